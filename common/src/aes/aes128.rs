@@ -1,0 +1,127 @@
+//! AES-128 on any implementation of the round.
+
+use super::{Aes, Rounds, field};
+use crate::internal::{Block, Secret, Simd, Vector, Zero};
+use crate::{array, each};
+
+/// The round keys, in the stored form of the back end that expanded them.
+///
+/// The inverse cipher's keys follow from these by nine independent steps, so they are not kept.
+#[derive(Clone, Default)]
+pub struct Aes128Key(Secret<[Block; 11]>);
+
+impl Aes128Key {
+    /// Runs the key schedule. Working in place leaves no copy behind.
+    #[inline(always)]
+    pub fn expand<A: Aes>(&mut self, key: &Block) {
+        const ROTATED_LAST_WORD: u32 = u32::from_le_bytes([13, 14, 15, 12]);
+        const CONSTANTS: [u8; 10] = field::powers_of_two();
+        let mut key = A::V128::load(key);
+        self.0[0] = A::One::pack_key(key.to_block(), 0);
+        for round in 1..=10 {
+            // With four equal columns ShiftRows does nothing, and the last round is SubWord.
+            let columns = key.shuffle_bytes(Vector::splat_word(ROTATED_LAST_WORD));
+            let substituted = A::One::last_round(A::One::enter(columns, 0), Zero::zeroed());
+            key = key ^ key.shift_bytes_up(4);
+            key = key ^ key.shift_bytes_up(8) ^ Vector::splat_word(u32::from(CONSTANTS[round - 1]));
+            key = key ^ A::One::leave(substituted, 0);
+            self.0[round] = A::One::pack_key(key.to_block(), round);
+        }
+    }
+
+    /// The keys for encrypting with `R`.
+    #[inline(always)]
+    pub fn for_encryption<R: Rounds>(&self) -> EncryptionKeys<R> {
+        EncryptionKeys(array!(round => R::unpack_key(&self.0[round])))
+    }
+
+    /// The keys for decrypting with `R`.
+    #[inline(always)]
+    pub fn for_decryption<R: Rounds>(&self) -> DecryptionKeys<R> {
+        let mut keys = self.for_encryption::<R>().0;
+        // Software rounds add the key before InvMixColumns, and need no change.
+        if R::HARDWARE {
+            each!(i in 9 => keys[i + 1] = R::unmix(keys[i + 1], i + 1));
+        }
+        DecryptionKeys(keys)
+    }
+}
+
+/// The eleven round keys, ready for use.
+pub struct EncryptionKeys<R: Rounds>(pub [R::State; 11]);
+
+impl<R: Rounds> EncryptionKeys<R> {
+    /// Encrypts `N` vectors side by side.
+    #[inline(always)]
+    pub fn encrypt<const N: usize>(&self, blocks: [R::Blocks; N]) -> [R::Blocks; N] {
+        if const { !R::HARDWARE } {
+            return array!(i => self.encrypt_in_software(blocks[i]));
+        }
+        let keys = &self.0;
+        let mut states: [_; N] = array!(i => R::enter(blocks[i], 0) ^ keys[0]);
+        each!(r in 9 => each!(i in N => states[i] = R::round(states[i], keys[r + 1], r + 1)));
+        array!(i => R::leave(R::last_round(states[i], keys[10]), 10))
+    }
+
+    /// Encrypts one vector.
+    #[inline(always)]
+    pub fn encrypt_one(&self, blocks: R::Blocks) -> R::Blocks {
+        self.encrypt([blocks])[0]
+    }
+
+    #[inline(always)]
+    fn encrypt_in_software(&self, blocks: R::Blocks) -> R::Blocks {
+        R::Cpu::call(
+            #[inline(always)]
+            || {
+                let mut state = R::enter(blocks, 0) ^ self.0[0];
+                for round in 1..10 {
+                    state = R::round(state, self.0[round], round);
+                }
+                R::leave(R::last_round(state, self.0[10]), 10)
+            },
+        )
+    }
+}
+
+/// The eleven round keys of the inverse cipher, ready for use.
+pub struct DecryptionKeys<R: Rounds>([R::State; 11]);
+
+impl<R: Rounds> DecryptionKeys<R> {
+    /// Decrypts `N` vectors side by side.
+    #[inline(always)]
+    pub fn decrypt<const N: usize>(&self, blocks: [R::Blocks; N]) -> [R::Blocks; N] {
+        if const { !R::HARDWARE } {
+            return array!(i => self.decrypt_in_software(blocks[i]));
+        }
+        let keys = &self.0;
+        let mut states: [_; N] = array!(i => R::enter(blocks[i], 10) ^ keys[10]);
+        each!(r in 9 => each!(i in N => states[i] = R::inverse_round(states[i], keys[9 - r], 9 - r)));
+        array!(i => R::leave(R::inverse_last_round(states[i], keys[0]), 0))
+    }
+
+    /// Decrypts one vector.
+    #[inline(always)]
+    pub fn decrypt_one(&self, blocks: R::Blocks) -> R::Blocks {
+        self.decrypt([blocks])[0]
+    }
+
+    #[inline(always)]
+    fn decrypt_in_software(&self, blocks: R::Blocks) -> R::Blocks {
+        R::Cpu::call(
+            #[inline(always)]
+            || {
+                let mut state = R::enter(blocks, 10) ^ self.0[10];
+                let mut round = 9;
+                loop {
+                    state = R::inverse_last_round(state, self.0[round]);
+                    if round == 0 {
+                        return R::leave(state, 0);
+                    }
+                    state = R::unmix(state, round);
+                    round -= 1;
+                }
+            },
+        )
+    }
+}

@@ -1,0 +1,168 @@
+//! The AES round and AES-128, by instructions, by byte shuffles, or bitsliced.
+
+mod aes128;
+mod field;
+mod sbox;
+#[allow(dead_code, reason = "only some architectures shuffle bytes")]
+mod shuffled;
+mod sliced;
+
+pub use aes128::{Aes128Key, DecryptionKeys, EncryptionKeys};
+#[allow(unused_imports, reason = "only some architectures shuffle bytes")]
+pub(crate) use shuffled::Shuffled;
+
+use crate::internal::Block;
+use crate::secret::Zero;
+use crate::simd::{Simd, Vector};
+use core::ops::BitXor;
+
+/// A CPU level, as a kernel that uses AES sees it.
+pub trait Aes: Simd {
+    /// Rounds on as many blocks as one operation takes: one, two or four.
+    type Many: Rounds<Blocks: Vector<Lane = Self::V128>>;
+    /// Rounds on a single block. It reads the same stored keys as `Many`.
+    type One: Rounds<Blocks = Self::V128>;
+    /// Whether a round is an instruction. About eight states in flight then keep the CPU busy;
+    /// otherwise one does, and a round is too long to unroll.
+    const HARDWARE: bool;
+}
+
+/// Work that is compiled once for each AES level. See `Backend::run_aes`.
+pub trait AesKernel {
+    /// What the work returns.
+    type Output;
+
+    /// Does the work. Mark it, and all that it calls, `#[inline(always)]`.
+    fn run<A: Aes>(self) -> Self::Output;
+}
+
+#[inline(always)]
+pub(crate) fn enter<A: Aes, K: AesKernel>(kernel: K) -> K::Output {
+    A::call(
+        #[inline(always)]
+        || kernel.run::<A>(),
+    )
+}
+
+/// The AES round on one block in each lane, in constant time.
+///
+/// A [`State`](Self::State) may be laid out differently after each round, so every method is told
+/// the `phase` of its result: the number of ShiftRows steps since the plaintext. States and keys
+/// that are XORed must be in the same phase.
+pub trait Rounds: 'static {
+    /// The token, for `Simd::call`.
+    type Cpu: Simd;
+    /// Blocks as they are in memory.
+    type Blocks: Vector;
+    /// Blocks as the rounds want them. The change of form is linear.
+    type State: Copy + Zero + BitXor<Output = Self::State>;
+    /// Whether a round is an instruction.
+    const HARDWARE: bool;
+    /// Whether the instruction adds its key before the round (ARM) and not after (x86). In a loop
+    /// that is not unrolled, write `round(state ^ key, zero)` for such a CPU.
+    const KEY_FIRST: bool;
+
+    /// Changes blocks to a state.
+    fn enter(blocks: Self::Blocks, phase: usize) -> Self::State;
+    /// Changes a state to blocks.
+    fn leave(state: Self::State, phase: usize) -> Self::Blocks;
+    /// The form in which a key object stores a round key.
+    fn pack_key(key: Block, phase: usize) -> Block;
+    /// A stored round key, for every lane.
+    fn unpack_key(packed: &Block) -> Self::State;
+
+    /// SubBytes, ShiftRows, MixColumns, then the key.
+    fn round(state: Self::State, key: Self::State, phase: usize) -> Self::State;
+    /// SubBytes, ShiftRows, then the key.
+    fn last_round(state: Self::State, key: Self::State) -> Self::State;
+    /// InvShiftRows, InvSubBytes, InvMixColumns, then the key.
+    fn inverse_round(state: Self::State, key: Self::State, phase: usize) -> Self::State;
+    /// InvShiftRows, InvSubBytes, then the key.
+    fn inverse_last_round(state: Self::State, key: Self::State) -> Self::State;
+    /// InvMixColumns.
+    fn unmix(state: Self::State, phase: usize) -> Self::State;
+
+    /// Rotates each column up by one byte, then ShiftRows: the tweak permutation of Deoxys.
+    fn skew(state: Self::State, phase: usize) -> Self::State;
+    /// Undoes [`skew`](Self::skew).
+    fn unskew(state: Self::State, phase: usize) -> Self::State;
+}
+
+/// Rounds that work on blocks in memory order, and so have no phases.
+pub trait ByteRounds: 'static {
+    type Cpu: Simd;
+    type Vector: Vector;
+    const INSTRUCTIONS: bool;
+    const KEY_FIRST: bool = false;
+
+    fn forward(state: Self::Vector, key: Self::Vector) -> Self::Vector;
+    fn forward_last(state: Self::Vector, key: Self::Vector) -> Self::Vector;
+    fn backward(state: Self::Vector, key: Self::Vector) -> Self::Vector;
+    fn backward_last(state: Self::Vector, key: Self::Vector) -> Self::Vector;
+    fn inverse_mix_columns(state: Self::Vector) -> Self::Vector;
+}
+
+impl<T: ByteRounds> Rounds for T {
+    type Cpu = T::Cpu;
+    type Blocks = T::Vector;
+    type State = T::Vector;
+    const HARDWARE: bool = T::INSTRUCTIONS;
+    const KEY_FIRST: bool = <T as ByteRounds>::KEY_FIRST;
+
+    #[inline(always)]
+    fn enter(blocks: T::Vector, _: usize) -> T::Vector {
+        blocks
+    }
+
+    #[inline(always)]
+    fn leave(state: T::Vector, _: usize) -> T::Vector {
+        state
+    }
+
+    #[inline(always)]
+    fn pack_key(key: Block, _: usize) -> Block {
+        key
+    }
+
+    #[inline(always)]
+    fn unpack_key(packed: &Block) -> T::Vector {
+        Vector::splat_block(packed)
+    }
+
+    #[inline(always)]
+    fn round(state: T::Vector, key: T::Vector, _: usize) -> T::Vector {
+        T::forward(state, key)
+    }
+
+    #[inline(always)]
+    fn last_round(state: T::Vector, key: T::Vector) -> T::Vector {
+        T::forward_last(state, key)
+    }
+
+    #[inline(always)]
+    fn inverse_round(state: T::Vector, key: T::Vector, _: usize) -> T::Vector {
+        T::backward(state, key)
+    }
+
+    #[inline(always)]
+    fn inverse_last_round(state: T::Vector, key: T::Vector) -> T::Vector {
+        T::backward_last(state, key)
+    }
+
+    #[inline(always)]
+    fn unmix(state: T::Vector, _: usize) -> T::Vector {
+        T::inverse_mix_columns(state)
+    }
+
+    #[inline(always)]
+    fn skew(state: T::Vector, _: usize) -> T::Vector {
+        const ORDER: Block = [1, 6, 11, 12, 5, 10, 15, 0, 9, 14, 3, 4, 13, 2, 7, 8];
+        state.shuffle_bytes(Vector::splat_block(&ORDER))
+    }
+
+    #[inline(always)]
+    fn unskew(state: T::Vector, _: usize) -> T::Vector {
+        const ORDER: Block = [7, 0, 13, 10, 11, 4, 1, 14, 15, 8, 5, 2, 3, 12, 9, 6];
+        state.shuffle_bytes(Vector::splat_block(&ORDER))
+    }
+}

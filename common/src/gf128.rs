@@ -1,0 +1,42 @@
+//! GF(2^128) modulo x^128 + x^7 + x^2 + x + 1, one element in each vector lane.
+//!
+//! In memory an element is a big-endian integer whose bit i is the coefficient of x^i. This is
+//! the order of COLM, CMAC and OCB, not that of GCM or XTS.
+
+use crate::simd::Vector;
+
+/// x^128, reduced.
+const TAIL: u8 = 0x87;
+
+/// Multiplies by x, in memory order: each byte doubles and takes the next byte's top bit.
+#[inline(always)]
+pub fn double<V: Vector>(v: V) -> V {
+    const CARRIES: [u8; 16] = [1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, TAIL];
+    let next_top_bit = v.align_bytes::<1>(v).spread_top_bits();
+    v.add::<u8>(v).xor_and(next_top_bit, V::splat_block(&CARRIES))
+}
+
+/// Multiplies by x^`k`, in memory order. `k` is public and at most 56.
+#[inline(always)]
+pub fn double_times<V: Vector>(v: V, k: usize) -> V {
+    match k {
+        0 => v,
+        1 => double(v),
+        _ => times_x_to(v.reverse_bytes(), k).reverse_bytes(),
+    }
+}
+
+/// Multiplies byte-reversed elements by x^`k`. `k` is public and at most 56.
+#[inline(always)]
+pub fn times_x_to<V: Vector>(v: V, k: usize) -> V {
+    debug_assert!(k <= 56);
+    if k == 0 {
+        return v;
+    }
+    if k.is_multiple_of(8) {
+        return v.shift_bytes_up(k / 8) ^ v.shift_bytes_down(16 - k / 8).carryless_mul(TAIL);
+    }
+    let spilled = v.shr::<u64>(64 - k as u32);
+    let reduced = spilled.shift_bytes_down(8).carryless_mul(TAIL);
+    v.shl::<u64>(k as u32).xor3(spilled.shift_bytes_up(8), reduced)
+}

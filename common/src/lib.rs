@@ -1,0 +1,56 @@
+#![no_std]
+#![cfg_attr(docsrs, feature(doc_cfg))]
+#![doc = include_str!("../README.md")]
+
+mod aes;
+mod api;
+mod backend;
+mod gf128;
+mod io;
+pub mod masks;
+mod scheduler;
+mod secret;
+mod simd;
+mod square;
+mod unroll;
+mod verdict;
+
+pub use aead;
+pub use api::batch::{AeadBatch, Message, SizedMessage};
+pub use api::pieces::{Encryptor, Piecewise};
+pub use backend::{Backend, WithBackend};
+
+/// What the cipher crates need. No part of it is stable: they pin this crate's exact version.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::aes::{Aes, Aes128Key, AesKernel, DecryptionKeys, EncryptionKeys, Rounds};
+    pub use crate::api::batch::{conclude, open_batch, open_each, seal_batch, seal_each};
+    pub use crate::api::mode::{
+        Mode, check_lengths, grow, open_detached, open_in_place, seal_detached, seal_in_place,
+    };
+    pub use crate::api::pieces::{BlockSealer, Buffered};
+    pub use crate::gf128::{double, double_times, times_x_to};
+    pub use crate::io::Io;
+    pub use crate::secret::{Secret, Zero, wipe};
+    pub use crate::simd::{Bits, Kernel, Packed, Simd, Vector, Word, Words};
+    pub use crate::unroll::{array, unroll};
+    pub use crate::verdict::{Verdict, release};
+    pub use subtle;
+    #[cfg(feature = "zeroize")]
+    pub use zeroize;
+
+    /// See the crate's own `scheduler` module.
+    pub mod scheduler {
+        #[allow(unused_imports)]
+        pub use crate::scheduler::*;
+    }
+
+    /// See the crate's own `square` module.
+    pub mod square {
+        #[allow(unused_imports)]
+        pub use crate::square::*;
+    }
+
+    /// The 16 bytes that fill one vector lane.
+    pub type Block = [u8; 16];
+}

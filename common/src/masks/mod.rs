@@ -1,0 +1,1 @@
+//! Masks: one for each block, derived from a secret base.

@@ -1,0 +1,1 @@
+//! The scheduler that keeps vector lanes busy with messages of unequal length.

@@ -1,0 +1,65 @@
+//! The end of every decryption.
+
+use aead::{Error, Result};
+use core::ops::BitAnd;
+use subtle::{Choice, ConstantTimeEq};
+
+/// Whether a ciphertext is authentic. It stays secret until [`release`] looks at it.
+///
+/// `a & b` accepts only if both do.
+#[derive(Clone, Copy)]
+#[must_use = "pass it to `release`"]
+pub struct Verdict {
+    differences: u64,
+}
+
+impl Verdict {
+    /// Accepts if the two strings are equal. Only their lengths affect the time taken.
+    #[inline(always)]
+    pub fn compare(computed: &[u8], received: &[u8]) -> Self {
+        let (computed_words, computed_rest) = computed.as_chunks();
+        let (received_words, received_rest) = received.as_chunks();
+        let mut differences = (computed.len() ^ received.len()) as u64;
+        for (a, b) in computed_words.iter().zip(received_words) {
+            differences |= u64::from_ne_bytes(*a) ^ u64::from_ne_bytes(*b);
+        }
+        for (a, b) in computed_rest.iter().zip(received_rest) {
+            differences |= u64::from(a ^ b);
+        }
+        Self { differences }
+    }
+
+    /// Accepts if `differences` is zero.
+    #[inline(always)]
+    pub const fn if_zero(differences: u64) -> Self {
+        Self { differences }
+    }
+}
+
+impl From<Choice> for Verdict {
+    #[inline(always)]
+    fn from(accept: Choice) -> Self {
+        Self::if_zero(u64::from(accept.unwrap_u8() ^ 1))
+    }
+}
+
+impl BitAnd for Verdict {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitand(self, other: Self) -> Self {
+        Self::if_zero(self.differences | other.differences)
+    }
+}
+
+/// Makes the verdict public, and zeroes `output` unless it accepts.
+///
+/// It stays out of line so that the one permitted branch on a secret has one address.
+#[inline(never)]
+pub fn release(verdict: Verdict, output: &mut [u8]) -> Result<()> {
+    if bool::from(verdict.differences.ct_eq(&0)) {
+        return Ok(());
+    }
+    output.fill(0);
+    Err(Error)
+}

@@ -1,0 +1,1 @@
+//! Finds and checks word LFSRs of full period.

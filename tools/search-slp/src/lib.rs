@@ -1,0 +1,1 @@
+//! Searches for the shortest XOR program of a binary matrix.
