@@ -1,0 +1,154 @@
+//! The part of each subtweakey that comes from the key.
+//!
+//! ```text
+//! RK[r] = h^r(L2^r(TK2) ^ L3^r(TK3)) ^ RC[r]
+//! ```
+//!
+//! h moves bytes, and L2 and L3 are linear maps of each byte.
+
+use aead::array::{Array, ArraySize};
+use aead::consts::{U16, U32};
+use aeadkit_common::internal::{Aes, AesKernel, Bits, Block, Rounds, Secret, Vector};
+use aeadkit_common::{Backend, each};
+
+/// Deoxys-BC-384's 17 round keys, and one more to fill a vector of two.
+pub const SLOTS: usize = 18;
+
+/// The sizes that a key can have.
+pub trait KeySize: ArraySize {}
+impl KeySize for U16 {}
+impl KeySize for U32 {}
+
+/// The round keys of either cipher, in one back end's stored form.
+#[derive(Clone)]
+pub struct Schedule {
+    keys: Secret<[Block; SLOTS]>,
+    rounds: u8,
+    backend: Backend,
+}
+
+impl Schedule {
+    #[inline]
+    pub fn new<K: KeySize>(key: &Array<u8, K>, backend: Backend) -> Self {
+        let rounds = if K::USIZE == 16 { 14 } else { 16 };
+        let mut schedule = Self { keys: Secret::default(), rounds, backend };
+        backend.run_aes(Expand { key, keys: &mut schedule.keys });
+        schedule
+    }
+
+    #[inline]
+    pub fn backend(&self) -> Backend {
+        self.backend
+    }
+
+    /// RK[0] to RK[R].
+    #[inline(always)]
+    pub fn keys(&self) -> &[Block] {
+        &self.keys[..=usize::from(self.rounds).clamp(14, 16)]
+    }
+}
+
+struct Expand<'a, K: ArraySize> {
+    key: &'a Array<u8, K>,
+    keys: &'a mut [Block; SLOTS],
+}
+
+impl<K: KeySize> AesKernel for Expand<'_, K> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<A: Aes>(self) {
+        // The longer key is TK3 || TK2.
+        let (tk3, tk2) = self.key.split_at(K::USIZE - 16);
+        if A::REGISTERS == 0 {
+            step_by_step::<A>(tk2, tk3, self.keys);
+        } else {
+            all_at_once::<A::UpTo256>(tk2, tk3, self.keys);
+        }
+    }
+}
+
+#[inline(always)]
+fn step_by_step<A: Aes>(tk2: &[u8], tk3: &[u8], keys: &mut [Block; SLOTS]) {
+    let (mut tk2, mut tk3) = (A::V128::load(tk2), A::V128::load_nth(tk3, 0));
+    let (low_bit, high_bit) = (A::V128::splat_word(1_u8), A::V128::splat_word(0x80_u8));
+    for (round, key) in keys[..17].iter_mut().enumerate() {
+        let moved = (tk2 ^ tk3).shuffle_bytes(Vector::load(&H_POWERS[round]));
+        *key = A::One::pack_key((moved ^ Vector::load(&CONSTANTS[round])).to_block(), round);
+        tk2 = tk2.shl::<u8>(1).xor_and(tk2.shr::<u8>(7) ^ tk2.shr::<u8>(5), low_bit);
+        tk3 = tk3.shr::<u8>(1).xor_and(tk3.shl::<u8>(7) ^ tk3.shl::<u8>(1), high_bit);
+    }
+}
+
+/// Takes each power of L2 and L3 from nibble tables, so that no round waits for another.
+#[inline(always)]
+fn all_at_once<V: Vector>(tk2: &[u8], tk3: &[u8], keys: &mut [Block; SLOTS]) {
+    const L2_POWERS: &[[Block; SLOTS]; 2] = &lfsr_powers(false);
+    const L3_POWERS: &[[Block; SLOTS]; 2] = &lfsr_powers(true);
+    let slots = if tk3.is_empty() { 15 } else { 17 };
+    let (tk2, tk3_nibbles) =
+        (V::splat(Vector::load(tk2)).nibbles(), V::splat(Vector::load_nth(tk3, 0)).nibbles());
+    each!(round in SLOTS => if round < slots && round.is_multiple_of(V::LANES) {
+        let mut bytes = look_up(L2_POWERS, round, tk2);
+        if !tk3.is_empty() {
+            bytes = bytes ^ look_up(L3_POWERS, round, tk3_nibbles);
+        }
+        let key = bytes.shuffle_bytes(rows(&H_POWERS, round)) ^ rows(&CONSTANTS, round);
+        key.store(keys[round..].as_flattened_mut());
+    });
+}
+
+#[inline(always)]
+fn look_up<V: Vector>(tables: &[[Block; SLOTS]; 2], round: usize, (low, high): (V, V)) -> V {
+    rows::<V>(&tables[0], round).lookup(low) ^ rows::<V>(&tables[1], round).lookup(high)
+}
+
+#[inline(always)]
+fn rows<V: Vector>(table: &[Block; SLOTS], first: usize) -> V {
+    V::load(table[first..].as_flattened())
+}
+
+/// The shuffle that applies h once for each round.
+pub const H_POWERS: [Block; SLOTS] = {
+    const H: Block = [1, 6, 11, 12, 5, 10, 15, 0, 9, 14, 3, 4, 13, 2, 7, 8];
+    let mut powers = [[0; 16]; SLOTS];
+    let mut at = 0;
+    while at < 16 * SLOTS {
+        let (round, i) = (at / 16, at % 16);
+        powers[round][i] = if round == 0 { i as u8 } else { powers[round - 1][H[i] as usize] };
+        at += 1;
+    }
+    powers
+};
+
+const CONSTANTS: [Block; SLOTS] = {
+    let mut constants = [[0; 16]; SLOTS];
+    let (mut round, mut c) = (0, 0x2f_u8);
+    while round < SLOTS {
+        constants[round] = [1, 2, 4, 8, c, c, c, c, 0, 0, 0, 0, 0, 0, 0, 0];
+        c = (c << 1) ^ (0x1b * (c >> 7));
+        round += 1;
+    }
+    constants
+};
+
+/// For the low and the high nibble, its image under each power of L2, or of L3.
+const fn lfsr_powers(l3: bool) -> [[Block; SLOTS]; 2] {
+    let mut tables = [[[0; 16]; SLOTS]; 2];
+    let mut entry = 0;
+    while entry < 32 {
+        let (half, nibble) = (entry / 16, entry % 16);
+        let (mut round, mut x) = (0, (nibble << (4 * half)) as u8);
+        while round < SLOTS {
+            tables[half][round][nibble] = x;
+            x = if l3 {
+                x >> 1 | ((x << 7 ^ x << 1) & 0x80)
+            } else {
+                x << 1 | ((x >> 7 ^ x >> 5) & 1)
+            };
+            round += 1;
+        }
+        entry += 1;
+    }
+    tables
+}

@@ -1,0 +1,163 @@
+//! The suite that every AEAD joins with one [`conformance!`](crate::conformance!) line.
+
+mod answers;
+mod batches;
+mod erased;
+mod pieces;
+mod refusals;
+
+pub use answers::check_answers;
+pub use batches::{batch_equals_one_at_a_time, forged_messages_fail_alone};
+pub use erased::Cipher;
+pub use pieces::any_split_equals_one_call;
+
+use crate::keys::{Keyed, check_key, keyed};
+use crate::vectors::Inputs;
+use aead::{AeadInOut, TagPosition, array::typenum::Unsigned};
+use aeadkit_common::Backend;
+
+/// How much longer the output is than the message.
+#[derive(Clone, Copy)]
+pub enum Expansion {
+    /// By one tag.
+    Fixed,
+    /// By one tag, and one more after each segment of this many bytes but the last.
+    Segments(usize),
+    /// By padding of 1 to `block` bytes and then `tag` bytes. `TagSize` is the sum of the two.
+    Padded {
+        /// The size of a block.
+        block: usize,
+        /// The size of the tag on the wire.
+        tag: usize,
+    },
+}
+
+/// A cipher under test. [`conformance!`](crate::conformance!) can override the public fields.
+pub struct Subject {
+    /// The name of its `.kat` and `.sweep` files. By default, the type's name.
+    pub vectors: &'static str,
+    /// By default, `Fixed`.
+    pub expansion: Expansion,
+    /// The longest message, if a test can reach it.
+    pub max_message: usize,
+    /// The most bytes that any back end takes in one batch. By default, 1024.
+    pub widest_batch: usize,
+    /// A bound on the size of the keyed type. By default, 320 bytes.
+    pub max_key_size: usize,
+    name: &'static str,
+    model: fn(&Inputs) -> Vec<u8>,
+    new: fn(&[u8], Backend) -> Box<dyn Cipher>,
+    check_key: fn(&str, usize),
+    key_len: usize,
+    nonce_len: usize,
+    tag_len: usize,
+    tag_position: TagPosition,
+}
+
+impl Subject {
+    /// The type `A`, and a plain model of what `Aead::encrypt` returns.
+    pub fn of<A: AeadInOut + Keyed>(name: &'static str, model: fn(&Inputs) -> Vec<u8>) -> Self {
+        Self {
+            vectors: name,
+            expansion: Expansion::Fixed,
+            max_message: usize::MAX,
+            widest_batch: 1024,
+            max_key_size: 320,
+            name,
+            model,
+            new: |key, backend| Box::new(keyed::<A>(key, backend)),
+            check_key: check_key::<A>,
+            key_len: A::KeySize::USIZE,
+            nonce_len: A::NonceSize::USIZE,
+            tag_len: A::TagSize::USIZE,
+            tag_position: A::TAG_POSITION,
+        }
+    }
+
+    /// The key is named, small and wiped.
+    pub fn key(&self) {
+        (self.check_key)(self.name, self.max_key_size);
+    }
+
+    fn inputs(&self, seed: u64, ad_len: usize, len: usize) -> Inputs {
+        Inputs::generate(seed, [self.key_len, self.nonce_len, ad_len, len.min(self.max_message)])
+    }
+
+    fn wire_len(&self, len: usize) -> usize {
+        match self.expansion {
+            Expansion::Fixed => len + self.tag_len,
+            Expansion::Segments(segment) => len + self.tag_len * len.div_ceil(segment).max(1),
+            Expansion::Padded { block, tag } => (len / block + 1) * block + tag,
+        }
+    }
+
+    /// Whether any message has an output of this length.
+    fn is_possible(&self, wire_len: usize) -> bool {
+        (0..=wire_len.min(self.max_message)).rev().any(|len| self.wire_len(len) == wire_len)
+    }
+
+    /// The body and the tag that the detached methods give, if they can express `wire`.
+    fn detach(&self, wire: &[u8], len: usize) -> Option<(Vec<u8>, Vec<u8>)> {
+        let (body, tag) = match self.tag_position {
+            TagPosition::Postfix => wire.split_at(len),
+            TagPosition::Prefix => (&wire[self.tag_len..], &wire[..self.tag_len]),
+        };
+        let fill = self.tag_len.checked_sub(tag.len())?;
+        Some((body.to_vec(), [tag, &vec![0; fill]].concat()))
+    }
+}
+
+/// Makes a module of tests for one AEAD.
+///
+/// `[batch]` and `[pieces]` add the tests of `AeadBatch` and `Piecewise`. Any `field = value` after
+/// the model overrides that field of the [`Subject`].
+///
+/// ```text
+/// conformance!(deoxys_i_128: DeoxysI128 [batch pieces], model::deoxys_i);
+/// ```
+#[macro_export]
+macro_rules! conformance {
+    ($module:ident: $type:ident [$($extra:ident)*], $model:expr $(, $field:ident = $value:expr)*) => {
+        #[allow(deprecated)]
+        mod $module {
+            use super::*;
+
+            fn subject() -> $crate::conformance::Subject {
+                #[allow(unused_mut)]
+                let mut subject = $crate::conformance::Subject::of::<$type>(stringify!($type), $model);
+                $(subject.$field = $value;)*
+                subject
+            }
+
+            $crate::checks!(subject() =>
+                vectors model every_length every_offset constant_memory key
+                tampering wrong_lengths full_buffers
+            );
+            $($crate::conformance!(@$extra $type);)*
+        }
+    };
+    (@batch $type:ident) => {
+        #[test]
+        fn batches() {
+            $crate::conformance::batch_equals_one_at_a_time::<$type>(&subject());
+            $crate::conformance::forged_messages_fail_alone::<$type>(&subject());
+        }
+    };
+    (@pieces $type:ident) => {
+        #[test]
+        fn pieces() {
+            $crate::conformance::any_split_equals_one_call::<$type>(&subject());
+        }
+    };
+}
+
+/// Makes a test of each named method of a subject.
+#[macro_export]
+macro_rules! checks {
+    ($subject:expr => $($check:ident)*) => {$(
+        #[test]
+        fn $check() {
+            $subject.$check();
+        }
+    )*};
+}
