@@ -1,0 +1,5 @@
+use crate::Entry;
+
+pub fn entries() -> Vec<Entry> {
+    Vec::new()
+}

@@ -1,0 +1,12 @@
+//! What `cargo bench` and `study` can time.
+//!
+//! This is a crate of its own, built without LTO or target flags, so it sees the speed that a user
+//! gets.
+
+mod entry;
+mod families;
+mod work;
+
+pub use entry::{Bytes, Entry};
+pub use families::entries;
+pub use work::{Batch, Buffers, Case, Direction, Work, filler};

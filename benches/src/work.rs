@@ -1,0 +1,99 @@
+//! One thing to time, and the memory that it runs on.
+
+use clap::ValueEnum;
+
+/// One call, ready to be repeated.
+pub type Work = Box<dyn FnMut()>;
+
+/// Which way the data goes. Hashes and MACs count as encrypting.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum Direction {
+    /// From plaintext to ciphertext.
+    Encrypt,
+    /// From ciphertext to plaintext, with the tag checked.
+    Decrypt,
+}
+
+/// How many messages one call takes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum Batch {
+    /// One message.
+    One,
+    /// 32 messages of the given length.
+    Equal,
+    /// As many bytes as `equal`, in messages of 40 to 1500 bytes.
+    Mixed,
+}
+
+/// The shape of one call.
+#[derive(Clone, Copy, Debug)]
+pub struct Case {
+    /// The message's length.
+    pub len: usize,
+    /// The associated data's length.
+    pub ad_len: usize,
+    /// Which way the data goes.
+    pub direction: Direction,
+    /// Whether each call also sets up and drops the key.
+    pub key_setup: bool,
+    /// How many messages there are.
+    pub batch: Batch,
+}
+
+impl Case {
+    /// The length of each message.
+    pub fn lengths(&self) -> Vec<usize> {
+        let (mut lengths, mut left) = (Vec::new(), 32 * self.len);
+        match self.batch {
+            Batch::One => lengths.push(self.len),
+            Batch::Equal => lengths.resize(32, self.len),
+            Batch::Mixed => {
+                while left > 0 {
+                    // A step near the golden ratio of the range scatters the lengths evenly.
+                    let len = left.min(40 + (lengths.len() + 1) * 904 % 1461);
+                    lengths.push(len);
+                    left -= len;
+                }
+            }
+        }
+        lengths
+    }
+
+    /// The bytes of message and associated data in one call.
+    pub fn bytes(&self) -> usize {
+        self.lengths().iter().map(|len| len + self.ad_len).sum()
+    }
+}
+
+/// `len` bytes with a prime period.
+pub fn filler(len: usize) -> Vec<u8> {
+    (0..len).map(|i| (i % 251) as u8).collect()
+}
+
+/// An input and an output, on cache lines and half a page apart, so that runs are repeatable.
+pub struct Buffers {
+    memory: Vec<u8>,
+    input: std::ops::Range<usize>,
+    output: std::ops::Range<usize>,
+}
+
+impl Buffers {
+    /// A copy of `input`, and an output of `output_len` bytes.
+    pub fn new(input: &[u8], output_len: usize) -> Self {
+        let gap = input.len().next_multiple_of(4096) + 2048;
+        let mut memory = vec![0; 4096 + gap + output_len];
+        let start = memory.as_ptr().addr().wrapping_neg() % 4096;
+        memory[start..][..input.len()].copy_from_slice(input);
+        Self {
+            memory,
+            input: start..start + input.len(),
+            output: start + gap..start + gap + output_len,
+        }
+    }
+
+    /// The input and the output.
+    pub fn split(&mut self) -> (&[u8], &mut [u8]) {
+        let (front, back) = self.memory.split_at_mut(self.output.start);
+        std::hint::black_box((&front[self.input.clone()], &mut back[..self.output.len()]))
+    }
+}
