@@ -57,7 +57,7 @@ pub fn records(text: &str) -> Vec<std::collections::HashMap<&str, &str>> {
     for line in text.lines().filter(|line| !line.starts_with('#')) {
         match line.split_once('=') {
             Some((name, value)) => {
-                drop(records.last_mut().expect("one").insert(name.trim(), value.trim()))
+                records.last_mut().expect("one").insert(name.trim(), value.trim());
             }
             None => records.push(Default::default()),
         }

@@ -133,6 +133,13 @@ pub trait Vector: Bits + 'static {
         self.shuffle_bytes(Self::splat_u128(firsts * 0x0404_0404 + 0x0302_0100 * EVERY_U32))
     }
 
+    /// Rotates the 32-bit word i of each lane right by `counts[i]`, which is below 32. Slow on
+    /// x86 without AVX2.
+    #[inline(always)]
+    fn rotr_each_u32(self, counts: [u32; 4]) -> Self {
+        rotr_each_by_selection(self, counts)
+    }
+
     /// Reverses the bytes of each word.
     #[inline(always)]
     fn swap_bytes<W: Word>(self) -> Self {
@@ -216,6 +223,23 @@ pub(super) fn byte_rotation<W: Word>(bytes: u32) -> u128 {
 pub(super) fn permute_u32_by_bytes<V: Vector>(v: V, indices: V) -> V {
     let firsts = indices.shl::<u32>(2).shuffle_bytes(V::splat_u128(IN_ORDER & !(3 * EVERY_BYTE)));
     v.shuffle_bytes(firsts | V::splat_word(0x0302_0100_u32))
+}
+
+/// `words` in every lane.
+#[inline(always)]
+#[allow(dead_code, reason = "only some architectures shift each word by its own count")]
+pub(super) fn splat_u32s<V: Vector>(words: [u32; 4]) -> V {
+    let [a, b, c, d]: [u128; 4] = crate::array!(i => words[i].into());
+    V::splat_u128(a | b << 32 | c << 64 | d << 96)
+}
+
+#[inline(always)]
+pub(super) fn rotr_each_by_selection<V: Vector>(v: V, counts: [u32; 4]) -> V {
+    let mut result = V::zeroed();
+    crate::each!(i in 4 => {
+        result = result.xor_and(v.rotr::<u32>(counts[i]), V::splat_u128(0xffff_ffff << (32 * i)));
+    });
+    result
 }
 
 #[inline(always)]

@@ -90,6 +90,8 @@ fn check_shuffles<V: Vector>(a: &[u8], b: &[u8]) {
     });
     let order = [b[0] % 4, b[1] % 4, b[2] % 4, b[3] % 4];
     check(x.shuffle_u32(order), |i| words::<u32>(a)[i / 4 * 4 + usize::from(order[i % 4])]);
+    let counts = [0, 1, 2, 3].map(|i| u32::from(b[i] % 32));
+    check(x.rotr_each_u32(counts), |i| words::<u32>(a)[i].rotate_right(counts[i % 4]));
     check(x.reverse_bytes(), |i| a[i ^ 15]);
     check(x.align_bytes::<5>(y), |i| if i % 16 < 11 { a[i + 5] } else { b[i - 11] });
     for count in 0..16 {

@@ -85,6 +85,8 @@ instructions! {
     psrlw(a: Self, count: Xmm<C>) [] = _mm_srl_epi16 _mm256_srl_epi16 _mm512_srl_epi16;
     psrld(a: Self, count: Xmm<C>) [] = _mm_srl_epi32 _mm256_srl_epi32 _mm512_srl_epi32;
     psrlq(a: Self, count: Xmm<C>) [] = _mm_srl_epi64 _mm256_srl_epi64 _mm512_srl_epi64;
+    psllvd(a: Self, counts: Self) [AVX2] = _mm_sllv_epi32 _mm256_sllv_epi32 _mm512_sllv_epi32;
+    psrlvd(a: Self, counts: Self) [AVX2] = _mm_srlv_epi32 _mm256_srlv_epi32 _mm512_srlv_epi32;
     pshrdvw(a: Self, b: Self, counts: Self) [GFNI]
         = _mm_shrdv_epi16 _mm256_shrdv_epi16 _mm512_shrdv_epi16;
     prorvd(a: Self, counts: Self) [AVX512] = _mm_rorv_epi32 _mm256_rorv_epi32 _mm512_rorv_epi32;

@@ -1,6 +1,6 @@
 //! `Vector`, once for all three register widths.
 
-use super::{AESNI, AVX512, Cpu, Reg, VAES, Xmm, instructions::Instructions, lanes::Width};
+use super::{AESNI, AVX2, AVX512, Cpu, Reg, VAES, Xmm, instructions::Instructions, lanes::Width};
 use crate::secret::Zero;
 use crate::simd::{Bits, Vector, Word, vector as by};
 use core::marker::PhantomData;
@@ -223,6 +223,19 @@ where
                 Self::pshufb(self, Self::splat_u128(by::byte_rotation::<W>(count / 8)).hide())
             }
             _ => self.shr::<W>(count) | self.shl::<W>(W::BITS - count),
+        }
+    }
+
+    #[inline(always)]
+    fn rotr_each_u32(self, counts: [u32; 4]) -> Self {
+        let (right, left) =
+            (by::splat_u32s(counts), by::splat_u32s(crate::array!(i => 32 - counts[i])));
+        if C::TERNARY {
+            Self::prorvd(self, right)
+        } else if const { C::FEATURES & AVX2 != 0 } {
+            Self::psrlvd(self, right) | Self::psllvd(self, left)
+        } else {
+            by::rotr_each_by_selection(self, counts)
         }
     }
 
