@@ -1,0 +1,99 @@
+use crate::format::{CHUNK_LEN, HEADER_LEN, TAG_LEN};
+use crate::{Command, Files, keygen, run};
+use anyhow::Result;
+use std::fs;
+use tempfile::TempDir;
+
+/// A folder with a key in it.
+struct Folder(TempDir);
+
+impl Folder {
+    fn new() -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        keygen(&folder.path().join("key")).unwrap();
+        Self(folder)
+    }
+
+    /// Runs a command on `contents`, and checks that a failure leaves no file behind.
+    fn run(&self, command: fn(Files) -> Command, contents: &[u8]) -> Result<Vec<u8>> {
+        let [key, input, output] = ["key", "input", "output"].map(|name| self.0.path().join(name));
+        fs::write(&input, contents).unwrap();
+        let outcome = run(command(Files { key, input, output: output.clone() })).map(|()| {
+            let written = fs::read(&output).unwrap();
+            fs::remove_file(&output).unwrap();
+            written
+        });
+        assert_eq!(fs::read_dir(self.0.path()).unwrap().count(), 2);
+        outcome
+    }
+
+    fn refusal(&self, sealed: &[u8]) -> String {
+        format!("{:#}", self.run(Command::Open, sealed).unwrap_err())
+    }
+}
+
+fn contents(len: usize) -> Vec<u8> {
+    (0..len).map(|i| (i % 251) as u8).collect()
+}
+
+#[test]
+fn files_come_back_and_never_share_a_nonce() {
+    let folder = Folder::new();
+    for len in [0, 1, CHUNK_LEN - 1, CHUNK_LEN, CHUNK_LEN + 1, 2 * CHUNK_LEN] {
+        let [sealed, again] = [(); 2].map(|()| folder.run(Command::Seal, &contents(len)).unwrap());
+        assert_ne!(sealed[..HEADER_LEN], again[..HEADER_LEN]);
+        assert!(folder.run(Command::Open, &sealed).unwrap() == contents(len));
+    }
+}
+
+/// Made by the first release. It must open in every later one.
+#[test]
+fn a_stored_file_of_version_1_opens() {
+    let folder = Folder::new();
+    fs::write(folder.0.path().join("key"), contents(32)).unwrap();
+    let opened = folder.run(Command::Open, include_bytes!("version-1.sealed")).unwrap();
+    assert!(opened == contents(CHUNK_LEN + 100));
+}
+
+#[test]
+fn damage_gives_a_clear_error_and_no_output() {
+    let folder = Folder::new();
+    let sealed = folder.run(Command::Seal, &contents(2 * CHUNK_LEN + 5)).unwrap();
+    let chunk = |index: usize| HEADER_LEN + index * (CHUNK_LEN + TAG_LEN);
+    for (at, error) in [
+        (0, "not a sealed file"),
+        (7, "format version 3"),
+        (8, "damaged in its first chunk"),
+        (chunk(1), "damaged in chunk 1"),
+        (sealed.len() - 1, "damaged in chunk 2"),
+    ] {
+        let mut damaged = sealed.clone();
+        damaged[at] ^= 2;
+        assert!(folder.refusal(&damaged).contains(error), "{}", folder.refusal(&damaged));
+    }
+    for len in
+        [7, HEADER_LEN, chunk(1) - 1, chunk(1), chunk(2), chunk(2) + TAG_LEN, sealed.len() - 1]
+    {
+        assert!(folder.refusal(&sealed[..len]).contains("cut off"), "{len} bytes");
+    }
+    assert!(folder.refusal(&[&sealed[..], &[0]].concat()).contains("chunk 2"));
+    assert!(
+        folder.refusal(&[&sealed[..chunk(1)], &sealed[chunk(2)..]].concat()).contains("chunk 1")
+    );
+    assert!(Folder::new().refusal(&sealed).contains("key is wrong"));
+}
+
+#[test]
+fn keys_are_private_checked_and_never_overwritten() {
+    let folder = Folder::new();
+    let key = folder.0.path().join("key");
+    #[cfg(unix)]
+    assert_eq!(std::os::unix::fs::MetadataExt::mode(&key.metadata().unwrap()) & 0o077, 0);
+    let before = fs::read(&key).unwrap();
+    assert!(keygen(&key).is_err());
+    assert_eq!(fs::read(&key).unwrap(), before);
+    for len in [0, 31, 33] {
+        fs::write(&key, contents(len)).unwrap();
+        assert!(folder.refusal(b"").contains("not a key file"));
+    }
+}
