@@ -2,3 +2,24 @@
 #![forbid(unsafe_code)]
 #![cfg_attr(docsrs, feature(doc_cfg))]
 #![doc = include_str!("../README.md")]
+
+mod kernel;
+mod message;
+mod sealer;
+mod stream;
+mod tagged;
+mod untagged;
+
+pub use aead::{self, AeadCore, AeadInOut, Error, Key, KeyInit, KeySizeUser, Nonce, Tag, consts};
+pub use aeadkit_common::{AeadBatch, Backend, Encryptor, Message, Piecewise, WithBackend};
+pub use stream::{Decryptor, StreamError};
+pub use tagged::Colm;
+#[allow(deprecated)]
+pub use untagged::{Colm0, Colm0Short};
+
+/// COLM with a tag after every 1920 bytes.
+pub type Colm120 = Colm<120>;
+/// COLM with a tag after every 1984 bytes.
+pub type Colm124 = Colm<124>;
+/// COLM with a tag after every 2032 bytes, as its designers recommend.
+pub type Colm127 = Colm<127>;

@@ -1,0 +1,163 @@
+//! Decryption of a stream, one verified segment at a time.
+
+use crate::kernel::Next;
+use crate::message::{Progress, check_len};
+use aeadkit_common::internal::{Block, Io, Secret, release};
+use core::{fmt, ops::Deref};
+
+/// Why a stream was refused. Segments are counted from 0; all before this one were authentic.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum StreamError {
+    /// The tag after this segment is wrong.
+    BadSegment(u64),
+    /// The stream stops in this segment, but the message does not end there. Either the stream
+    /// was cut off or its last segment was changed; the cipher cannot tell which.
+    BadEnd(u64),
+    /// This segment would take the message beyond 2^61 - 1 bytes.
+    TooLong(u64),
+}
+
+impl StreamError {
+    /// The first segment that was not handed over.
+    pub fn segment(self) -> u64 {
+        let (Self::BadSegment(index) | Self::BadEnd(index) | Self::TooLong(index)) = self;
+        index
+    }
+}
+
+impl fmt::Display for StreamError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::BadSegment(index) => write!(f, "segment {index} is not authentic"),
+            Self::BadEnd(index) => write!(f, "the stream is cut off or damaged in segment {index}"),
+            Self::TooLong(index) => write!(f, "segment {index} is beyond COLM's length limit"),
+        }
+    }
+}
+
+impl core::error::Error for StreamError {}
+
+/// Decrypts a stream in constant memory, and hands over each segment once its tag verifies.
+///
+/// A tag vouches for the message up to there. **Only [`finish`](Self::finish) shows that the
+/// message is complete.** After an error, every call returns that error again.
+#[must_use = "a stream is complete only once `finish` accepts it"]
+pub struct Decryptor<'key, const TAU: usize> {
+    progress: Progress<'key>,
+    /// The wire since the last good tag: a segment, and then 16 bytes.
+    wire: ([Block; TAU], Block),
+    wire_len: usize,
+    plaintext: Secret<[Block; TAU]>,
+    segment: u64,
+    failure: Option<StreamError>,
+}
+
+impl<'key, const TAU: usize> Decryptor<'key, TAU> {
+    const SEGMENT_LEN: usize = 16 * TAU;
+
+    pub(crate) fn new(progress: Progress<'key>) -> Self {
+        let wire = ([[0; 16]; TAU], [0; 16]);
+        Self {
+            progress,
+            wire,
+            wire_len: 0,
+            plaintext: Secret::default(),
+            segment: 0,
+            failure: None,
+        }
+    }
+
+    /// Takes bytes from the front of `input` until a segment verifies, and returns its plaintext.
+    ///
+    /// Returns `None` once `input` is used up, so call it in a loop.
+    ///
+    /// # Errors
+    /// If a segment's tag is wrong. The last segment looks like one whose tag is wrong until the
+    /// stream ends, so the error comes with the first byte after that tag.
+    pub fn next_segment(&mut self, input: &mut &[u8]) -> Result<Option<&[u8]>, StreamError> {
+        self.failure.map_or(Ok(()), Err)?;
+        if self.fill(input) && self.try_segment() {
+            self.failure = self.check_limit(Self::SEGMENT_LEN).err();
+            self.failure.map_or(Ok(()), Err)?;
+            (self.segment, self.wire_len) = (self.segment + 1, 0);
+            return Ok(Some(self.plaintext.as_flattened()));
+        }
+        if !input.is_empty() {
+            self.failure = Some(StreamError::BadSegment(self.segment));
+        }
+        self.failure.map_or(Ok(None), Err)
+    }
+
+    /// Checks that the message ends here, and returns the plaintext of its last segment.
+    ///
+    /// # Errors
+    /// If the stream was cut off, or its last segment is not authentic.
+    pub fn finish(mut self) -> Result<impl Deref<Target = [u8]> + use<TAU>, StreamError> {
+        self.failure.map_or(Ok(()), Err)?;
+        let bad_end = StreamError::BadEnd(self.segment);
+        // Only the empty message ends in an empty segment.
+        let len = self
+            .wire_len
+            .checked_sub(16)
+            .filter(|&len| len > 0 || self.segment == 0)
+            .ok_or(bad_end)?;
+        self.check_limit(len)?;
+
+        let (body, rest) = self.wire.0.as_flattened().split_at(len);
+        let mut end = [0; 16];
+        end.iter_mut().zip(rest.iter().chain(&self.wire.1)).for_each(|(to, from)| *to = *from);
+        let mut last = LastSegment::<TAU> { plaintext: Secret::default(), len };
+        let output = last.plaintext.as_flattened_mut();
+        release(self.progress.open(Io::apart(body, output), Next::End, &end), output)
+            .or(Err(bad_end))?;
+        Ok(last)
+    }
+
+    /// Moves input to the buffer, and says whether that has just filled it.
+    fn fill(&mut self, input: &mut &[u8]) -> bool {
+        let (before, mut skip) = (self.wire_len, self.wire_len);
+        for part in [self.wire.0.as_flattened_mut(), &mut self.wire.1] {
+            let filled = skip.min(part.len());
+            let room = &mut part[filled..];
+            let (taken, rest) = input.split_at(input.len().min(room.len()));
+            room[..taken.len()].copy_from_slice(taken);
+            (*input, skip) = (rest, skip - filled);
+            self.wire_len += taken.len();
+        }
+        self.wire_len > before && self.wire_len == Self::SEGMENT_LEN + 16
+    }
+
+    /// Decrypts the full buffer as a segment and its tag. If that fails it may be the message's
+    /// end instead, so the state moves on only after a success.
+    fn try_segment(&mut self) -> bool {
+        let (mut trial, output) = (self.progress.clone(), self.plaintext.as_flattened_mut());
+        let verdict =
+            trial.open(Io::apart(self.wire.0.as_flattened(), output), Next::Tag, &self.wire.1);
+        release(verdict, output).map(|()| self.progress = trial).is_ok()
+    }
+
+    fn check_limit(&self, segment_len: usize) -> Result<(), StreamError> {
+        check_len(self.segment * Self::SEGMENT_LEN as u64 + segment_len as u64)
+            .or(Err(StreamError::TooLong(self.segment)))
+    }
+}
+
+impl<const TAU: usize> fmt::Debug for Decryptor<'_, TAU> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Decryptor").field("segment", &self.segment).finish_non_exhaustive()
+    }
+}
+
+struct LastSegment<const TAU: usize> {
+    plaintext: Secret<[Block; TAU]>,
+    len: usize,
+}
+
+impl<const TAU: usize> Deref for LastSegment<TAU> {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        &self.plaintext.as_flattened()[..self.len]
+    }
+}

@@ -1,0 +1,101 @@
+//! COLM.
+#![cfg(feature = "colm")]
+#![allow(deprecated)]
+
+mod model;
+mod stream;
+
+use aead::AeadInOut;
+use aeadkit_colm::*;
+use aeadkit_tests::conformance::{Cipher, Expansion, check_answers};
+use aeadkit_tests::keys::{Keyed, keyed};
+use aeadkit_tests::vectors::{Expected, Inputs};
+use aeadkit_tests::{backends, conformance};
+
+conformance!(colm_0: Colm0 [batch pieces], model::colm::<0>);
+conformance!(colm_0_short: Colm0Short [batch pieces], model::colm::<0>, vectors = "Colm0", max_message = 2048);
+conformance!(colm_120: Colm120 [pieces], model::colm::<120>, expansion = Expansion::Segments(1920));
+conformance!(colm_124: Colm124 [pieces], model::colm::<124>, expansion = Expansion::Segments(1984));
+conformance!(colm_127: Colm127 [pieces], model::colm::<127>, expansion = Expansion::Segments(2032));
+
+fn check_tau<const TAU: usize>() {
+    let lengths =
+        (0..5).flat_map(|segments| [0, 1, 15, 16, 17].map(|rest| 16 * TAU * segments + rest));
+    check_answers::<Colm<TAU>>(lengths.map(|len| {
+        let inputs = Inputs::generate(len as u64, [16, 8, len % 40, len]);
+        let wire = model::colm::<TAU>(&inputs);
+        (inputs, Expected::Bytes(wire))
+    }));
+}
+
+#[test]
+fn other_values_of_tau_agree_with_the_model() {
+    check_tau::<1>();
+    check_tau::<2>();
+    check_tau::<7>();
+    check_tau::<32>();
+    check_tau::<33>();
+}
+
+/// Five changes to the chaining value that add up to the field's polynomial, and so cancel.
+fn splice<A: AeadInOut + Keyed>(tau: usize, mut check: impl FnMut(aead::Result<Vec<u8>>, &[u8])) {
+    let Inputs { key, message, .. } = Inputs::generate(1, [16, 0, 0, 130 * 16]);
+    for backend in backends() {
+        let cipher = keyed::<A>(&key, backend);
+        let [mut first, second] =
+            [[1; 8], [2; 8]].map(|nonce| cipher.seal(&nonce, b"", &message).unwrap());
+        for block in [0_usize, 1, 2, 7, 128] {
+            let at = 16 * (block + block.checked_div(tau).unwrap_or(0));
+            first[at..at + 16].copy_from_slice(&second[at..at + 16]);
+        }
+        check(cipher.open(&[1; 8], b"", &first), &message);
+        assert!(keyed::<Colm0Short>(&key, backend).open(&[1; 8], b"", &first).is_err());
+    }
+}
+
+#[test]
+fn the_published_forgery_works_on_colm0_alone() {
+    splice::<Colm0>(0, |opened, message| {
+        assert_ne!(opened.expect("the forgery verifies"), message)
+    });
+    splice::<Colm120>(120, |opened, _| assert!(opened.is_err()));
+    splice::<Colm124>(124, |opened, _| assert!(opened.is_err()));
+    splice::<Colm127>(127, |opened, _| assert!(opened.is_err()));
+}
+
+#[test]
+fn colm0_short_stops_at_2048_bytes_in_every_interface() {
+    let (key, nonce) = ([7; 16].into(), [1; 8]);
+    let (long, short) = (Colm0::new(&key), Colm0Short::new(&key));
+    for (len, allowed) in [(2048, true), (2049, false)] {
+        let message = vec![5; len];
+        let wire = long.seal(&nonce, b"", &message).unwrap();
+        let (body, tag) = wire.split_at(len);
+        let check = |result: aead::Result<()>, after: &[u8], before: &[u8]| {
+            assert_eq!((result.is_ok(), after != before), (allowed, allowed), "{len} bytes");
+        };
+        let mut buffer = message.clone();
+        check(short.seal_attached(false, &nonce, b"", &mut buffer), &buffer, &message);
+        let mut buffer = wire.clone();
+        check(short.open_attached(false, &nonce, b"", &mut buffer), &buffer, &wire);
+        let mut buffer = message.clone();
+        check(short.seal_detached(&nonce, b"", None, &mut buffer, &mut [0; 16]), &buffer, &message);
+        let mut buffer = body.to_vec();
+        check(short.open_detached(&nonce, b"", None, &mut buffer, tag), &buffer, body);
+
+        let (mut encryptor, mut output) =
+            (short.encryptor(&nonce.into(), b"").unwrap(), vec![0; 2100]);
+        encryptor.update(&message[..2000], &mut [0; 2000]).unwrap();
+        check(encryptor.update(&message[2000..], &mut output).map(drop), &output, &[0; 2100]);
+
+        let (mut buffer, mut neighbour) = (message.clone(), [9; 20]);
+        let mut batch = [&mut buffer[..], &mut neighbour]
+            .map(|buffer| Message::<Colm0Short>::new(nonce.into(), b"", buffer));
+        check(short.encrypt_batch(&mut batch), batch[0].buffer, &message);
+        assert_eq!(batch.each_ref().map(|message| message.verdict().is_ok()), [allowed, true]);
+        batch[0].buffer.copy_from_slice(body);
+        batch[0].tag.copy_from_slice(tag);
+        check(short.decrypt_batch(&mut batch), batch[0].buffer, body);
+        assert_eq!(batch[1].buffer, [9; 20]);
+    }
+}
