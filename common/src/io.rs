@@ -2,6 +2,7 @@
 #![allow(unsafe_code)]
 
 use crate::simd::Vector;
+use aead::array::{Array, ArraySize};
 use aead::inout::InOutBuf;
 use core::{marker::PhantomData, ops::Range, slice};
 
@@ -32,6 +33,15 @@ impl<'a> Io<'a> {
         assert!(output <= input.start && input.start <= input.end && input.end <= buffer.len());
         let start = buffer.as_mut_ptr();
         Self::from_raw(start.wrapping_add(input.start), start.wrapping_add(output), input.len())
+    }
+
+    /// The bytes of a block cipher's blocks.
+    #[inline(always)]
+    pub fn from_blocks<N: ArraySize>(blocks: InOutBuf<'a, 'a, Array<u8, N>>) -> Self {
+        // An `Array<u8, N>` is `N` bytes with no padding.
+        let len = blocks.len() * N::USIZE;
+        let (input, output) = blocks.into_raw();
+        Self::from_raw(input.cast(), output.cast(), len)
     }
 
     #[inline(always)]

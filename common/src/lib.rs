@@ -12,6 +12,7 @@ mod scheduler;
 mod secret;
 mod simd;
 mod square;
+mod transpose;
 mod unroll;
 mod verdict;
 
@@ -32,7 +33,8 @@ pub mod internal {
     pub use crate::gf128::{double, double_times, times_x_to};
     pub use crate::io::Io;
     pub use crate::secret::{Secret, Zero, wipe};
-    pub use crate::simd::{Bits, Kernel, Packed, Simd, Vector, Word, Words};
+    pub use crate::simd::{Bits, Kernel, Packed, Portable, Simd, Vector, Word, Words};
+    pub use crate::transpose::{transpose_bits, transpose_words};
     pub use crate::unroll::{array, unroll};
     pub use crate::verdict::{Verdict, release};
     pub use subtle;

@@ -3,7 +3,7 @@
 //! # Why the intrinsics are sound
 //!
 //! Each CPU level has a zero-sized token type, and vector types carry their token as a parameter.
-//! No token can be named outside this module and `aes`. Code is instantiated with one only by
+//! Only the portable one can be named outside this module. Code is instantiated with one only by
 //! `Level::run` and `Level::run_aes`, and those are reached only through a `Backend`, which exists
 //! only for a level that was detected. So wherever a token's vectors are in use, the CPU has the
 //! token's features.
@@ -12,7 +12,8 @@ mod portable;
 mod vector;
 mod words;
 
-pub(crate) use portable::{Lanes, Portable};
+pub(crate) use portable::Lanes;
+pub use portable::Portable;
 pub use vector::Vector;
 pub use words::{Bits, Packed, Word, Words};
 

@@ -32,6 +32,8 @@ fn cycle_time() -> f64 {
 
 /// The cycles that one call takes.
 pub struct Timing {
+    /// The fifth percentile. Noise only adds time, so on a shared machine this is the steadiest.
+    pub best: f64,
     pub median: f64,
     /// The interquartile range, as a share of the median.
     pub spread: f64,
@@ -61,5 +63,6 @@ pub fn time(works: &mut [Work], rounds: u32) -> Vec<Timing> {
 fn summarise(mut samples: Vec<f64>) -> Timing {
     samples.sort_by(f64::total_cmp);
     let quartile = |n: usize| samples[samples.len() * n / 4];
-    Timing { median: quartile(2), spread: (quartile(3) - quartile(1)) / quartile(2) }
+    let best = samples[samples.len() / 20];
+    Timing { best, median: quartile(2), spread: (quartile(3) - quartile(1)) / quartile(2) }
 }

@@ -153,11 +153,16 @@ fn main() -> Result<()> {
     if cfg!(debug_assertions) {
         eprintln!("This is a debug build. Pass --release for figures that mean something.");
     }
-    writeln!(out, "Medians in {}. Speed is relative to each group's first row.", clock::METHOD)?;
     writeln!(
         out,
-        "{:20} {:9} {:>8}  {:28} {:>11} {:>7} {:>7}",
-        "cipher", "direction", "bytes", "code", "cycles/byte", "spread", "speed"
+        "Per byte, in {}.\n\
+         Speed compares `best`, the fifth percentile, with that of each group's first row.",
+        clock::METHOD
+    )?;
+    writeln!(
+        out,
+        "{:20} {:9} {:>8}  {:28} {:>8} {:>8} {:>7} {:>7}",
+        "cipher", "direction", "bytes", "code", "best", "median", "spread", "speed"
     )?;
     for name in names {
         let entries: Vec<_> = entries.iter().filter(|entry| entry.name == name).collect();
@@ -169,11 +174,12 @@ fn main() -> Result<()> {
             for ((label, case), timing) in rows.iter().zip(clock::time(&mut works, options.rounds))
             {
                 // An empty message is reported in cycles a call.
-                let cost = timing.median / case.bytes().max(1) as f64;
-                let (spread, speed) = (100.0 * timing.spread, *first.get_or_insert(cost) / cost);
+                let [best, median] =
+                    [timing.best, timing.median].map(|cycles| cycles / case.bytes().max(1) as f64);
+                let (spread, speed) = (100.0 * timing.spread, *first.get_or_insert(best) / best);
                 writeln!(
                     out,
-                    "{name:20} {direction:9} {:8}  {label:28} {cost:11.3} {spread:6.0}% {speed:7.2}",
+                    "{name:20} {direction:9} {:8}  {label:28} {best:8.3} {median:8.3} {spread:6.0}% {speed:7.2}",
                     case.len
                 )?;
             }
