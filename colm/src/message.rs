@@ -1,7 +1,8 @@
 //! A key, and the progress of one message under it. Tau is a plain number here, so that one copy of
 //! the kernels serves every type.
 
-use crate::kernel::{Expand, Header, Next, Open, SavedState, Seal, Secrets, Step};
+pub use crate::kernel::Key;
+use crate::kernel::{Expand, Header, Next, Open, SavedState, Seal, Step};
 use aead::array::Array;
 use aead::consts::{U8, U16};
 use aead::{Error, Result};
@@ -17,17 +18,11 @@ pub fn check_len(len: u64) -> Result<()> {
     if len <= MAX_LEN { Ok(()) } else { Err(Error) }
 }
 
-#[derive(Clone)]
-pub struct Key {
-    secrets: Secrets,
-    backend: Backend,
-}
-
 impl Key {
+    /// Out of line, so that the kernel writes straight to the caller's key and leaves no copy.
+    #[inline(never)]
     pub fn new(key: &Array<u8, U16>, backend: Backend) -> Self {
-        let mut new = Self { secrets: Secrets::default(), backend };
-        backend.run_aes(Expand(&mut new.secrets, &key.0));
-        new
+        backend.run_aes(Expand(&key.0, backend))
     }
 
     #[inline]
@@ -64,13 +59,7 @@ pub struct Progress<'a> {
 impl Progress<'_> {
     #[inline]
     fn step<'a>(&'a mut self, io: Io<'a>, next: Next) -> Step<'a> {
-        Step {
-            secrets: &self.key.secrets,
-            saved: &mut self.saved,
-            header: self.header.take(),
-            io,
-            next,
-        }
+        Step { key: self.key, saved: &mut self.saved, header: self.header.take(), io, next }
     }
 
     /// Encrypts a step, and returns the 16 bytes that follow it.

@@ -8,28 +8,31 @@ mod masks;
 mod mix;
 mod runs;
 
+use aeadkit_common::Backend;
 use aeadkit_common::internal::{
     Aes, Aes128Key, AesKernel, Bits, Block, DecryptionKeys, EncryptionKeys, Io, Rounds, Secret,
     Vector, Verdict, Zero, double,
 };
 
 /// The round keys, and L = E(0), from which all masks come.
-#[derive(Clone, Default)]
-pub struct Secrets {
+#[derive(Clone)]
+pub struct Key {
     aes: Aes128Key,
     l: Secret<Block>,
+    pub backend: Backend,
 }
 
-pub struct Expand<'a>(pub &'a mut Secrets, pub &'a Block);
+pub struct Expand<'a>(pub &'a Block, pub Backend);
 
 impl AesKernel for Expand<'_> {
-    type Output = ();
+    type Output = Key;
 
     #[inline(always)]
-    fn run<A: Aes>(self) {
-        let Self(secrets, key) = self;
-        secrets.aes.expand::<A>(key);
-        *secrets.l = secrets.aes.for_encryption::<A::One>().encrypt_one(Zero::zeroed()).to_block();
+    fn run<A: Aes>(self) -> Key {
+        let mut aes = Aes128Key::default();
+        aes.expand::<A>(self.0);
+        let l = aes.for_encryption::<A::One>().encrypt_one(Zero::zeroed());
+        Key { aes, l: Secret(l.to_block()), backend: self.1 }
     }
 }
 
@@ -65,7 +68,7 @@ pub enum Next {
 
 /// A stretch of a message with no tag inside. A short message is one step.
 pub struct Step<'a> {
-    pub secrets: &'a Secrets,
+    pub key: &'a Key,
     pub saved: &'a mut SavedState,
     /// Present in the first step, where `saved` is not read.
     pub header: Option<Header<'a>>,
@@ -81,7 +84,7 @@ impl Step<'_> {
                 aeadkit_common::array!(i => Vector::load(&self.saved[i]));
             return State { w, plain_mask, cipher_mask, checksum };
         };
-        let l = A::V128::load(&*self.secrets.l);
+        let l = A::V128::load(&*self.key.l);
         let tag_bits = if tau == 0 { 0 } else { 128 };
         let parameters = u64::from_le_bytes([0, tau, tag_bits, 0, 0, 0, 0, 0]);
         let first = A::V128::splat_u128(
@@ -93,7 +96,7 @@ impl Step<'_> {
         let (blocks, tail) = ad.split_at(ad.len() / 16 * 16);
         if !blocks.is_empty() {
             let sum;
-            (sum, mask) = runs::hash::<A>(&self.secrets.aes, mask, blocks);
+            (sum, mask) = runs::hash::<A>(&self.key.aes, mask, blocks);
             w = w ^ sum;
         }
         if !tail.is_empty() {
@@ -163,7 +166,7 @@ impl AesKernel for Seal<'_> {
     #[inline(always)]
     fn run<A: Aes>(self) -> Block {
         let Self(mut step) = self;
-        let (aes, run_len) = (&step.secrets.aes, step.plain_run_len());
+        let (aes, run_len) = (&step.key.aes, step.plain_run_len());
         let mut state = step.begin::<A>(&aes.for_encryption());
         if run_len > 0 {
             runs::transform::<A, _>(&aes.for_encryption(), &mut state, step.io.take(run_len));
@@ -190,7 +193,7 @@ impl AesKernel for Open<'_> {
     #[inline(always)]
     fn run<A: Aes>(self) -> Verdict {
         let Self(mut step, received) = self;
-        let (aes, run_len) = (&step.secrets.aes, step.plain_run_len());
+        let (aes, run_len) = (&step.key.aes, step.plain_run_len());
         let mut state = step.begin::<A>(&aes.for_encryption());
         if run_len > 0 {
             runs::transform::<A, _>(&aes.for_decryption(), &mut state, step.io.take(run_len));

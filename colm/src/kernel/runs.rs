@@ -17,7 +17,7 @@ trait Run {
 #[inline(always)]
 fn drive<A: Aes>(run: &mut impl Run, len: usize) {
     let bytes = Blocks::<A>::BYTES;
-    if !A::HARDWARE || cfg!(aeadkit_compact) {
+    if const { !A::HARDWARE || cfg!(aeadkit_compact) } {
         for start in (0..len).step_by(bytes) {
             run.batch::<1>(bytes.min(len - start));
         }
@@ -115,8 +115,7 @@ impl<A: Aes, L: Layer<A::Many>> Run for Transform<'_, A, L> {
         let mut blocks: [Blocks<A>; N] = array!(n => io.load(n));
         if L::ENCRYPTING {
             each!(n in N => self.checksum = self.checksum ^ blocks[n]);
-            // Otherwise the compiler keeps the inputs, and sums them after the rounds.
-            self.checksum = self.checksum.opaque();
+            self.checksum.settle();
         }
         blocks = self.layer.apply(array!(n => blocks[n] ^ masks[n]));
 

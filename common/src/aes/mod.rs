@@ -25,6 +25,8 @@ pub trait Aes: Simd {
     /// Whether a round is an instruction. About eight states in flight then keep the CPU busy;
     /// otherwise one does, and a round is too long to unroll.
     const HARDWARE: bool;
+    /// How many registers a round can name.
+    const ROUND_REGISTERS: usize = Self::REGISTERS;
 }
 
 /// Work that is compiled once for each AES level. See `Backend::run_aes`.

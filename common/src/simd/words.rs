@@ -56,6 +56,11 @@ pub trait Bits:
     fn opaque(self) -> Self {
         self
     }
+
+    /// Has the value computed by this point. The optimiser likes to put off a sum until its use,
+    /// and to spill all the terms meanwhile.
+    #[inline(always)]
+    fn settle(self) {}
 }
 
 /// One word, or a vector of independent words. Counts are public and below the word's size.

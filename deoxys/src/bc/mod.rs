@@ -62,7 +62,9 @@ impl<A: Aes> Tweakable for Bc<'_, A> {
     fn encrypt_each<const N: usize>(&self, calls: [Option<Call<A::V128>>; N]) -> [A::V128; N] {
         let zero = A::V128::zeroed();
         // The CPU overlaps separate calls in hardware. In software they share the bit planes.
-        if A::HARDWARE || N == 1 || N > Blocks::<A>::LANES || calls.iter().all(Option::is_none) {
+        if const { N == 1 || N > Blocks::<A>::LANES || A::HARDWARE }
+            || calls.iter().all(Option::is_none)
+        {
             return array!(n => match calls[n] {
                 Some(call) => encrypt::<A::One>(self.key, call.tweak, call.block),
                 None => zero,

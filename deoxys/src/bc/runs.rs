@@ -76,8 +76,7 @@ impl<V: Vector, const INVERSE: bool> Use<V> for Checksummed<'_, V, INVERSE> {
         let inputs: [V; N] = array!(n => io.load(n));
         if !INVERSE {
             each!(n in N => self.sum = self.sum ^ inputs[n]);
-            // Otherwise the compiler keeps the inputs, and sums them after the rounds.
-            self.sum = self.sum.opaque();
+            self.sum.settle();
         }
         let outputs = cipher(inputs);
         each!(n in N => {
@@ -94,29 +93,43 @@ impl<V: Vector, const INVERSE: bool> Use<V> for Checksummed<'_, V, INVERSE> {
 /// Decryption starts at the beginning of a window, and the last byte of its `base` is zero.
 #[inline(always)]
 pub fn run<A: Aes, J: Use<Blocks<A>>>(key: &Schedule, base: A::V128, first: u64, job: &mut J) {
-    let inverse_keys = if J::INVERSE && A::HARDWARE { Some(InverseKeys::default()) } else { None };
-    let mut run = Run::<A> { key, base, next: first, inverse_keys };
+    let mut inverse_keys = None;
+    if const { J::INVERSE && A::HARDWARE } {
+        inverse_keys = Some(InverseKeys::default());
+    }
+    let mut run = Run::<A> { key, base, next: first, inverse_keys: inverse_keys.as_mut() };
     let (lanes, bytes) = (Blocks::<A>::LANES, Blocks::<A>::BYTES);
-    let widest = if cfg!(aeadkit_compact) || !A::HARDWARE { 1 } else { A::REGISTERS / 2 };
     while job.len() > 0 {
+        if const { J::INVERSE && A::HARDWARE }
+            && run.next.is_multiple_of(WINDOW)
+            && let Some(keys) = &mut run.inverse_keys
+        {
+            keys.renew::<A>(key, base ^ A::V128::splat_u128(run.next.into()).reverse_bytes());
+        }
         // A batch may not cross a multiple of its size. Only a message in pieces starts off one.
-        let room = 1 << (run.next | WINDOW).trailing_zeros();
-        let len = job.len().min(16 * room);
-        match len / bytes {
-            16.. if widest >= 16 => run.batch::<16, J>(job, 16 * bytes),
-            8.. if widest >= 8 => run.batch::<8, J>(job, 8 * bytes),
-            _ if widest >= 4 && len > 2 * bytes => run.batch::<4, J>(job, len.min(4 * bytes)),
-            _ if widest >= 2 && len > bytes => run.batch::<2, J>(job, len),
-            _ => run.batch::<1, J>(job, job.len().min(bytes - 16 * (run.next as usize % lanes))),
+        let len = job.len().min(16 << (run.next | WINDOW).trailing_zeros());
+        if const { widest::<A>() >= 16 } && len >= 16 * bytes {
+            run.batch::<16, J>(job, 16 * bytes);
+        } else if const { widest::<A>() >= 8 } && len >= 8 * bytes {
+            run.batch::<8, J>(job, 8 * bytes);
+        } else if const { widest::<A>() >= 4 } && len > 2 * bytes {
+            run.batch::<4, J>(job, len.min(4 * bytes));
+        } else {
+            run.batch::<1, J>(job, job.len().min(bytes - 16 * (run.next as usize % lanes)));
         }
     }
+}
+
+/// The most vectors in a batch. Subtweakeys and constants take the other half of the registers.
+const fn widest<A: Aes>() -> usize {
+    if A::HARDWARE && !cfg!(aeadkit_compact) { A::ROUND_REGISTERS / 2 } else { 1 }
 }
 
 struct Run<'a, A: Aes> {
     key: &'a Schedule,
     base: A::V128,
     next: u64,
-    inverse_keys: Option<InverseKeys>,
+    inverse_keys: Option<&'a mut InverseKeys>,
 }
 
 impl<A: Aes> Run<'_, A> {
@@ -128,21 +141,21 @@ impl<A: Aes> Run<'_, A> {
         );
         let numbers = Blocks::<A>::splat_u128(self.next.into()).add::<u64>(offsets).reverse_bytes();
         let tweaks = numbers ^ Vector::splat(self.base);
-        if let Some(keys) = &mut self.inverse_keys
-            && self.next.is_multiple_of(WINDOW)
-        {
-            keys.renew::<A>(self.key, tweaks.lane(0));
-        }
         job.batch::<N>(
             len,
             #[inline(always)]
-            |blocks| match &self.inverse_keys {
-                Some(keys) if J::INVERSE && A::HARDWARE => {
+            |blocks| {
+                if const { J::INVERSE && A::HARDWARE }
+                    && let Some(keys) = &self.inverse_keys
+                {
                     keys.decrypt::<A::Many, N>(self.key, numbers, blocks)
+                } else if const { J::INVERSE } {
+                    [any_tweak::decrypt::<A::Many>(self.key, tweaks, blocks[0]); N]
+                } else if const { N == 1 } {
+                    [any_tweak::encrypt::<A::Many>(self.key, tweaks, blocks[0]); N]
+                } else {
+                    counter::encrypt::<A::Many, N>(self.key, tweaks, blocks)
                 }
-                _ if J::INVERSE => [any_tweak::decrypt::<A::Many>(self.key, tweaks, blocks[0]); N],
-                _ if N == 1 => [any_tweak::encrypt::<A::Many>(self.key, tweaks, blocks[0]); N],
-                _ => counter::encrypt::<A::Many, N>(self.key, tweaks, blocks),
             },
         );
         self.next += len as u64 / 16;

@@ -21,6 +21,7 @@ impl KeySize for U32 {}
 
 /// The round keys of either cipher, in one back end's stored form.
 #[derive(Clone)]
+#[repr(C, align(16))]
 pub struct Schedule {
     keys: Secret<[Block; SLOTS]>,
     rounds: u8,
@@ -28,12 +29,10 @@ pub struct Schedule {
 }
 
 impl Schedule {
-    #[inline]
+    /// Out of line, so that the kernel writes straight to the caller's key and leaves no copy.
+    #[inline(never)]
     pub fn new<K: KeySize>(key: &Array<u8, K>, backend: Backend) -> Self {
-        let rounds = if K::USIZE == 16 { 14 } else { 16 };
-        let mut schedule = Self { keys: Secret::default(), rounds, backend };
-        backend.run_aes(Expand { key, keys: &mut schedule.keys });
-        schedule
+        backend.run_aes(Expand(key, backend))
     }
 
     #[inline]
@@ -48,22 +47,25 @@ impl Schedule {
     }
 }
 
-struct Expand<'a, K: ArraySize> {
-    key: &'a Array<u8, K>,
-    keys: &'a mut [Block; SLOTS],
-}
+struct Expand<'a, K: ArraySize>(&'a Array<u8, K>, Backend);
 
 impl<K: KeySize> AesKernel for Expand<'_, K> {
-    type Output = ();
+    type Output = Schedule;
 
     #[inline(always)]
-    fn run<A: Aes>(self) {
+    fn run<A: Aes>(self) -> Schedule {
         // The longer key is TK3 || TK2.
-        let (tk3, tk2) = self.key.split_at(K::USIZE - 16);
-        if A::REGISTERS == 0 {
-            step_by_step::<A>(tk2, tk3, self.keys);
+        let (tk3, tk2) = self.0.split_at(K::USIZE - 16);
+        let mut keys = [[0; 16]; SLOTS];
+        if const { A::REGISTERS == 0 } {
+            step_by_step::<A>(tk2, tk3, &mut keys);
         } else {
-            all_at_once::<A::UpTo256>(tk2, tk3, self.keys);
+            all_at_once::<A::UpTo256>(tk2, tk3, &mut keys);
+        }
+        Schedule {
+            keys: Secret(keys),
+            rounds: if tk3.is_empty() { 14 } else { 16 },
+            backend: self.1,
         }
     }
 }

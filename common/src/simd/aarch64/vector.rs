@@ -99,6 +99,12 @@ impl<C: Cpu> Bits for Q<C> {
         };
         self
     }
+
+    #[inline(always)]
+    fn settle(self) {
+        // SAFETY: the template is a comment.
+        unsafe { asm!("/* {0:v} */", in(vreg) self.0, options(nomem, nostack, preserves_flags)) };
+    }
 }
 
 impl<C: Cpu> Q<C> {

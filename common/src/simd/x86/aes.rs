@@ -14,6 +14,8 @@ macro_rules! aes_levels {
             type Many = $register<Self>;
             type One = Xmm<Self>;
             const HARDWARE: bool = true;
+            // Only VAES has an encoding for the upper sixteen.
+            const ROUND_REGISTERS: usize = if Self::FEATURES & VAES == 0 { 16 } else { Self::REGISTERS };
         }
     )*};
 }

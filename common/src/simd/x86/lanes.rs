@@ -19,6 +19,7 @@ pub trait Width<C>: Copy {
     fn permd(self, indices: Self) -> Self;
     fn negative_bytes(self) -> Self;
     fn hide(self) -> Self;
+    fn pin(self);
 
     /// # Safety
     /// The CPU has AVX-512, and `source` is readable at each byte whose bit is set in `mask`.
@@ -33,7 +34,7 @@ fn reg<R, C>(raw: R) -> Reg<R, C> {
     Reg(raw, PhantomData)
 }
 
-/// The three methods that differ only in their names.
+/// The methods that differ only in their names.
 macro_rules! masked_and_hidden {
     ($raw:ty, $load:ident, $store:ident, $feature:literal, $class:ident) => {
         #[inline(always)]
@@ -59,6 +60,18 @@ macro_rules! masked_and_hidden {
             }
             // SAFETY: a register of this width exists, so the CPU has its feature.
             reg(unsafe { hide(self.0) })
+        }
+
+        #[inline(always)]
+        fn pin(self) {
+            #[target_feature(enable = $feature)]
+            #[inline]
+            fn pin(raw: $raw) {
+                // SAFETY: the template is a comment.
+                unsafe { asm!("/* {0} */", in($class) raw, options(nomem, nostack, preserves_flags)) };
+            }
+            // SAFETY: a register of this width exists, so the CPU has its feature.
+            unsafe { pin(self.0) }
         }
     };
 }

@@ -3,8 +3,8 @@
 use super::{AESNI, AVX2, AVX512, Cpu, Reg, VAES, Xmm, instructions::Instructions, lanes::Width};
 use crate::secret::Zero;
 use crate::simd::{Bits, Vector, Word, vector as by};
-use core::marker::PhantomData;
 use core::ops::{BitAnd, BitOr, BitXor, Not};
+use core::{arch::x86_64::__m128i, marker::PhantomData};
 
 pub trait Register<C: Cpu>: Instructions<C> + Width<C> + 'static {}
 impl<C: Cpu, T: Instructions<C> + Width<C> + 'static> Register<C> for T {}
@@ -81,6 +81,11 @@ where
     fn opaque(self) -> Self {
         self.hide()
     }
+
+    #[inline(always)]
+    fn settle(self) {
+        self.pin();
+    }
 }
 
 /// Picks the instruction for the size of `W`.
@@ -151,6 +156,12 @@ where
             32 => Self::set32(word as i32),
             _ => Self::set64(word as i64),
         }
+    }
+
+    #[inline(always)]
+    fn splat_u128(value: u128) -> Self {
+        // SAFETY: any 16 bytes are a valid register.
+        Self::broadcast(Reg(unsafe { core::mem::transmute::<u128, __m128i>(value) }, PhantomData))
     }
 
     #[inline(always)]
