@@ -63,11 +63,13 @@ impl Progress<'_> {
     }
 
     /// Encrypts a step, and returns the 16 bytes that follow it.
+    #[inline(always)]
     pub fn seal(&mut self, io: Io<'_>, next: Next) -> Block {
         self.key.backend.run_aes(Seal(self.step(io, next)))
     }
 
     /// Decrypts a step, and checks the 16 bytes that follow it.
+    #[inline(always)]
     pub fn open(&mut self, io: Io<'_>, next: Next, received: &Block) -> Verdict {
         self.key.backend.run_aes(Open(self.step(io, next), received))
     }

@@ -46,12 +46,12 @@ impl<const LIMIT: u64> Mode for Untagged<LIMIT> {
         self.0.backend()
     }
 
-    #[inline]
+    #[inline(always)]
     fn seal(&self, nonce: &Array<u8, U8>, ad: &[u8], io: Io<'_>) -> Array<u8, U16> {
         self.0.start(0, nonce, ad).seal(io, Next::End).into()
     }
 
-    #[inline]
+    #[inline(always)]
     fn open(&self, nonce: &Array<u8, U8>, ad: &[u8], io: Io<'_>, tag: &Array<u8, U16>) -> Verdict {
         self.0.start(0, nonce, ad).open(io, Next::End, &tag.0)
     }

@@ -1,7 +1,7 @@
 //! The input and output of a kernel, which may be the same memory.
 #![allow(unsafe_code)]
 
-use crate::simd::Vector;
+use crate::simd::{Vector, opaque};
 use aead::array::{Array, ArraySize};
 use aead::inout::InOutBuf;
 use core::{marker::PhantomData, ops::Range, slice};
@@ -122,6 +122,7 @@ impl<'a, 'i: 'a, 'o: 'a> From<InOutBuf<'i, 'o, u8>> for Io<'a> {
     fn from(buffer: InOutBuf<'i, 'o, u8>) -> Self {
         let len = buffer.len();
         let (input, output) = buffer.into_raw();
-        Self::from_raw(input, output, len)
+        // Read as one vector, the two pointers would wait for the caller's stores to retire.
+        Self::from_raw(input, output.map_addr(opaque), opaque(len))
     }
 }

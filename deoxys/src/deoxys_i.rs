@@ -54,12 +54,12 @@ impl<K: KeySize> Mode for DeoxysI<K> {
         self.0.backend()
     }
 
-    #[inline]
+    #[inline(always)]
     fn seal(&self, nonce: &Array<u8, U8>, ad: &[u8], io: Io<'_>) -> Array<u8, U16> {
         self.0.backend().run_aes(Seal(&self.start(nonce), ad, io)).into()
     }
 
-    #[inline]
+    #[inline(always)]
     fn open(&self, nonce: &Array<u8, U8>, ad: &[u8], io: Io<'_>, tag: &Array<u8, U16>) -> Verdict {
         Verdict::compare(&self.0.backend().run_aes(Open(&self.start(nonce), ad, io)), tag)
     }

@@ -54,7 +54,7 @@ impl Job<'_> {
 #[inline(always)]
 fn nonce_block<B: Vector>(nonce: &[u8; 15]) -> B {
     let (front, back) = (u64::read_le(nonce), u64::read_le(&nonce[7..]));
-    B::splat_u128(u128::from(front << 8) | u128::from(back) << 64)
+    B::splat_u128(u128::from(front << 8) | u128::from(back) << 64).opaque()
 }
 
 #[inline(always)]
@@ -100,12 +100,12 @@ impl<K: KeySize> Mode for DeoxysII<K> {
         self.0.backend()
     }
 
-    #[inline]
+    #[inline(always)]
     fn seal(&self, nonce: &Array<u8, U15>, ad: &[u8], io: Io<'_>) -> Array<u8, U16> {
         self.0.backend().run_aes(Seal(&self.0, Job { nonce: &nonce.0, ad, io })).into()
     }
 
-    #[inline]
+    #[inline(always)]
     fn open(&self, nonce: &Array<u8, U15>, ad: &[u8], io: Io<'_>, tag: &Array<u8, U16>) -> Verdict {
         let job = Job { nonce: &nonce.0, ad, io };
         Verdict::compare(&self.0.backend().run_aes(Open(&self.0, job, &tag.0)), tag)

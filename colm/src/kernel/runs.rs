@@ -115,7 +115,7 @@ impl<A: Aes, L: Layer<A::Many>> Run for Transform<'_, A, L> {
         let mut blocks: [Blocks<A>; N] = array!(n => io.load(n));
         if L::ENCRYPTING {
             each!(n in N => self.checksum = self.checksum ^ blocks[n]);
-            self.checksum.settle();
+            self.checksum = self.checksum.settle();
         }
         blocks = self.layer.apply(array!(n => blocks[n] ^ masks[n]));
 

@@ -1,7 +1,7 @@
 //! AES-128 on any implementation of the round.
 
 use super::{Aes, Rounds, field};
-use crate::internal::{Block, Secret, Simd, Vector, Zero};
+use crate::internal::{Bits, Block, Secret, Simd, Vector, Zero};
 use crate::{array, each};
 
 /// The round keys, in the stored form of the back end that expanded them.
@@ -48,6 +48,13 @@ impl Aes128Key {
     }
 }
 
+/// Keeps `N` chains interleaved, which LLVM's x86 scheduler would undo to save a register. On ARM
+/// this would part the key from the next round's instruction.
+#[inline(always)]
+fn in_turn<R: Rounds, const N: usize>(state: R::State) -> R::State {
+    if const { N == 1 || R::KEY_FIRST } { state } else { R::enter(R::leave(state, 0).settle(), 0) }
+}
+
 /// The eleven round keys, ready for use.
 pub struct EncryptionKeys<R: Rounds>(pub [R::State; 11]);
 
@@ -60,7 +67,7 @@ impl<R: Rounds> EncryptionKeys<R> {
         }
         let keys = &self.0;
         let mut states: [_; N] = array!(i => R::enter(blocks[i], 0) ^ keys[0]);
-        each!(r in 9 => each!(i in N => states[i] = R::round(states[i], keys[r + 1], r + 1)));
+        each!(r in 9 => each!(i in N => states[i] = in_turn::<R, N>(R::round(states[i], keys[r + 1], r + 1))));
         array!(i => R::leave(R::last_round(states[i], keys[10]), 10))
     }
 
@@ -97,7 +104,7 @@ impl<R: Rounds> DecryptionKeys<R> {
         }
         let keys = &self.0;
         let mut states: [_; N] = array!(i => R::enter(blocks[i], 10) ^ keys[10]);
-        each!(r in 9 => each!(i in N => states[i] = R::inverse_round(states[i], keys[9 - r], 9 - r)));
+        each!(r in 9 => each!(i in N => states[i] = in_turn::<R, N>(R::inverse_round(states[i], keys[9 - r], 9 - r))));
         array!(i => R::leave(R::inverse_last_round(states[i], keys[0]), 0))
     }
 

@@ -39,10 +39,10 @@ pub trait AesKernel {
 }
 
 #[inline(always)]
-pub(crate) fn enter<A: Aes, K: AesKernel>(kernel: K) -> K::Output {
+pub(crate) fn enter<A: Aes, K: AesKernel>(kernel: &mut Option<K>) -> K::Output {
     A::call(
         #[inline(always)]
-        || kernel.run::<A>(),
+        move || kernel.take().expect("one level runs it").run::<A>(),
     )
 }
 

@@ -8,7 +8,8 @@ use aead::{Buffer, Error, Result, TagPosition};
 
 /// The core of an AEAD whose ciphertext is as long as its message. `impl_aead!` does the rest.
 ///
-/// The methods that take data see only lengths within the limits.
+/// The methods that take data see only lengths within the limits. Mark `seal` and `open`
+/// `#[inline(always)]`, so that their arguments reach the kernel without a copy through memory.
 pub trait Mode: Sized {
     /// The size of a key.
     type KeySize: ArraySize;
@@ -80,7 +81,7 @@ pub fn grow(buffer: &mut dyn Buffer, extra: usize) -> Result<()> {
 }
 
 /// `AeadInOut::encrypt_inout_detached`.
-#[inline]
+#[inline(always)]
 pub fn seal_detached<M: Mode>(
     mode: &M,
     nonce: &Array<u8, M::NonceSize>,
@@ -92,7 +93,7 @@ pub fn seal_detached<M: Mode>(
 }
 
 /// `AeadInOut::decrypt_inout_detached`.
-#[inline]
+#[inline(always)]
 pub fn open_detached<M: Mode>(
     mode: &M,
     nonce: &Array<u8, M::NonceSize>,

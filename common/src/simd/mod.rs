@@ -15,6 +15,7 @@ mod words;
 pub(crate) use portable::Lanes;
 pub use portable::Portable;
 pub use vector::Vector;
+pub(crate) use words::opaque;
 pub use words::{Bits, Packed, Word, Words};
 
 // Soft-float and kernel targets have the architecture but not the registers.
@@ -112,6 +113,8 @@ macro_rules! levels {
             #[inline(always)]
             pub(crate) fn run<K: $crate::simd::Kernel>(self, kernel: K) -> K::Output {
                 use $crate::simd::enter;
+                // Lent, not moved: copying fresh narrow stores with wide loads would stall the CPU.
+                let kernel = &mut Some(kernel);
                 match self {
                     $(Self::$level => enter::<$vectors, K>(kernel),)*
                     Self::Portable => enter::<Portable, K>(kernel),
@@ -121,6 +124,7 @@ macro_rules! levels {
             #[inline(always)]
             pub(crate) fn run_aes<K: $crate::aes::AesKernel>(self, kernel: K) -> K::Output {
                 use $crate::aes::enter;
+                let kernel = &mut Some(kernel);
                 match self {
                     $(Self::$level => enter::<$aes, K>(kernel),)*
                     Self::Portable => enter::<Portable, K>(kernel),
@@ -132,9 +136,9 @@ macro_rules! levels {
 use levels;
 
 #[inline(always)]
-fn enter<S: Simd, K: Kernel>(kernel: K) -> K::Output {
+fn enter<S: Simd, K: Kernel>(kernel: &mut Option<K>) -> K::Output {
     S::call(
         #[inline(always)]
-        || kernel.run::<S>(),
+        move || kernel.take().expect("one level runs it").run::<S>(),
     )
 }

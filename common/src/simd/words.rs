@@ -57,10 +57,12 @@ pub trait Bits:
         self
     }
 
-    /// Has the value computed by this point. The optimiser likes to put off a sum until its use,
-    /// and to spill all the terms meanwhile.
+    /// Like [`opaque`](Self::opaque), but such calls also stay in order. Left alone, the compiler
+    /// may put off a sum and spill its terms, or run interleaved chains one after the other.
     #[inline(always)]
-    fn settle(self) {}
+    fn settle(self) -> Self {
+        self
+    }
 }
 
 /// One word, or a vector of independent words. Counts are public and below the word's size.
@@ -176,7 +178,7 @@ scalar_words!(u8 u16 u32 u64);
 
 #[inline(always)]
 #[allow(unsafe_code, unused_mut)]
-fn opaque(mut value: usize) -> usize {
+pub(crate) fn opaque(mut value: usize) -> usize {
     #[cfg(all(
         not(miri),
         any(
@@ -245,7 +247,7 @@ impl<W: Word, V: Vector> Zero for Packed<W, V> {
 }
 
 impl<W: Word, V: Vector> Bits for Packed<W, V> {
-    forward!(and_not(b) xor3(b, c) xor_and(b, c) xor_and_not(b, c) xor_or(b, c) select(b, c) opaque());
+    forward!(and_not(b) xor3(b, c) xor_and(b, c) xor_and_not(b, c) xor_or(b, c) select(b, c) opaque() settle());
 }
 
 impl<W: Word, V: Vector> Words for Packed<W, V> {

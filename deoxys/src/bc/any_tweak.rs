@@ -3,33 +3,38 @@
 //! Round r adds the subtweakey `RK[r] ^ h^r(tweak)`, and every round has MixColumns.
 
 use super::Schedule;
-use aeadkit_common::internal::{Rounds, Simd, Zero};
+use aeadkit_common::internal::{Rounds, Simd};
 
 #[inline(always)]
 pub fn encrypt<R: Rounds>(key: &Schedule, tweaks: R::Blocks, blocks: R::Blocks) -> R::Blocks {
     shared_if_long::<R>(
         #[inline(always)]
         || {
-            let keys = key.keys();
-            let mut tweak = R::enter(tweaks, 0);
-            let mut subtweakey = R::unpack_key(&keys[0]) ^ tweak;
-            let mut state = R::enter(blocks, 0);
-            if !R::KEY_FIRST {
-                state = state ^ subtweakey;
+            let tweak = R::enter(tweaks, 0);
+            let mut both = (R::enter(blocks, 0) ^ R::unpack_key(key.key(0)) ^ tweak, tweak);
+            if const { R::HARDWARE } {
+                key.unroll_rounds(
+                    #[inline(always)]
+                    |r| both = round::<R>(key, both, r),
+                );
+            } else {
+                for r in 1..key.rounds() + 1 {
+                    both = round::<R>(key, both, r);
+                }
             }
-            for round in 1..keys.len() {
-                tweak = R::skew(tweak, round);
-                let next = R::unpack_key(&keys[round]) ^ tweak;
-                state = if R::KEY_FIRST {
-                    R::round(state ^ subtweakey, Zero::zeroed(), round)
-                } else {
-                    R::round(state, next, round)
-                };
-                subtweakey = next;
-            }
-            R::leave(if R::KEY_FIRST { state ^ subtweakey } else { state }, keys.len() - 1)
+            R::leave(both.0, key.rounds())
         },
     )
+}
+
+#[inline(always)]
+fn round<R: Rounds>(
+    key: &Schedule,
+    (state, tweak): (R::State, R::State),
+    r: usize,
+) -> (R::State, R::State) {
+    let tweak = R::skew(tweak, r);
+    (R::round(state, R::unpack_key(key.key(r)) ^ tweak, r), tweak)
 }
 
 #[inline(always)]
@@ -37,19 +42,18 @@ pub fn decrypt<R: Rounds>(key: &Schedule, tweaks: R::Blocks, blocks: R::Blocks) 
     shared_if_long::<R>(
         #[inline(always)]
         || {
-            let keys = key.keys();
-            let last = keys.len() - 1;
+            let last = key.rounds();
             // h has order 8, so the last round's tweak is h^-2 or h^0 of the first's.
             let mut tweak = R::enter(tweaks, 16);
             if last == 14 {
                 tweak = R::unskew(R::unskew(tweak, 15), 14);
             }
-            let mut state = R::enter(blocks, last) ^ R::unpack_key(&keys[last]) ^ tweak;
+            let mut state = R::enter(blocks, last) ^ R::unpack_key(key.key(last)) ^ tweak;
             for round in (0..last).rev() {
                 tweak = R::unskew(tweak, round);
                 state = R::inverse_last_round(
                     R::unmix(state, round + 1),
-                    R::unpack_key(&keys[round]) ^ tweak,
+                    R::unpack_key(key.key(round)) ^ tweak,
                 );
             }
             R::leave(state, 0)
@@ -60,5 +64,5 @@ pub fn decrypt<R: Rounds>(key: &Schedule, tweaks: R::Blocks, blocks: R::Blocks) 
 /// Software rounds are long, so all callers share one copy of them.
 #[inline(always)]
 fn shared_if_long<R: Rounds>(body: impl FnOnce() -> R::Blocks) -> R::Blocks {
-    if R::HARDWARE { body() } else { R::Cpu::call(body) }
+    if const { R::HARDWARE } { body() } else { R::Cpu::call(body) }
 }

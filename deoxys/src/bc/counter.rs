@@ -25,8 +25,8 @@ struct Row {
     steps: [Block; 6],
 }
 
-static FORWARD: [Row; 17] = rows(false);
-static INVERSE: [Row; 17] = rows(true);
+const FORWARD: &[Row; 17] = &rows(false);
+const INVERSE: &[Row; 17] = &rows(true);
 
 const fn rows(inverse: bool) -> [Row; 17] {
     let mut rows = [Row { spread: [0x80; 16], steps: [[0; 16]; 6] }; 17];
@@ -98,7 +98,7 @@ fn run_rounds<'a, R: Rounds, const N: usize>(
     seed: R::Blocks,
     round: impl Fn(R::State, R::State) -> R::State,
 ) {
-    if R::KEY_FIRST {
+    if const { R::KEY_FIRST } {
         for i in 0..count {
             with_subtweakeys::<R, N>(
                 states,
@@ -142,13 +142,12 @@ pub fn encrypt<R: Rounds, const N: usize>(
     tweaks: R::Blocks,
     blocks: [R::Blocks; N],
 ) -> [R::Blocks; N] {
-    let keys = key.keys();
     let mut states = array!(n => R::enter(blocks[n], 0));
     run_rounds::<R, N>(
         &mut states,
-        keys.len() - 1,
+        key.rounds(),
         #[inline(always)]
-        |round| (&keys[round], &FORWARD[round]),
+        |r| (key.key(r), &FORWARD[r]),
         tweaks,
         #[inline(always)]
         |state, key| R::round(state, key, 0),
@@ -164,8 +163,8 @@ impl InverseKeys {
     #[inline(always)]
     pub fn renew<A: Aes>(&mut self, key: &Schedule, tweak: A::V128) {
         let mut tweak = A::One::enter(tweak, 0);
-        for (round, key) in key.keys().iter().enumerate() {
-            let subtweakey = A::One::unpack_key(key) ^ tweak;
+        for round in 0..key.rounds() + 1 {
+            let subtweakey = A::One::unpack_key(key.key(round)) ^ tweak;
             let unmixed = if round == 0 { subtweakey } else { A::One::unmix(subtweakey, 0) };
             self.0[round] = A::One::leave(unmixed, 0).to_block();
             tweak = A::One::skew(tweak, 0);
@@ -180,7 +179,7 @@ impl InverseKeys {
         numbers: R::Blocks,
         blocks: [R::Blocks; N],
     ) -> [R::Blocks; N] {
-        let last = key.keys().len() - 1;
+        let last = key.rounds();
         // The last byte stays where it is for round 0; the first column has its InvMixColumns.
         let in_first_column = numbers.shift_bytes_down(15);
         let seed = R::leave(R::unmix(R::enter(in_first_column, 0), 0), 0)

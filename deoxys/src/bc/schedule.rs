@@ -24,7 +24,7 @@ impl KeySize for U32 {}
 #[repr(C, align(16))]
 pub struct Schedule {
     keys: Secret<[Block; SLOTS]>,
-    rounds: u8,
+    is_long: bool,
     backend: Backend,
 }
 
@@ -40,10 +40,25 @@ impl Schedule {
         self.backend
     }
 
-    /// RK[0] to RK[R].
+    /// Calls `round(1)` to `round(R)`, with no loop.
     #[inline(always)]
-    pub fn keys(&self) -> &[Block] {
-        &self.keys[..=usize::from(self.rounds).clamp(14, 16)]
+    pub fn unroll_rounds(&self, mut round: impl FnMut(usize)) {
+        each!(r in 14 => round(r + 1));
+        if self.is_long {
+            each!(r in 2 => round(r + 15));
+        }
+    }
+
+    /// RK[`round`].
+    #[inline(always)]
+    pub fn key(&self, round: usize) -> &Block {
+        &self.keys[round]
+    }
+
+    /// R, the number of rounds.
+    #[inline(always)]
+    pub fn rounds(&self) -> usize {
+        if self.is_long { 16 } else { 14 }
     }
 }
 
@@ -62,11 +77,7 @@ impl<K: KeySize> AesKernel for Expand<'_, K> {
         } else {
             all_at_once::<A::UpTo256>(tk2, tk3, &mut keys);
         }
-        Schedule {
-            keys: Secret(keys),
-            rounds: if tk3.is_empty() { 14 } else { 16 },
-            backend: self.1,
-        }
+        Schedule { keys: Secret(keys), is_long: !tk3.is_empty(), backend: self.1 }
     }
 }
 

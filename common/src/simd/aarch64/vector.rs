@@ -101,9 +101,12 @@ impl<C: Cpu> Bits for Q<C> {
     }
 
     #[inline(always)]
-    fn settle(self) {
+    fn settle(mut self) -> Self {
         // SAFETY: the template is a comment.
-        unsafe { asm!("/* {0:v} */", in(vreg) self.0, options(nomem, nostack, preserves_flags)) };
+        unsafe {
+            asm!("/* {0:v} */", inout(vreg) self.0, options(nomem, nostack, preserves_flags))
+        };
+        self
     }
 }
 

@@ -19,7 +19,7 @@ pub trait Width<C>: Copy {
     fn permd(self, indices: Self) -> Self;
     fn negative_bytes(self) -> Self;
     fn hide(self) -> Self;
-    fn pin(self);
+    fn pin(self) -> Self;
 
     /// # Safety
     /// The CPU has AVX-512, and `source` is readable at each byte whose bit is set in `mask`.
@@ -63,15 +63,16 @@ macro_rules! masked_and_hidden {
         }
 
         #[inline(always)]
-        fn pin(self) {
+        fn pin(self) -> Self {
             #[target_feature(enable = $feature)]
             #[inline]
-            fn pin(raw: $raw) {
+            fn pin(mut raw: $raw) -> $raw {
                 // SAFETY: the template is a comment.
-                unsafe { asm!("/* {0} */", in($class) raw, options(nomem, nostack, preserves_flags)) };
+                unsafe { asm!("/* {0} */", inout($class) raw, options(nomem, nostack, preserves_flags)) };
+                raw
             }
             // SAFETY: a register of this width exists, so the CPU has its feature.
-            unsafe { pin(self.0) }
+            reg(unsafe { pin(self.0) })
         }
     };
 }

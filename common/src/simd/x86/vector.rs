@@ -83,8 +83,8 @@ where
     }
 
     #[inline(always)]
-    fn settle(self) {
-        self.pin();
+    fn settle(self) -> Self {
+        self.pin()
     }
 }
 
