@@ -33,10 +33,10 @@ pub fn times_x_to<V: Vector>(v: V, k: usize) -> V {
     if k == 0 {
         return v;
     }
-    if k.is_multiple_of(8) {
-        return v.shift_bytes_up(k / 8) ^ v.shift_bytes_down(16 - k / 8).carryless_mul(TAIL);
-    }
     let spilled = v.shr::<u64>(64 - k as u32);
-    let reduced = spilled.shift_bytes_down(8).carryless_mul(TAIL);
+    let reduced = spilled.carryless_mul(TAIL);
+    if k.is_multiple_of(8) {
+        return v.shift_bytes_up(k / 8) ^ reduced;
+    }
     v.shl::<u64>(k as u32).xor3(spilled.shift_bytes_up(8), reduced)
 }

@@ -61,5 +61,6 @@ pub fn release(verdict: Verdict, output: &mut [u8]) -> Result<()> {
         return Ok(());
     }
     output.fill(0);
-    Err(Error)
+    // Otherwise the result may be computed from the secret, and taint every caller's branch on it.
+    core::hint::black_box(Err(Error))
 }

@@ -146,7 +146,7 @@ pub trait Vector: Bits + 'static {
         self.shuffle_bytes(Self::splat_u128(IN_ORDER ^ (EVERY_BYTE * (W::BYTES as u128 - 1))))
     }
 
-    /// The carry-less product of `factor` and each lane, whose value must be below 2^56.
+    /// The carry-less product of `factor` and each lane's high 64 bits, which are below 2^56.
     #[inline(always)]
     fn carryless_mul(self, factor: u8) -> Self {
         carryless_mul_by_shifts(self, factor)
@@ -244,7 +244,7 @@ pub(super) fn rotr_each_by_selection<V: Vector>(v: V, counts: [u32; 4]) -> V {
 
 #[inline(always)]
 pub(super) fn carryless_mul_by_shifts<V: Vector>(v: V, factor: u8) -> V {
-    let mut product = V::zeroed();
+    let (v, mut product) = (v.shift_bytes_down(8), V::zeroed());
     crate::each!(bit in 8 => if factor >> bit & 1 == 1 {
         product = product ^ v.shl::<u64>(bit as u32);
     });

@@ -1,8 +1,9 @@
 //! The AES extension.
 
+use super::extensions::{aesd, aese, aesimc, aesmc};
 use super::{Cpu, Neon, NeonAes, NeonSha3Aes, vector::Q};
 use crate::aes::{Aes, ByteRounds, Shuffled};
-use core::{arch::aarch64::*, marker::PhantomData};
+use core::marker::PhantomData;
 
 impl Aes for NeonSha3Aes {
     type Many = Q<Self>;
@@ -39,26 +40,26 @@ impl<C: Cpu> ByteRounds for Q<C> {
 
     #[inline(always)]
     fn forward(state: Self, key: Self) -> Self {
-        aes!(vaesmcq_u8(vaeseq_u8(state.0, vdupq_n_u8(0)))) ^ key
+        aes!(aesmc(aese(state.0))) ^ key
     }
 
     #[inline(always)]
     fn forward_last(state: Self, key: Self) -> Self {
-        aes!(vaeseq_u8(state.0, vdupq_n_u8(0))) ^ key
+        aes!(aese(state.0)) ^ key
     }
 
     #[inline(always)]
     fn backward(state: Self, key: Self) -> Self {
-        aes!(vaesimcq_u8(vaesdq_u8(state.0, vdupq_n_u8(0)))) ^ key
+        aes!(aesimc(aesd(state.0))) ^ key
     }
 
     #[inline(always)]
     fn backward_last(state: Self, key: Self) -> Self {
-        aes!(vaesdq_u8(state.0, vdupq_n_u8(0))) ^ key
+        aes!(aesd(state.0)) ^ key
     }
 
     #[inline(always)]
     fn inverse_mix_columns(state: Self) -> Self {
-        aes!(vaesimcq_u8(state.0))
+        aes!(aesimc(state.0))
     }
 }

@@ -2,6 +2,7 @@
 #![allow(unsafe_code)]
 
 mod aes;
+mod extensions;
 mod vector;
 
 use super::{Portable, Simd};

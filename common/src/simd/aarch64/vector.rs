@@ -1,6 +1,7 @@
 //! `Vector` on a NEON register.
 
 use super::Cpu;
+use super::extensions::{bcax, eor3, pmull2};
 use crate::secret::Zero;
 use crate::simd::{Bits, Vector, Word, vector as by};
 use core::arch::{aarch64::*, asm};
@@ -74,7 +75,7 @@ impl<C: Cpu> Bits for Q<C> {
             return self ^ b ^ c;
         }
         // SAFETY: `TERNARY` means that the CPU has the SHA3 extension.
-        Self(unsafe { veor3q_u8(self.0, b.0, c.0) }, PhantomData)
+        Self(unsafe { eor3(self.0, b.0, c.0) }, PhantomData)
     }
 
     #[inline(always)]
@@ -83,7 +84,7 @@ impl<C: Cpu> Bits for Q<C> {
             return self ^ (b & !c);
         }
         // SAFETY: `TERNARY` means that the CPU has the SHA3 extension.
-        Self(unsafe { vbcaxq_u8(self.0, b.0, c.0) }, PhantomData)
+        Self(unsafe { bcax(self.0, b.0, c.0) }, PhantomData)
     }
 
     #[inline(always)]
@@ -267,12 +268,9 @@ impl<C: Cpu> Vector for Q<C> {
         if !C::AES {
             return by::carryless_mul_by_shifts(self, factor);
         }
+        let factor = Self::splat_word(u64::from(factor));
         // SAFETY: the AES extension includes PMULL.
-        let product = unsafe {
-            let low = vgetq_lane_u64::<0>(vreinterpretq_u64_u8(self.0));
-            vreinterpretq_u8_p128(vmull_p64(low, factor.into()))
-        };
-        Self(product, PhantomData)
+        Self(unsafe { pmull2(self.0, factor.0) }, PhantomData)
     }
 
     #[inline(always)]

@@ -260,7 +260,7 @@ where
         if const { C::FEATURES & if Self::LANES == 1 { AESNI } else { VAES } == 0 } {
             return by::carryless_mul_by_shifts(self, factor);
         }
-        Self::pclmul::<0>(self, Self::set64(factor.into()))
+        Self::pclmul::<1>(self, Self::set64(factor.into()))
     }
 
     #[inline(always)]
