@@ -47,6 +47,7 @@ impl BitAnd for Verdict {
     type Output = Self;
 
     #[inline(always)]
+    #[allow(clippy::suspicious_arithmetic_impl, reason = "both accept if neither has a difference")]
     fn bitand(self, other: Self) -> Self {
         Self::if_zero(self.differences | other.differences)
     }
