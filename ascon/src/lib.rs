@@ -2,3 +2,24 @@
 #![forbid(unsafe_code)]
 #![cfg_attr(docsrs, feature(doc_cfg))]
 #![doc = include_str!("../README.md")]
+
+mod batch;
+mod cipher;
+mod hash;
+mod key;
+mod lanes;
+mod permutation;
+mod pieces;
+mod sponge;
+mod types;
+mod word;
+
+pub use aead::{self, AeadCore, AeadInOut, Error, Key, KeyInit, KeySizeUser, Nonce, Tag, consts};
+pub use aeadkit_common::{AeadBatch, Backend, Encryptor, Message, Piecewise, WithBackend};
+pub use digest::{self, Digest};
+pub use hash::{AsconCxof128, AsconHash256, AsconXof128, AsconXofReader};
+pub use pieces::AssociatedData;
+pub use types::{
+    Ascon80pq, Ascon128, Ascon128a, AsconAead128, AsconAead128Masked, AsconAead128Truncated,
+    TagSize,
+};

@@ -1,0 +1,255 @@
+//! The hash and the extendable-output functions of SP 800-232.
+
+use crate::permutation::{State, state_of};
+use crate::sponge::{Format, Shape, Sponge, in_words, permute_fully};
+use crate::word::{InBestWords, Serial, StateWord};
+use aeadkit_common::Backend;
+use aeadkit_common::internal::{Secret, Simd, Vector};
+use digest::common::BlockSizeUser;
+use digest::consts::{U8, U16, U32};
+use digest::{
+    CollisionResistance, ExtendableOutput, ExtendableOutputReset, FixedOutput, FixedOutputReset,
+    HashMarker, InvalidLength, Output, OutputSizeUser, Reset, TryCustomizedInit, Update, XofReader,
+};
+
+type Hashing = Shape<8, 12, false>;
+
+// Each is the permutation of its function's IV and four zero words.
+#[rustfmt::skip]
+const HASH_START: State<u64> = state_of([
+    0x9b1e5494e934d681, 0x4bc3a01e333751d2, 0xae65396c6b34b81a, 0x3c7fd4a4d56a4db3, 0x1a5c464906c5976d,
+]);
+#[rustfmt::skip]
+const XOF_START: State<u64> = state_of([
+    0xda82ce768d9447eb, 0xcc7ce6c75f1ef969, 0xe7508fd780085631, 0x0ee0ea53416b58cc, 0xe0547524db6f0bde,
+]);
+#[rustfmt::skip]
+const CXOF_START: State<u64> = state_of([
+    0x675527c2a0e8de03, 0x43d12d7dc0377bbc, 0xe9901dec426e81b5, 0x2ab14907720780b6, 0x8f3f1d02d432bc46,
+]);
+
+/// A sponge that is absorbing or squeezing.
+#[derive(Clone)]
+struct Hasher {
+    state: Secret<State<u64>>,
+    /// How many bytes of the current block have gone in or come out.
+    position: usize,
+    backend: Backend,
+}
+
+impl Hasher {
+    fn new(start: State<u64>, backend: Backend) -> Self {
+        Self { state: Secret(start), position: 0, backend }
+    }
+
+    fn absorb(&mut self, piece: &[u8]) {
+        self.backend.run(InBestWords(Absorb(self, piece)));
+    }
+
+    /// Pads the input. The permutation waits until output is asked for.
+    fn into_reader(mut self) -> AsconXofReader {
+        self.state[0] ^= u64::from(Hashing::PADDING) << (8 * self.position);
+        self.position = Hashing::RATE;
+        AsconXofReader(self)
+    }
+}
+
+struct Absorb<'a>(&'a mut Hasher, &'a [u8]);
+
+impl Serial for Absorb<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<S: Simd, T: StateWord>(self) {
+        let Self(Hasher { state, position, .. }, piece) = self;
+        in_words(
+            state,
+            #[inline(always)]
+            |state| Sponge::<S, T, Hashing>::absorb_piece(state, position, piece),
+        );
+    }
+}
+
+struct Squeeze<'a>(&'a mut Hasher, &'a mut [u8]);
+
+impl Serial for Squeeze<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<S: Simd, T: StateWord>(self) {
+        let Self(Hasher { state, position, .. }, output) = self;
+        let unread = &state[0].to_le_bytes()[*position..];
+        let (front, rest) = output.split_at_mut(unread.len().min(output.len()));
+        front.iter_mut().zip(unread).for_each(|(to, from)| *to = *from);
+        *position += front.len();
+        in_words(
+            state,
+            #[inline(always)]
+            |state: &mut State<T>| {
+                for block in rest.chunks_mut(Hashing::RATE) {
+                    permute_fully::<S, T>(state);
+                    S::V128::splat_word(state[0].get()).store_short(block);
+                    *position = block.len();
+                }
+            },
+        );
+    }
+}
+
+/// Ascon-Hash256 of NIST SP 800-232, which is not v1.2's Ascon-Hash.
+#[derive(Clone)]
+pub struct AsconHash256(Hasher);
+
+/// Ascon-XOF128 of NIST SP 800-232. A shorter output is a prefix of a longer one.
+#[derive(Clone)]
+pub struct AsconXof128(Hasher);
+
+/// Ascon-CXOF128 of NIST SP 800-232: a different XOF for each customization string.
+///
+/// The string has at most 256 bytes, and is empty by default. Even then the output differs from
+/// that of [`AsconXof128`]. A clone or a reset does not absorb the string again.
+#[derive(Clone)]
+pub struct AsconCxof128(Hasher, Secret<State<u64>>);
+
+/// The output of [`AsconXof128`] or [`AsconCxof128`].
+#[derive(Clone)]
+pub struct AsconXofReader(Hasher);
+
+impl AsconHash256 {
+    /// Like `new`, but on the given back end.
+    pub fn with_backend(backend: Backend) -> Self {
+        Self(Hasher::new(HASH_START, backend))
+    }
+}
+
+impl AsconXof128 {
+    /// Like `default`, but on the given back end.
+    pub fn with_backend(backend: Backend) -> Self {
+        Self(Hasher::new(XOF_START, backend))
+    }
+}
+
+impl AsconCxof128 {
+    /// Like `default`, but on the given back end.
+    pub fn with_backend(backend: Backend) -> Self {
+        Self::customized(&[], backend)
+    }
+
+    /// Like `try_new_customized`, but on the given back end.
+    ///
+    /// # Errors
+    /// If `customization` has more than 256 bytes.
+    pub fn customized_with_backend(
+        customization: &[u8],
+        backend: Backend,
+    ) -> Result<Self, InvalidLength> {
+        if customization.len() > 256 {
+            return Err(InvalidLength);
+        }
+        Ok(Self::customized(customization, backend))
+    }
+
+    fn customized(customization: &[u8], backend: Backend) -> Self {
+        let mut hasher = Hasher::new(CXOF_START, backend);
+        hasher.absorb(&(8 * customization.len() as u64).to_le_bytes());
+        hasher.absorb(customization);
+        hasher.absorb(&u64::from(Hashing::PADDING).to_le_bytes()[..8 - hasher.position]);
+        let start = hasher.state.clone();
+        Self(hasher, start)
+    }
+}
+
+impl TryCustomizedInit for AsconCxof128 {
+    type Error = InvalidLength;
+
+    fn try_new_customized(customization: &[u8]) -> Result<Self, InvalidLength> {
+        Self::customized_with_backend(customization, Backend::best())
+    }
+}
+
+/// What the three functions have in common. `$start` is the state that a reset returns to.
+macro_rules! impl_absorbing {
+    ($($name:ident: |$this:pat_param| $start:expr;)*) => {$(
+        aeadkit_common::impl_named!([] $name, stringify!($name));
+
+        impl Default for $name {
+            fn default() -> Self {
+                Self::with_backend(Backend::best())
+            }
+        }
+
+        impl Update for $name {
+            fn update(&mut self, data: &[u8]) {
+                self.0.absorb(data);
+            }
+        }
+
+        impl Reset for $name {
+            fn reset(&mut self) {
+                let $this = &*self;
+                self.0 = Hasher::new($start, self.0.backend);
+            }
+        }
+
+        impl CollisionResistance for $name {
+            type CollisionResistance = U16;
+        }
+    )*};
+}
+impl_absorbing! {
+    AsconHash256: |_| HASH_START;
+    AsconXof128: |_| XOF_START;
+    AsconCxof128: |xof| *xof.1;
+}
+
+impl HashMarker for AsconHash256 {}
+
+impl BlockSizeUser for AsconHash256 {
+    type BlockSize = U8;
+}
+
+impl OutputSizeUser for AsconHash256 {
+    type OutputSize = U32;
+}
+
+impl FixedOutput for AsconHash256 {
+    fn finalize_into(self, out: &mut Output<Self>) {
+        self.0.into_reader().read(out);
+    }
+}
+
+impl FixedOutputReset for AsconHash256 {
+    fn finalize_into_reset(&mut self, out: &mut Output<Self>) {
+        self.clone().finalize_into(out);
+        self.reset();
+    }
+}
+
+macro_rules! impl_extendable {
+    ($($name:ident)*) => {$(
+        impl ExtendableOutput for $name {
+            type Reader = AsconXofReader;
+
+            fn finalize_xof(self) -> AsconXofReader {
+                self.0.into_reader()
+            }
+        }
+
+        impl ExtendableOutputReset for $name {
+            fn finalize_xof_reset(&mut self) -> AsconXofReader {
+                let reader = self.0.clone().into_reader();
+                self.reset();
+                reader
+            }
+        }
+    )*};
+}
+impl_extendable!(AsconXof128 AsconCxof128);
+
+aeadkit_common::impl_named!([] AsconXofReader, "AsconXofReader");
+
+impl XofReader for AsconXofReader {
+    fn read(&mut self, buffer: &mut [u8]) {
+        self.0.backend.run(InBestWords(Squeeze(&mut self.0, buffer)));
+    }
+}

@@ -1,0 +1,68 @@
+//! The Ascon permutation.
+
+use crate::word::StateWord;
+use aeadkit_common::each;
+
+/// The words x0 to x4, **with x2 complemented**.
+///
+/// The S-box ends by complementing x2, which passes through the linear layer unchanged, and the
+/// next round starts by adding a constant to it. So we skip the first and complement the second.
+/// No mode ever outputs x2.
+pub type State<T> = [T; 5];
+
+/// The state whose words are, by the specification, `x`.
+#[inline(always)]
+pub const fn state_of([x0, x1, x2, x3, x4]: [u64; 5]) -> State<u64> {
+    [x0, x1, !x2, x3, x4]
+}
+
+/// The round constants, complemented.
+const CONSTANTS: [u64; 12] =
+    [!0xf0, !0xe1, !0xd2, !0xc3, !0xb4, !0xa5, !0x96, !0x87, !0x78, !0x69, !0x5a, !0x4b];
+
+/// Runs the last `rounds` of the twelve rounds, unrolled.
+#[inline(always)]
+pub fn permute<T: StateWord>(state: &mut State<T>, rounds: usize) {
+    each!(i in 12 => if i >= 12 - rounds {
+        round(state, T::new(CONSTANTS[i]));
+    });
+}
+
+/// [`permute`] for an even number of rounds. Beside wide vectors a loop costs nothing.
+#[inline(always)]
+pub fn permute_in_a_loop<T: StateWord>(state: &mut State<T>, rounds: usize) {
+    for pair in CONSTANTS[12 - rounds..].as_chunks::<2>().0 {
+        each!(i in 2 => round(state, T::new(pair[i])));
+    }
+}
+
+#[inline(always)]
+fn round<T: StateWord>(state: &mut State<T>, constant: T) {
+    let [y0, y1, y2, y3, y4] = substitute(*state, constant);
+    *state = [
+        y0.diffuse(19, 28),
+        y1.diffuse(61, 39),
+        y2.diffuse(1, 6),
+        y3.diffuse(10, 17),
+        y4.diffuse(7, 41),
+    ];
+}
+
+/// Adds the constant and applies the S-box, in 16 two-input gates.
+#[inline(always)]
+fn substitute<T: StateWord>([x0, x1, x2, x3, x4]: State<T>, constant: T) -> State<T> {
+    let (e, g) = (x3 ^ x4, x0 ^ x4);
+    let (u, y0, y1);
+    if T::IS_VECTOR {
+        // Sharing `t` brings the whole to nine three-input gates.
+        u = x1.xor3(x2, constant);
+        let t = g.xor_or(x1, u);
+        (y0, y1) = (e.xor_or(x1, t), t.xor_and_not(x3, u));
+    } else {
+        // This way no output is more than four gates deep.
+        let x2 = x2 ^ constant;
+        u = x1 ^ x2;
+        (y0, y1) = (e.xor_or(x1, g ^ x2), g.xor_or(u, x1 ^ x3));
+    }
+    [y0, y1, u.xor_and_not(x4, x3), u.xor_or(x0, e), e.xor_and_not(x1, g)]
+}
