@@ -2,3 +2,15 @@
 #![forbid(unsafe_code)]
 #![cfg_attr(docsrs, feature(doc_cfg))]
 #![doc = include_str!("../README.md")]
+
+mod compress;
+mod hash;
+mod hasher;
+mod mac;
+mod parameters;
+
+pub use aeadkit_common::{Backend, WithBackend};
+pub use digest::{self, Digest, Key, KeyInit, Mac, common::KeySizeUser, consts};
+pub use hash::{Blake2s, Blake2s256};
+pub use mac::{Blake2sMac, Blake2sMac256};
+pub use parameters::{OutputSize, Parameters};

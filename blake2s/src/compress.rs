@@ -1,0 +1,157 @@
+//! The compression function.
+
+use aeadkit_common::internal::square::{self, Mix, Row};
+use aeadkit_common::internal::{Bits, Kernel, Simd, Vector, Words, Zero};
+use aeadkit_common::{array, each};
+
+pub const BLOCK: usize = 64;
+
+/// The eight words that carry over from one block to the next, little-endian.
+pub type Chain = [u8; 32];
+
+pub const IV: [[u32; 4]; 2] = [
+    [0x6a09e667, 0xbb67ae85, 0x3c6ef372, 0xa54ff53a],
+    [0x510e527f, 0x9b05688c, 0x1f83d9ab, 0x5be0cd19],
+];
+
+/// The order in which each round takes the words of the block.
+const SIGMA: [[u8; 16]; 10] = [
+    [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15],
+    [14, 10, 4, 8, 9, 15, 13, 6, 1, 12, 0, 2, 11, 7, 5, 3],
+    [11, 8, 12, 0, 5, 2, 15, 13, 10, 14, 3, 6, 7, 1, 9, 4],
+    [7, 9, 3, 1, 13, 12, 11, 14, 2, 6, 5, 10, 4, 0, 15, 8],
+    [9, 0, 5, 7, 2, 4, 10, 15, 14, 1, 11, 12, 6, 8, 3, 13],
+    [2, 12, 6, 10, 0, 11, 8, 3, 4, 13, 7, 5, 15, 14, 1, 9],
+    [12, 5, 1, 15, 14, 13, 4, 10, 0, 7, 6, 3, 9, 2, 8, 11],
+    [13, 11, 7, 14, 12, 1, 3, 9, 5, 0, 15, 4, 8, 6, 2, 10],
+    [6, 15, 14, 9, 11, 3, 0, 8, 12, 2, 13, 7, 1, 4, 10, 5],
+    [10, 2, 8, 4, 7, 6, 1, 5, 15, 11, 9, 14, 3, 12, 13, 0],
+];
+
+/// [`SIGMA`] for a state held by rows, as little-endian words. For the columns and then the
+/// diagonals of each round: the first word of each of the four calls, then the second of each.
+const SIGMA_BY_ROWS: [[[u8; 32]; 2]; 10] = {
+    let mut table = [[[0; 32]; 2]; 10];
+    let mut entry = 0;
+    while entry < 10 * 16 {
+        let (round, step, half, i) = (entry / 16, entry / 8 % 2, entry / 4 % 2, entry % 4);
+        let call = if step == 0 { i } else { square::diagonal_at(i) };
+        table[round][step][16 * half + 4 * i] = SIGMA[round][2 * call + half];
+        entry += 1;
+    }
+    table
+};
+
+/// The function G, given a way to get the first or second message word of a call.
+struct G<M>(M);
+
+impl<T: Words<Word = u32>, M: Fn(usize, usize) -> T> Mix<T> for G<M> {
+    #[inline(always)]
+    fn line(&self, [mut a, mut b, mut c, mut d]: [T; 4], line: usize, call: usize) -> [T; 4] {
+        let rotation = [16, 12, 8, 7][line];
+        if line.is_multiple_of(2) {
+            // b arrives last, so the message must go in first, whatever the optimiser prefers.
+            a = a.add(self.0(call, line / 2)).opaque().add(b);
+            d = (d ^ a).rotr(rotation);
+        } else {
+            c = c.add(d);
+            b = (b ^ c).rotr(rotation);
+        }
+        [a, b, c, d]
+    }
+}
+
+/// Compresses `blocks` into `chain`.
+pub struct Compress<'a> {
+    pub chain: &'a mut Chain,
+    pub blocks: &'a [[u8; BLOCK]],
+    /// The count of bytes up to the end of the first block's data.
+    pub counter: u64,
+    pub is_last: bool,
+}
+
+impl Kernel for Compress<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<S: Simd>(self) {
+        // A block is a chain of 240 operations. That is too slow in vectors wherever each takes two
+        // cycles: on ARM, and on Zen 5, which is among the CPUs with GFNI.
+        if const { S::REGISTERS == 0 || S::GFNI || cfg!(target_arch = "aarch64") } {
+            self.by_words();
+        } else {
+            self.by_rows::<S>();
+        }
+    }
+}
+
+impl Compress<'_> {
+    /// The last row of the state for the `index`th block.
+    #[inline(always)]
+    fn last_row(&self, index: usize) -> [u32; 4] {
+        let counter = self.counter.wrapping_add((index * BLOCK) as u64);
+        let extra = [counter as u32, (counter >> 32) as u32, if self.is_last { !0 } else { 0 }, 0];
+        array!(i => IV[1][i] ^ extra[i])
+    }
+
+    #[inline(always)]
+    fn by_words(self) {
+        // More calls of G in flight than this would only spill.
+        const TOGETHER: usize = if cfg!(target_arch = "aarch64") { 4 } else { 1 };
+        for (index, block) in self.blocks.iter().enumerate() {
+            let lower = [IV[0], self.last_row(index)];
+            let mut v: [u32; 16] = array!(i => match i {
+                ..8 => u32::read_le(&self.chain[4 * i..]),
+                _ => lower[i / 4 - 2][i % 4],
+            });
+            each!(round in 10 => {
+                let g = G(
+                    #[inline(always)]
+                    |call: usize, half: usize| word(block, SIGMA[round][2 * call + half]),
+                );
+                square::round(&mut v, &g, TOGETHER);
+            });
+            each!(i in 8 => {
+                let bytes = &mut self.chain[4 * i..];
+                (u32::read_le(bytes) ^ v[i] ^ v[i + 8]).write_le(bytes);
+            });
+        }
+    }
+
+    #[inline(always)]
+    fn by_rows<S: Simd>(self) {
+        let mut chain: [Row<u32, S::V128>; 2] = array!(i => Row::read_le(&self.chain[16 * i..]));
+        for (index, block) in self.blocks.iter().enumerate() {
+            let mut v =
+                [chain[0], chain[1], Row::from_words(IV[0]), Row::from_words(self.last_row(index))];
+            each!(round in 10 => {
+                let message: [_; 2] = array!(step => gather::<S>(block, &SIGMA_BY_ROWS[round][step]));
+                let g = G(
+                    #[inline(always)]
+                    |call: usize, half: usize| message[call / 4][half],
+                );
+                square::round_of_rows(&mut v, &g);
+            });
+            chain = array!(i => chain[i].xor3(v[i], v[i + 2]));
+        }
+        each!(i in 2 => chain[i].write_le(&mut self.chain[16 * i..]));
+    }
+}
+
+#[inline(always)]
+fn word(block: &[u8; BLOCK], index: u8) -> u32 {
+    u32::read_le(&block[4 * usize::from(index % 16)..])
+}
+
+/// The eight words of `block` with the given indices, as two rows.
+#[inline(always)]
+fn gather<S: Simd>(block: &[u8; BLOCK], indices: &[u8; 32]) -> [Row<u32, S::V128>; 2] {
+    if const { S::UpTo256::LANES == 1 } {
+        return array!(half => Row::from_words(array!(i => word(block, indices[16 * half + 4 * i]))));
+    }
+    let indices = S::UpTo256::load(indices);
+    let [low, high] = array!(i => S::UpTo256::load(&block[32 * i..]).permute_u32(indices));
+    let is_high = S::UpTo256::zeroed().sub::<u32>(indices.shr::<u32>(3));
+    let words = (is_high & high) | low.and_not(is_high);
+    array!(half => Row::read_le(&words.lane(half).to_block()))
+}

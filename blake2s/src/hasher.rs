@@ -1,0 +1,114 @@
+//! The hash of a stream of bytes, for any parameters.
+
+use crate::compress::{BLOCK, Chain, Compress};
+use aeadkit_common::Backend;
+use aeadkit_common::internal::Secret;
+use core::slice;
+
+/// A hash in progress.
+///
+/// The last block is compressed differently, so a full buffer waits until more input comes.
+#[derive(Clone)]
+pub struct Hasher {
+    chain: Secret<Chain>,
+    buffer: Secret<[u8; BLOCK]>,
+    buffered: usize,
+    /// How many bytes have been compressed.
+    counter: u64,
+    backend: Backend,
+}
+
+impl Hasher {
+    /// Carries on from `chain`, which has taken in `counter` bytes.
+    #[inline]
+    pub fn new(chain: &Chain, counter: u64, backend: Backend) -> Self {
+        Self { chain: Secret(*chain), buffer: Secret::default(), buffered: 0, counter, backend }
+    }
+
+    pub fn backend(&self) -> Backend {
+        self.backend
+    }
+
+    /// Whether there has been no input since `new`.
+    #[inline]
+    pub fn is_fresh(&self) -> bool {
+        self.buffered == 0
+    }
+
+    pub fn update(&mut self, mut data: &[u8]) {
+        if data.len() > BLOCK - self.buffered {
+            if self.buffered > 0 {
+                let filling;
+                (filling, data) = data.split_at(BLOCK - self.buffered);
+                self.buffer[self.buffered..].copy_from_slice(filling);
+                self.counter = self.counter.wrapping_add(BLOCK as u64);
+                compress(
+                    self.backend,
+                    &mut self.chain,
+                    slice::from_ref(&self.buffer),
+                    self.counter,
+                    false,
+                );
+                (*self.buffer, self.buffered) = ([0; BLOCK], 0);
+            }
+            let blocks;
+            (blocks, data) = data.split_at((data.len() - 1) / BLOCK * BLOCK);
+            let first = self.counter.wrapping_add(BLOCK as u64);
+            compress(self.backend, &mut self.chain, blocks.as_chunks().0, first, false);
+            self.counter = self.counter.wrapping_add(blocks.len() as u64);
+        }
+        self.buffer[self.buffered..][..data.len()].copy_from_slice(data);
+        self.buffered += data.len();
+    }
+
+    /// Writes at most 32 bytes. The hasher is of no use afterwards.
+    #[inline]
+    pub fn finish(&mut self, output: &mut [u8]) {
+        let counter = self.counter.wrapping_add(self.buffered as u64);
+        compress(self.backend, &mut self.chain, slice::from_ref(&self.buffer), counter, true);
+        output.copy_from_slice(&self.chain[..output.len()]);
+    }
+}
+
+/// See [`Compress`]. This is the one function that the kernels are compiled into.
+pub fn compress(
+    backend: Backend,
+    chain: &mut Chain,
+    blocks: &[[u8; BLOCK]],
+    counter: u64,
+    is_last: bool,
+) {
+    backend.run(Compress { chain, blocks, counter, is_last });
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// No test can hash 4 GiB, so these start next to a carry.
+    #[test]
+    fn the_counter_carries() {
+        let hash = |counter, piece_len, backend| {
+            let (mut hasher, mut output) = (Hasher::new(&[7; 32], counter, backend), [0; 32]);
+            [1; 300].chunks(piece_len).for_each(|piece| hasher.update(piece));
+            hasher.finish(&mut output);
+            output
+        };
+        for backend in Backend::available() {
+            for piece_len in [1, 300] {
+                assert_eq!(
+                    hash((1 << 32) - 128, piece_len, backend),
+                    ACROSS_THE_CARRY,
+                    "{backend}"
+                );
+            }
+        }
+    }
+
+    /// From a direct transcription of RFC 7693 in Python, which agrees with `hashlib`.
+    const ACROSS_THE_CARRY: [u8; 32] = [
+        0x26, 0x8a, 0x1b, 0xdf, 0x1a, 0x99, 0x57, 0x04, 0x7a, 0x63, 0xde, 0x9e, 0xc3, 0x30, 0x01,
+        0x2a, 0x30, 0xf9, 0xfd, 0x07, 0xe3, 0x61, 0x74, 0x36, 0x17, 0x30, 0x69, 0x1a, 0xee, 0xf4,
+        0x07, 0xf5,
+    ];
+}
