@@ -5,11 +5,11 @@ use crate::sponge::{Format, Shape, Sponge, in_words, permute_fully};
 use crate::word::{InBestWords, Serial, StateWord};
 use aeadkit_common::Backend;
 use aeadkit_common::internal::{Secret, Simd, Vector};
-use digest::common::BlockSizeUser;
+use digest::common::{BlockSizeUser, InvalidLength};
 use digest::consts::{U8, U16, U32};
 use digest::{
     CollisionResistance, ExtendableOutput, ExtendableOutputReset, FixedOutput, FixedOutputReset,
-    HashMarker, InvalidLength, Output, OutputSizeUser, Reset, TryCustomizedInit, Update, XofReader,
+    HashMarker, Output, OutputSizeUser, Reset, TryCustomizedInit, Update, XofReader,
 };
 
 type Hashing = Shape<8, 12, false>;

@@ -6,12 +6,12 @@ mod model;
 
 use aead::consts::*;
 use aeadkit_ascon::*;
-use aeadkit_tests::{backends, conformance};
 use aeadkit_tests::conformance::{Cipher, Subject, check_answers};
 use aeadkit_tests::keys::{Keyed, check_wiped, keyed};
 use aeadkit_tests::memory::without_allocating;
 use aeadkit_tests::random::{Stream, for_all};
 use aeadkit_tests::vectors::{self, Expected, Inputs};
+use aeadkit_tests::{backends, conformance};
 
 conformance!(ascon_aead128: AsconAead128 [batch pieces], |inputs| model::aead128(inputs, 16), widest_batch = 64);
 conformance!(ascon_128: Ascon128 [batch pieces], model::ascon128, widest_batch = 64);
