@@ -1,0 +1,158 @@
+//! The operations on one stored state.
+
+use crate::form::Form;
+use crate::group::{Adjacent, Domain, Group};
+use crate::message::Parameters;
+use crate::word::Width;
+use aeadkit_common::internal::Simd;
+use aeadkit_common::internal::scheduler::Data;
+use aeadkit_common::{array, each};
+use core::marker::PhantomData;
+use core::{mem, slice};
+
+/// The longest block.
+const MAX_BLOCK: usize = 96;
+// A window into these tables has the mask of a short block, or the byte that follows it.
+static ONES_THEN_ZEROS: [[u8; MAX_BLOCK]; 2] = [[0xff; MAX_BLOCK], [0; MAX_BLOCK]];
+static ONE_AMID_ZEROS: [[u8; MAX_BLOCK]; 2] = {
+    let mut bytes = [[0; MAX_BLOCK]; 2];
+    bytes[1][0] = 0x01;
+    bytes
+};
+
+/// Works on one state at the level `S`, in the form `F`.
+///
+/// The methods that take [`Data`] absorb a `&[u8]`, and encrypt or decrypt what has an output.
+#[derive(Clone, Copy)]
+pub struct Duplex<S, F> {
+    pub rounds: u8,
+    types: PhantomData<(S, F)>,
+}
+
+impl<S: Simd, W: Width, F: Form<Word = W>> Duplex<S, F> {
+    #[inline(always)]
+    pub fn new(rounds: u8) -> Self {
+        Self { rounds, types: PhantomData }
+    }
+
+    /// Sets the state that goes into the first permutation.
+    #[inline(always)]
+    pub fn load(self, state: &mut W::State, parameters: &Parameters<W>, nonce: &[u8]) {
+        let [bits, rounds, lanes] = [W::BITS, self.rounds.into(), parameters.lanes.into()];
+        let instance = array!(i => W::truncate([bits, rounds, lanes, 4 * bits][i].into()));
+        let rows = [
+            F::read(nonce),
+            F::read(&parameters.key),
+            F::from_words(W::CONSTANTS[0]),
+            F::from_words(W::CONSTANTS[1]) ^ F::from_words(instance),
+        ];
+        each!(i in 4 => rows[i].write(&mut state.as_mut()[i * W::ROW..]));
+    }
+
+    /// Adds `value` to a row.
+    #[inline(always)]
+    pub fn add(self, state: &mut W::State, row: usize, value: F) {
+        let bytes = &mut state.as_mut()[row * W::ROW..];
+        (F::read(bytes) ^ value).write(bytes);
+    }
+
+    /// Adds the key to the capacity.
+    #[inline(always)]
+    pub fn add_key(self, state: &mut W::State, parameters: &Parameters<W>) {
+        self.add(state, 3, F::read(&parameters.key));
+    }
+
+    /// Adds the domain and permutes.
+    #[inline(always)]
+    pub fn step(self, state: &mut W::State, domain: Domain) {
+        S::call(
+            #[inline(always)]
+            move || {
+                let mut group = Group::<F, 1>::load(slice::from_ref(state));
+                group.step::<S>(domain.row(), self.rounds);
+                group.store(slice::from_mut(state));
+            },
+        );
+    }
+
+    /// Takes in the whole blocks of `data`, with a step before each.
+    #[inline(always)]
+    pub fn blocks<D: Data, const DECRYPT: bool>(
+        self,
+        state: &mut W::State,
+        domain: Domain,
+        data: &mut D,
+    ) {
+        if data.input().len() < W::BLOCK {
+            return;
+        }
+        S::call(
+            #[inline(always)]
+            move || {
+                let mut rest = mem::replace(data, D::empty());
+                let mut group = Group::<F, 1>::load(slice::from_ref(state));
+                while rest.input().len() >= W::BLOCK {
+                    group.step::<S>(domain.row(), self.rounds);
+                    group.exchange::<_, DECRYPT>(Adjacent { data: &mut rest, count: 1 });
+                    rest.skip(W::BLOCK);
+                }
+                group.store(slice::from_mut(state));
+                *data = rest;
+            },
+        );
+    }
+
+    /// Takes in the next block of `data` after its step: a whole one, or else the padded rest.
+    #[inline(always)]
+    pub fn block<D: Data, const DECRYPT: bool>(self, state: &mut W::State, data: &mut D) {
+        S::call(
+            #[inline(always)]
+            move || {
+                let len = data.input().len().min(W::BLOCK);
+                let mask = &ONES_THEN_ZEROS.as_flattened()[MAX_BLOCK - len..];
+                let padding = &ONE_AMID_ZEROS.as_flattened()[MAX_BLOCK - len..];
+                each!(row in 3 => {
+                    let at = row * W::ROW;
+                    let mut rate = F::read(&state.as_ref()[at..]);
+                    if at < len {
+                        let input = F::read_part(&data.input()[at..len]);
+                        let output = rate ^ input;
+                        if D::WRITABLE {
+                            output.write_part(&mut data.output()[at..len]);
+                        }
+                        rate = if DECRYPT { rate ^ (output & F::read(&mask[at..])) } else { output };
+                    }
+                    (rate ^ F::read(&padding[at..])).write(&mut state.as_mut()[at..]);
+                });
+                let last_bit = W::truncate(u64::from(len < W::BLOCK) << (W::BITS - 1));
+                self.add(
+                    state,
+                    2,
+                    F::from_words([W::zeroed(), W::zeroed(), W::zeroed(), last_bit]),
+                );
+                data.skip(len);
+            },
+        );
+    }
+
+    /// Takes in all of `data`, and the padding.
+    #[inline(always)]
+    pub fn all<D: Data, const DECRYPT: bool>(
+        self,
+        state: &mut W::State,
+        domain: Domain,
+        mut data: D,
+    ) {
+        self.blocks::<D, DECRYPT>(state, domain, &mut data);
+        self.step(state, domain);
+        self.block::<D, DECRYPT>(state, &mut data);
+    }
+
+    /// Takes in a header or a trailer. An empty one is not even padded.
+    #[inline(always)]
+    pub fn absorb(self, state: &mut W::State, domain: Domain, data: &[u8]) {
+        if !data.is_empty() {
+            self.all::<_, false>(state, domain, data);
+        }
+    }
+}

@@ -1,0 +1,199 @@
+//! The ways in which a CPU can hold a row of the state, and which of them each level uses.
+
+use crate::g::{Deferred, Hurried, Lean};
+use crate::word::Width;
+use aeadkit_common::internal::square::{self, Mix, Row};
+use aeadkit_common::internal::{Kernel, Simd, Vector, Words};
+use aeadkit_common::{array, each};
+use core::ops::{BitAnd, BitXor};
+
+/// The same row of one state or of several.
+pub trait Form: Copy + BitXor<Output = Self> + BitAnd<Output = Self> {
+    type Word: Width;
+    /// How many states there are.
+    const STATES: usize;
+    /// How many vector registers the row takes.
+    const REGISTERS: usize;
+
+    /// The same four words in every state.
+    fn from_words(words: [Self::Word; 4]) -> Self;
+    /// Reads each state's row in turn from the start of `bytes`.
+    fn read(bytes: &[u8]) -> Self;
+    /// Writes each state's row in turn to the start of `bytes`.
+    fn write(self, bytes: &mut [u8]);
+    /// [`read`](Self::read) with zeros for whatever lies past the end.
+    fn read_part(bytes: &[u8]) -> Self;
+    /// [`write`](Self::write), as far as it fits.
+    fn write_part(self, bytes: &mut [u8]);
+    /// Applies the permutation F, `rounds` times, to `N` sets of four rows.
+    fn permute<S: Simd, const N: usize>(sets: &mut [[Self; 4]; N], rounds: u8);
+}
+
+impl<W: Width, V: Vector> Form for Row<W, V> {
+    type Word = W;
+    const STATES: usize = Self::STATES;
+    const REGISTERS: usize = if Self::IS_SPLIT { 2 } else { 1 };
+
+    #[inline(always)]
+    fn from_words(words: [W; 4]) -> Self {
+        Self::from_words(words)
+    }
+
+    #[inline(always)]
+    fn read(bytes: &[u8]) -> Self {
+        Self::read_le(bytes)
+    }
+
+    #[inline(always)]
+    fn write(self, bytes: &mut [u8]) {
+        self.write_le(bytes);
+    }
+
+    #[inline(always)]
+    fn read_part(bytes: &[u8]) -> Self {
+        Self::from_vectors(
+            #[inline(always)]
+            |i| V::load_nth(bytes, i),
+        )
+    }
+
+    #[inline(always)]
+    fn write_part(self, bytes: &mut [u8]) {
+        each!(i in 2 => if i == 0 || Self::IS_SPLIT {
+            self.vector(i).store_nth(bytes, i);
+        });
+    }
+
+    #[inline(always)]
+    fn permute<S: Simd, const N: usize>(sets: &mut [[Self; 4]; N], rounds: u8) {
+        #[inline(always)]
+        fn run<W: Width, V: Vector, const N: usize>(
+            sets: &mut [[Row<W, V>; 4]; N],
+            rounds: u8,
+            g: impl Mix<Row<W, V>>,
+        ) {
+            for _ in 0..rounds {
+                each!(i in N => square::columns_of_rows(&mut sets[i], &g));
+                each!(i in N => square::diagonals_of_rows(&mut sets[i], &g));
+            }
+        }
+        if const { N > 1 || Self::IS_SPLIT } {
+            run(sets, rounds, Lean);
+        } else if const { S::TERNARY } {
+            run(sets, rounds, Hurried::<true>);
+        } else {
+            run(sets, rounds, Hurried::<false>);
+        }
+    }
+}
+
+/// A row in four general registers.
+#[derive(Clone, Copy)]
+pub struct Scalars<W>([W; 4]);
+
+impl<W: Width> BitXor for Scalars<W> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitxor(self, other: Self) -> Self {
+        Self(array!(i => self.0[i] ^ other.0[i]))
+    }
+}
+
+impl<W: Width> BitAnd for Scalars<W> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitand(self, other: Self) -> Self {
+        Self(array!(i => self.0[i] & other.0[i]))
+    }
+}
+
+impl<W: Width> Form for Scalars<W> {
+    type Word = W;
+    const STATES: usize = 1;
+    const REGISTERS: usize = 0;
+
+    #[inline(always)]
+    fn from_words(words: [W; 4]) -> Self {
+        Self(words)
+    }
+
+    #[inline(always)]
+    fn read(bytes: &[u8]) -> Self {
+        Self(array!(i => W::read_le(&bytes[i * W::BYTES..])))
+    }
+
+    #[inline(always)]
+    fn write(self, bytes: &mut [u8]) {
+        each!(i in 4 => self.0[i].write_le(&mut bytes[i * W::BYTES..]));
+    }
+
+    #[inline(always)]
+    fn read_part(bytes: &[u8]) -> Self {
+        if bytes.len() >= W::ROW {
+            return Self::read(bytes);
+        }
+        let mut row = [0; 32];
+        row[..bytes.len()].copy_from_slice(bytes);
+        Self::read(&row)
+    }
+
+    #[inline(always)]
+    fn write_part(self, bytes: &mut [u8]) {
+        if bytes.len() >= W::ROW {
+            return self.write(bytes);
+        }
+        let mut row = [0; 32];
+        self.write(&mut row);
+        bytes.copy_from_slice(&row[..bytes.len()]);
+    }
+
+    #[inline(always)]
+    fn permute<S: Simd, const N: usize>(sets: &mut [[Self; 4]; N], rounds: u8) {
+        const IS_ARM: bool = cfg!(any(target_arch = "arm", target_arch = "aarch64"));
+        // More calls of G in flight than this would only spill.
+        const TOGETHER: usize = if cfg!(target_arch = "aarch64") { 4 } else { 2 };
+        for rows in sets {
+            let mut words: [W; 16] = array!(i => rows[i / 4].0[i % 4]);
+            if const { IS_ARM && size_of::<W>() <= size_of::<usize>() } {
+                each!(i in 16 => words[i] = words[i].rotl(Deferred::owed::<W>(i / 4)));
+                for _ in 0..rounds {
+                    square::round(&mut words, &Deferred, TOGETHER);
+                }
+                each!(i in 16 => words[i] = words[i].rotr(Deferred::owed::<W>(i / 4)));
+            } else {
+                for _ in 0..rounds {
+                    square::round(&mut words, &Lean, TOGETHER);
+                }
+            }
+            each!(i in 16 => rows[i / 4].0[i % 4] = words[i]);
+        }
+    }
+}
+
+/// Work that holds a lone state in the form `One`, and independent states in the form `Many`.
+pub trait Work {
+    type Word: Width;
+
+    fn run<S: Simd, One: Form<Word = Self::Word>, Many: Form<Word = Self::Word>>(self);
+}
+
+/// The kernel that picks the forms for some [`Work`].
+pub struct InBestForms<J>(pub J);
+
+impl<W: Width, J: Work<Word = W>> Kernel for InBestForms<J> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<S: Simd>(self) {
+        if const { S::REGISTERS == 0 } {
+            self.0.run::<S, Scalars<W>, Scalars<W>>();
+        } else if const { cfg!(target_arch = "aarch64") } {
+            // NEON's latency is two or more, and the general registers hold a whole state.
+            self.0.run::<S, Scalars<W>, Row<W, S::Wide>>();
+        } else {
+            self.0.run::<S, Row<W, W::RowVector<S>>, Row<W, S::Wide>>();
+        }
+    }
+}

@@ -1,0 +1,156 @@
+//! States in registers, going through the same steps.
+
+use crate::form::Form;
+use crate::word::Width;
+use aeadkit_common::internal::Simd;
+use aeadkit_common::internal::scheduler::{Data, Streams};
+use aeadkit_common::{array, each};
+
+/// What a step is for. It goes into the last word of the state.
+#[derive(Clone, Copy)]
+pub enum Domain {
+    None = 0x00,
+    Header = 0x01,
+    Payload = 0x02,
+    Trailer = 0x04,
+    Final = 0x08,
+    Branch = 0x10,
+    Merge = 0x20,
+}
+
+impl Domain {
+    /// What the domain adds to the last row.
+    #[inline(always)]
+    pub fn row<W: Width, F: Form<Word = W>>(self) -> F {
+        F::from_words([W::zeroed(), W::zeroed(), W::zeroed(), W::truncate(self as u64)])
+    }
+}
+
+/// A block for each state of a [`Group`].
+pub trait Blocks {
+    /// Whether the blocks have an output.
+    const WRITABLE: bool;
+
+    fn input(&self, slot: usize, len: usize) -> &[u8];
+    fn output(&mut self, slot: usize, len: usize) -> &mut [u8];
+}
+
+/// The first `count` blocks of some data. Further slots repeat the last of them.
+pub struct Adjacent<'a, D> {
+    pub data: &'a mut D,
+    pub count: usize,
+}
+
+impl<D: Data> Blocks for Adjacent<'_, D> {
+    const WRITABLE: bool = D::WRITABLE;
+
+    #[inline(always)]
+    fn input(&self, slot: usize, len: usize) -> &[u8] {
+        &self.data.input()[..self.count * len][slot.min(self.count - 1) * len..][..len]
+    }
+
+    #[inline(always)]
+    fn output(&mut self, slot: usize, len: usize) -> &mut [u8] {
+        &mut self.data.output()[..self.count * len][slot.min(self.count - 1) * len..][..len]
+    }
+}
+
+/// The block at `offset` in each message of a batch.
+pub struct Scattered<'a, D> {
+    pub streams: &'a mut Streams<D>,
+    pub offset: usize,
+}
+
+impl<D: Data> Blocks for Scattered<'_, D> {
+    const WRITABLE: bool = D::WRITABLE;
+
+    #[inline(always)]
+    fn input(&self, slot: usize, len: usize) -> &[u8] {
+        self.streams.input(slot, self.offset, len)
+    }
+
+    #[inline(always)]
+    fn output(&mut self, slot: usize, len: usize) -> &mut [u8] {
+        self.streams.output(slot, self.offset, len)
+    }
+}
+
+/// `N` sets of four rows, which have a slot for each of `N * F::STATES` states.
+///
+/// With fewer states than slots, the last state fills the spare ones. They then compute and store
+/// the same bytes as it does.
+pub struct Group<F, const N: usize>([[F; 4]; N]);
+
+impl<W: Width, F: Form<Word = W>, const N: usize> Group<F, N> {
+    #[inline(always)]
+    pub fn load(states: &[W::State]) -> Self {
+        let last = states.len() - 1;
+        Self(array!(set => Self::gather(
+            set,
+            #[inline(always)]
+            |slot| states[slot.min(last)].as_ref(),
+        )))
+    }
+
+    #[inline(always)]
+    pub fn store(self, states: &mut [W::State]) {
+        let last = states.len() - 1;
+        each!(set in N => each!(i in 4 => if i < F::STATES {
+            let state = states[last.min(set * F::STATES + i)].as_mut();
+            Self::extract(self.0[set], i, state);
+        }));
+    }
+
+    /// Adds the domain and permutes.
+    #[inline(always)]
+    pub fn step<S: Simd>(&mut self, domain: F, rounds: u8) {
+        each!(set in N => self.0[set][3] = self.0[set][3] ^ domain);
+        F::permute::<S, N>(&mut self.0, rounds);
+    }
+
+    /// Takes a whole block into each rate: absorbs it, or encrypts or decrypts it if it is writable.
+    #[inline(always)]
+    pub fn exchange<B: Blocks, const DECRYPT: bool>(&mut self, mut blocks: B) {
+        // Slots may share a block, so all are read before any is written.
+        let inputs: [[F; 3]; N] = array!(set => Self::gather(
+            set,
+            #[inline(always)]
+            |slot| blocks.input(slot, W::BLOCK),
+        ));
+        each!(set in N => {
+            let outputs: [F; 3] = array!(row => self.0[set][row] ^ inputs[set][row]);
+            each!(row in 3 => self.0[set][row] = if DECRYPT { inputs[set][row] } else { outputs[row] });
+            each!(i in 4 => if B::WRITABLE && i < F::STATES {
+                Self::extract(outputs, i, blocks.output(set * F::STATES + i, W::BLOCK));
+            });
+        });
+    }
+
+    /// The first rows of a set, given the bytes of each slot.
+    ///
+    /// The optimiser turns the copies here and in `extract` into moves of parts of registers.
+    #[inline(always)]
+    fn gather<'a, const ROWS: usize>(
+        set: usize,
+        bytes_of: impl Fn(usize) -> &'a [u8],
+    ) -> [F; ROWS] {
+        let mut rows = [[0; 64]; ROWS];
+        each!(i in 4 => if i < F::STATES {
+            let bytes = bytes_of(set * F::STATES + i);
+            each!(row in ROWS => {
+                rows[row][i * W::ROW..][..W::ROW].copy_from_slice(&bytes[row * W::ROW..][..W::ROW]);
+            });
+        });
+        array!(row => F::read(&rows[row]))
+    }
+
+    /// Writes the `index`th state's part of `rows`.
+    #[inline(always)]
+    fn extract<const ROWS: usize>(rows: [F; ROWS], index: usize, target: &mut [u8]) {
+        each!(row in ROWS => {
+            let mut bytes = [0; 64];
+            rows[row].write(&mut bytes);
+            target[row * W::ROW..][..W::ROW].copy_from_slice(&bytes[index * W::ROW..][..W::ROW]);
+        });
+    }
+}

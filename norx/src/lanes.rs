@@ -1,0 +1,97 @@
+//! The operations on many stored states, which are a parallel instance's lanes or a batch's messages.
+
+use crate::form::Form;
+use crate::group::{Adjacent, Domain, Group};
+use crate::word::Width;
+use aeadkit_common::internal::{Io, Simd};
+use core::marker::PhantomData;
+
+/// Works on independent states at the level `S`, side by side in the form `F`.
+#[derive(Clone, Copy)]
+pub struct SideBySide<S, F> {
+    pub rounds: u8,
+    types: PhantomData<(S, F)>,
+}
+
+/// Calls `$method` with the smallest group that holds `$count` states.
+macro_rules! in_fewest_sets {
+    ($count:expr, $self:ident.$method:ident::<_ $(, $more:ident)?>($($argument:expr),*)) => {
+        if const { Self::SETS >= 4 } && $count > 2 * F::STATES {
+            $self.$method::<4 $(, $more)?>($($argument),*)
+        } else if const { Self::SETS >= 2 } && $count > F::STATES {
+            $self.$method::<2 $(, $more)?>($($argument),*)
+        } else {
+            $self.$method::<1 $(, $more)?>($($argument),*)
+        }
+    };
+}
+
+impl<S: Simd, W: Width, F: Form<Word = W>> SideBySide<S, F> {
+    /// How many sets of four rows fill half the registers: 1, 2 or 4.
+    pub const SETS: usize = match S::REGISTERS * F::REGISTERS {
+        0 => 1,
+        _ => S::REGISTERS / (8 * F::REGISTERS),
+    };
+    /// How many states run at once.
+    pub const WIDTH: usize = Self::SETS * F::STATES;
+
+    #[inline(always)]
+    pub fn new(rounds: u8) -> Self {
+        Self { rounds, types: PhantomData }
+    }
+
+    /// Adds the domain to each state and permutes it.
+    #[inline(always)]
+    pub fn step(self, states: &mut [W::State], domain: Domain) {
+        S::call(
+            #[inline(always)]
+            move || {
+                for states in states.chunks_mut(Self::WIDTH) {
+                    in_fewest_sets!(states.len(), self.step_group::<_>(states, domain));
+                }
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn step_group<const N: usize>(self, states: &mut [W::State], domain: Domain) {
+        let mut group = Group::<F, N>::load(states);
+        group.step::<S>(domain.row(), self.rounds);
+        group.store(states);
+    }
+
+    /// Deals the blocks of `io` to `lanes` in turn. Each lane must get the same number.
+    #[inline(always)]
+    pub fn deal<const DECRYPT: bool>(self, lanes: &mut [W::State], mut io: Io<'_>) {
+        S::call(
+            #[inline(always)]
+            move || {
+                let stride = lanes.len() * W::BLOCK;
+                for lanes in lanes.chunks_mut(Self::WIDTH) {
+                    let ours = io.reborrow();
+                    in_fewest_sets!(
+                        lanes.len(),
+                        self.deal_to_group::<_, DECRYPT>(lanes, ours, stride)
+                    );
+                    io.take(lanes.len() * W::BLOCK);
+                }
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn deal_to_group<const N: usize, const DECRYPT: bool>(
+        self,
+        lanes: &mut [W::State],
+        mut io: Io<'_>,
+        stride: usize,
+    ) {
+        let mut group = Group::<F, N>::load(lanes);
+        while !io.is_empty() {
+            group.step::<S>(Domain::Payload.row(), self.rounds);
+            let mut stripe = io.take(stride.min(io.len()));
+            group.exchange::<_, DECRYPT>(Adjacent { data: &mut stripe, count: lanes.len() });
+        }
+        group.store(lanes);
+    }
+}
