@@ -44,6 +44,9 @@ pub struct Subject {
     pub widest_batch: usize,
     /// A bound on the size of the keyed type. By default, 320 bytes.
     pub max_key_size: usize,
+    /// How many of the key's first bytes only encrypt, so that the tag cannot show a change in
+    /// them. By default, none.
+    pub encryption_only_key: usize,
     name: &'static str,
     model: fn(&Inputs) -> Vec<u8>,
     new: fn(&[u8], Backend) -> Box<dyn Cipher>,
@@ -63,6 +66,7 @@ impl Subject {
             max_message: usize::MAX,
             widest_batch: 1024,
             max_key_size: 320,
+            encryption_only_key: 0,
             name,
             model,
             new: |key, backend| Box::new(keyed::<A>(key, backend)),

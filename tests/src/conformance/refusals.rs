@@ -75,7 +75,8 @@ impl Subject {
             let inputs = self.inputs(len as u64, len % 37, len);
             let cipher = &*(self.new)(&inputs.key, backend);
             let wire = cipher.seal(&inputs.nonce, &inputs.ad, &inputs.message).expect("legal");
-            for key in flips(&inputs.key) {
+            let (unchecked, checked) = inputs.key.split_at(self.encryption_only_key);
+            for key in flips(checked).map(|checked| [unchecked, &checked].concat()) {
                 self.check_refused(&*(self.new)(&key, backend), &inputs, &wire, "key");
             }
             for nonce in flips(&inputs.nonce) {
