@@ -14,16 +14,17 @@ use aeadkit_common::{Backend, SizedMessage};
 use core::{array, marker::PhantomData};
 
 /// How many messages are scheduled together.
-const WINDOW: usize = 64;
+const WINDOW: usize = u64::BITS as usize;
 
 /// Encrypts or decrypts the message that `parts` finds in each item, under the key that it finds.
-pub fn crypt<'k, 'm, F: Format, I, T: ArraySize, const DECRYPT: bool>(
+pub fn crypt<'k, 'm, F: Format, I, T: ArraySize>(
     backend: Backend,
     items: &mut [I],
+    decrypt: bool,
     parts: impl Fn(&mut I) -> (&'k KeyWords, &mut SizedMessage<'m, U16, T>),
 ) {
     let end = |message: &mut SizedMessage<'m, U16, T>, tag: Block| {
-        if DECRYPT {
+        if decrypt {
             conclude(message, Verdict::compare(&tag[..T::USIZE], &message.tag));
         } else {
             message.tag.copy_from_slice(&tag[..T::USIZE]);
@@ -33,7 +34,7 @@ pub fn crypt<'k, 'm, F: Format, I, T: ArraySize, const DECRYPT: bool>(
     if items.len() == 1 || !backend.run(LanesPay) {
         for (key, message) in items.iter_mut().map(&parts) {
             let (ad, io) = (message.associated_data, Io::from(&mut *message.buffer));
-            let tag = cipher::crypt::<F, DECRYPT>(backend, key, &message.nonce.0, ad, io);
+            let tag = cipher::crypt::<F>(backend, key, &message.nonce.0, ad, io, decrypt);
             end(message, tag);
         }
         return;
@@ -50,7 +51,7 @@ pub fn crypt<'k, 'm, F: Format, I, T: ArraySize, const DECRYPT: bool>(
             jobs[rank] = Job { key, ad: message.associated_data, buffer: message.buffer };
         }
         let (states, jobs) = (&mut states[..count], &mut jobs[..count]);
-        backend.run(Window::<F, DECRYPT> { states, jobs, format: PhantomData });
+        backend.run(Window::<F> { states, jobs, decrypt, format: PhantomData });
         for ((key, message), rank) in window.iter_mut().map(&parts).zip(ranks.map(usize::from)) {
             end(message, key.tag::<u64, F>(&states[rank]));
         }
@@ -82,13 +83,14 @@ struct Job<'a> {
 }
 
 /// Takes each state from before its first permutation to after its last.
-struct Window<'a, 'j, F, const DECRYPT: bool> {
+struct Window<'a, 'j, F> {
     states: &'a mut [State<u64>],
     jobs: &'a mut [Job<'j>],
+    decrypt: bool,
     format: PhantomData<F>,
 }
 
-impl<F: Format, const DECRYPT: bool> Kernel for Window<'_, '_, F, DECRYPT> {
+impl<F: Format> Kernel for Window<'_, '_, F> {
     type Output = ();
 
     #[inline(always)]
@@ -99,15 +101,15 @@ impl<F: Format, const DECRYPT: bool> Kernel for Window<'_, '_, F, DECRYPT> {
     }
 }
 
-impl<F: Format, const DECRYPT: bool> Serial for Window<'_, '_, F, DECRYPT> {
+impl<F: Format> Serial for Window<'_, '_, F> {
     type Output = ();
 
     #[inline(always)]
     fn run<S: Simd, T: StateWord>(self) {
-        let Self { states, jobs, .. } = self;
+        let Self { states, jobs, decrypt, .. } = self;
         let mut batch = Batch::<S, T, F> { lanes: SideBySide::new(), states, types: PhantomData };
 
-        batch.permute(12, u64::MAX);
+        batch.permute(12, EVERY);
         for (state, job) in batch.states.iter_mut().zip(&*jobs) {
             job.key.add_to_end(state);
         }
@@ -120,13 +122,16 @@ impl<F: Format, const DECRYPT: bool> Serial for Window<'_, '_, F, DECRYPT> {
             Sponge::<S, u64, F>::separate(state);
         }
 
-        batch.crypt::<DECRYPT>(jobs);
+        batch.crypt(jobs, decrypt);
         for (state, job) in batch.states.iter_mut().zip(&*jobs) {
             job.key.add_after_rate::<u64, F>(state);
         }
-        batch.permute(12, u64::MAX);
+        batch.permute(12, EVERY);
     }
 }
+
+/// The set of all the messages in a window. See [`those`].
+const EVERY: u64 = u64::MAX;
 
 /// A set of the messages in a window, as bits.
 #[inline(always)]
@@ -175,28 +180,28 @@ impl<S: Simd, T: StateWord, F: Format> Batch<'_, S, T, F> {
         S::call(
             #[inline(always)]
             || {
-                self.steps::<_, false>(jobs.iter().map(|job| job.ad));
-                self.leftovers::<_, _, false>(jobs, with_ad, |job| &mut job.ad);
+                self.steps(jobs.iter().map(|job| job.ad), false);
+                self.leftovers(jobs, with_ad, false, |job| &mut job.ad);
                 self.permute(F::ROUNDS, with_ad);
             },
         );
     }
 
     #[inline(always)]
-    fn crypt<const DECRYPT: bool>(&mut self, jobs: &mut [Job<'_>]) {
-        self.steps::<_, DECRYPT>(jobs.iter_mut().map(|job| &mut *job.buffer));
-        self.leftovers::<_, _, DECRYPT>(jobs, u64::MAX, |job| &mut job.buffer);
+    fn crypt(&mut self, jobs: &mut [Job<'_>], decrypt: bool) {
+        self.steps(jobs.iter_mut().map(|job| &mut *job.buffer), decrypt);
+        self.leftovers(jobs, EVERY, decrypt, |job| &mut job.buffer);
     }
 
     /// Takes each state through the whole steps of its data.
     #[inline(always)]
-    fn steps<D: Data, const DECRYPT: bool>(&mut self, data: impl Iterator<Item = D>) {
+    fn steps<D: Data>(&mut self, data: impl Iterator<Item = D>, decrypt: bool) {
         run_blocks(
             &mut self.lanes,
             STEP,
             self.states.iter_mut().zip(data),
             #[inline(always)]
-            |lanes, streams, len| lanes.steps::<F, D, DECRYPT>(streams, len),
+            |lanes, streams, len| lanes.steps::<F, D>(streams, len, decrypt),
             #[inline(always)]
             |state, mut data| {
                 let len = data.input().len() / STEP * STEP;
@@ -206,10 +211,10 @@ impl<S: Simd, T: StateWord, F: Format> Batch<'_, S, T, F> {
                     |state| match D::WRITABLE {
                         true => {
                             let mut io = Io::from(&mut data.output()[..len]);
-                            Sponge::<S, T, F>::blocks::<_, DECRYPT>(state, &mut io);
+                            Sponge::<S, T, F>::crypt_blocks(state, &mut io, decrypt);
                         }
                         false => {
-                            Sponge::<S, T, F>::blocks::<_, false>(state, &mut &data.input()[..len]);
+                            Sponge::<S, T, F>::absorb_blocks(state, &mut &data.input()[..len]);
                         }
                     },
                 );
@@ -219,10 +224,11 @@ impl<S: Simd, T: StateWord, F: Format> Batch<'_, S, T, F> {
 
     /// Takes the `chosen` states through what [`steps`](Self::steps) left, up to the padding.
     #[inline(always)]
-    fn leftovers<J, D: Data, const DECRYPT: bool>(
+    fn leftovers<J, D: Data>(
         &mut self,
         jobs: &mut [J],
         chosen: u64,
+        decrypt: bool,
         data_of: impl Fn(&mut J) -> &mut D,
     ) {
         if F::RATE < STEP {
@@ -231,7 +237,7 @@ impl<S: Simd, T: StateWord, F: Format> Batch<'_, S, T, F> {
                 let data = data_of(job);
                 data.skip(data.input().len() / STEP * STEP);
                 if data.input().len() >= F::RATE {
-                    Sponge::<S, u64, F>::whole_block::<D, DECRYPT>(state, data);
+                    Sponge::<S, u64, F>::whole_block(state, data, decrypt);
                     with_block |= 1 << i;
                 }
             }
@@ -241,7 +247,7 @@ impl<S: Simd, T: StateWord, F: Format> Batch<'_, S, T, F> {
             if chosen >> i & 1 == 1 {
                 let data = data_of(job);
                 data.skip(data.input().len() / STEP * STEP);
-                Sponge::<S, u64, F>::last_block::<D, DECRYPT>(state, data);
+                Sponge::<S, u64, F>::last_block(state, data, decrypt);
             }
         }
     }

@@ -57,7 +57,7 @@ impl Variant for V12LongKey {
 pub struct Cipher<V, K, T> {
     pub key: Secret<KeyWords>,
     backend: Backend,
-    parameters: PhantomData<fn() -> (V, K, T)>,
+    parameters: PhantomData<(V, K, T)>,
 }
 
 impl<V, K, T> Clone for Cipher<V, K, T> {
@@ -83,22 +83,22 @@ impl<V: Variant, K: ArraySize, T: ArraySize> Mode for Cipher<V, K, T> {
 
     #[inline]
     fn seal(&self, nonce: &Array<u8, U16>, ad: &[u8], io: Io<'_>) -> Array<u8, T> {
-        let tag = crypt::<V::Format, false>(self.backend, &self.key, &nonce.0, ad, io);
+        let tag = crypt::<V::Format>(self.backend, &self.key, &nonce.0, ad, io, false);
         Array::from_fn(|i| tag[i])
     }
 
     #[inline]
     fn open(&self, nonce: &Array<u8, U16>, ad: &[u8], io: Io<'_>, tag: &Array<u8, T>) -> Verdict {
-        let computed = crypt::<V::Format, true>(self.backend, &self.key, &nonce.0, ad, io);
+        let computed = crypt::<V::Format>(self.backend, &self.key, &nonce.0, ad, io, true);
         Verdict::compare(&computed[..T::USIZE], tag)
     }
 
     fn seal_many(&self, messages: &mut [SizedMessage<'_, U16, T>]) {
-        batch::crypt::<V::Format, _, T, false>(self.backend, messages, |m| (&self.key, m));
+        batch::crypt::<V::Format, _, T>(self.backend, messages, false, |m| (&self.key, m));
     }
 
     fn open_many(&self, messages: &mut [SizedMessage<'_, U16, T>]) {
-        batch::crypt::<V::Format, _, T, true>(self.backend, messages, |m| (&self.key, m));
+        batch::crypt::<V::Format, _, T>(self.backend, messages, true, |m| (&self.key, m));
     }
 }
 
@@ -119,13 +119,9 @@ impl<S: Simd, T: StateWord, F: Format> Sponge<S, T, F> {
 
     /// Takes in the rest of the message, and returns the tag.
     #[inline(always)]
-    pub fn finish<const DECRYPT: bool>(
-        state: &mut State<T>,
-        key: &KeyWords,
-        mut io: Io<'_>,
-    ) -> Block {
-        Self::blocks::<_, DECRYPT>(state, &mut io);
-        Self::last_block::<_, DECRYPT>(state, &mut io);
+    pub fn finish(state: &mut State<T>, key: &KeyWords, mut io: Io<'_>, decrypt: bool) -> Block {
+        Self::crypt_blocks(state, &mut io, decrypt);
+        Self::last_block(state, &mut io, decrypt);
         key.add_after_rate::<T, F>(state);
         permute_fully::<S, T>(state);
         key.tag::<T, F>(state)
@@ -134,38 +130,40 @@ impl<S: Simd, T: StateWord, F: Format> Sponge<S, T, F> {
 
 /// Encrypts or decrypts, and returns the full tag.
 #[inline]
-pub fn crypt<F: Format, const DECRYPT: bool>(
+pub fn crypt<F: Format>(
     backend: Backend,
     key: &KeyWords,
     nonce: &Block,
     ad: &[u8],
     io: Io<'_>,
+    decrypt: bool,
 ) -> Block {
-    backend.run(InBestWords(Crypt::<F, DECRYPT> { key, nonce, ad, io, format: PhantomData }))
+    backend.run(InBestWords(Crypt::<F> { key, nonce, ad, io, decrypt, format: PhantomData }))
 }
 
-struct Crypt<'a, F, const DECRYPT: bool> {
+struct Crypt<'a, F> {
     key: &'a KeyWords,
     nonce: &'a Block,
     ad: &'a [u8],
     io: Io<'a>,
+    decrypt: bool,
     format: PhantomData<F>,
 }
 
-impl<F: Format, const DECRYPT: bool> Serial for Crypt<'_, F, DECRYPT> {
+impl<F: Format> Serial for Crypt<'_, F> {
     type Output = Block;
 
     #[inline(always)]
     fn run<S: Simd, T: StateWord>(self) -> Block {
-        let Self { key, nonce, mut ad, io, .. } = self;
+        let Self { key, nonce, mut ad, io, decrypt, .. } = self;
         let mut state = Sponge::<S, T, F>::start(key, nonce);
         if !ad.is_empty() {
-            Sponge::<S, T, F>::blocks::<_, false>(&mut state, &mut ad);
-            Sponge::<S, T, F>::last_block::<_, false>(&mut state, &mut ad);
+            Sponge::<S, T, F>::absorb_blocks(&mut state, &mut ad);
+            Sponge::<S, T, F>::last_block(&mut state, &mut ad, false);
             Sponge::<S, T, F>::next_block(&mut state);
         }
         Sponge::<S, T, F>::separate(&mut state);
-        let tag = Sponge::<S, T, F>::finish::<DECRYPT>(&mut state, key, io);
+        let tag = Sponge::<S, T, F>::finish(&mut state, key, io, decrypt);
         // With the tag, the last state gives away the key.
         wipe(&mut state);
         tag

@@ -1,6 +1,6 @@
 //! Many states side by side: register i holds the word xi of each.
 
-use crate::permutation::{State, permute_in_a_loop};
+use crate::permutation::{State, permute};
 use crate::sponge::{Format, exchange};
 use aeadkit_common::internal::scheduler::{Data, Lanes, Streams};
 use aeadkit_common::internal::{Packed, Secret, Simd, Vector, Words};
@@ -45,7 +45,7 @@ impl<S: Simd> SideBySide<S> {
             #[inline(always)]
             || {
                 let mut x = self.load();
-                permute_in_a_loop(&mut x, rounds);
+                permute(&mut x, rounds);
                 self.store(x);
             },
         );
@@ -53,21 +53,22 @@ impl<S: Simd> SideBySide<S> {
 
     /// Takes in `len` bytes of every lane's data, with a permutation after each block.
     #[inline(always)]
-    pub fn steps<F: Format, D: Data, const DECRYPT: bool>(
+    pub fn steps<F: Format, D: Data>(
         &mut self,
         streams: &mut Streams<D>,
         len: usize,
+        decrypt: bool,
     ) {
         let mut x = self.load();
         for step in 0..len / STEP {
             let mut words = Self::gather::<F, D>(streams, STEP * step);
             each!(i in 2 => {
-                words[i] = exchange::<_, DECRYPT>(&mut x[i % (F::RATE / 8)], words[i]);
+                words[i] = exchange(&mut x[i % (F::RATE / 8)], words[i], decrypt);
                 if i == 1 && D::WRITABLE {
                     Self::scatter::<F, D>(streams, STEP * step, words);
                 }
                 if i == 1 || F::RATE == 8 {
-                    permute_in_a_loop(&mut x, F::ROUNDS);
+                    permute(&mut x, F::ROUNDS);
                 }
             });
         }

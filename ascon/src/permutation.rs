@@ -20,19 +20,19 @@ pub const fn state_of([x0, x1, x2, x3, x4]: [u64; 5]) -> State<u64> {
 const CONSTANTS: [u64; 12] =
     [!0xf0, !0xe1, !0xd2, !0xc3, !0xb4, !0xa5, !0x96, !0x87, !0x78, !0x69, !0x5a, !0x4b];
 
-/// Runs the last `rounds` of the twelve rounds, unrolled.
+/// Runs the last `rounds` of the twelve rounds: 6, 8 or 12.
 #[inline(always)]
 pub fn permute<T: StateWord>(state: &mut State<T>, rounds: usize) {
-    each!(i in 12 => if i >= 12 - rounds {
-        round(state, T::new(CONSTANTS[i]));
-    });
-}
-
-/// [`permute`] for an even number of rounds. Beside wide vectors a loop costs nothing.
-#[inline(always)]
-pub fn permute_in_a_loop<T: StateWord>(state: &mut State<T>, rounds: usize) {
-    for pair in CONSTANTS[12 - rounds..].as_chunks::<2>().0 {
-        each!(i in 2 => round(state, T::new(pair[i])));
+    let constants = &CONSTANTS[12 - rounds..];
+    if const { T::IS_VECTOR } {
+        // Counting runs in the scalar units, which are idle.
+        for pair in constants.as_chunks::<2>().0 {
+            each!(i in 2 => round(state, T::new(pair[i])));
+        }
+    } else {
+        each!(i in 12 => if let Some(&constant) = constants.get(i) {
+            round(state, T::new(constant));
+        });
     }
 }
 
@@ -53,7 +53,7 @@ fn round<T: StateWord>(state: &mut State<T>, constant: T) {
 fn substitute<T: StateWord>([x0, x1, x2, x3, x4]: State<T>, constant: T) -> State<T> {
     let (e, g) = (x3 ^ x4, x0 ^ x4);
     let (u, y0, y1);
-    if T::IS_VECTOR {
+    if const { T::IS_VECTOR } {
         // Sharing `t` brings the whole to nine three-input gates.
         u = x1.xor3(x2, constant);
         let t = g.xor_or(x1, u);

@@ -125,9 +125,9 @@ impl<F: Format> Serial for TakeStep<'_, '_, F> {
                     }
                     Sponge::<S, T, F>::separate(state);
                 }
-                Step::Encrypt(mut io) => Sponge::<S, T, F>::blocks::<_, false>(state, &mut io),
+                Step::Encrypt(mut io) => Sponge::<S, T, F>::crypt_blocks(state, &mut io, false),
                 Step::Finish { tail, tag } => {
-                    let full_tag = Sponge::<S, T, F>::finish::<false>(state, self.key, tail);
+                    let full_tag = Sponge::<S, T, F>::finish(state, self.key, tail, false);
                     tag.copy_from_slice(&full_tag[..tag.len()]);
                 }
             },

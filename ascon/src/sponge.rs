@@ -3,7 +3,7 @@
 use crate::permutation::{State, permute};
 use crate::word::StateWord;
 use aeadkit_common::internal::scheduler::Data;
-use aeadkit_common::internal::{Simd, Vector, Words, wipe};
+use aeadkit_common::internal::{Io, Simd, Vector, Words, wipe};
 use aeadkit_common::{array, each};
 use core::marker::PhantomData;
 
@@ -53,9 +53,9 @@ impl<const RATE: usize, const ROUNDS: usize, const BIG_ENDIAN: bool> Format
 
 /// Takes `input` into a word of the rate, and returns the output.
 #[inline(always)]
-pub fn exchange<T: StateWord, const DECRYPT: bool>(rate: &mut T, input: T) -> T {
+pub fn exchange<T: StateWord>(rate: &mut T, input: T, decrypt: bool) -> T {
     let output = *rate ^ input;
-    *rate = if DECRYPT { input } else { output };
+    *rate = if decrypt { input } else { output };
     output
 }
 
@@ -65,9 +65,23 @@ pub fn exchange<T: StateWord, const DECRYPT: bool>(rate: &mut T, input: T) -> T 
 pub struct Sponge<S, T, F>(PhantomData<(S, T, F)>);
 
 impl<S: Simd, T: StateWord, F: Format> Sponge<S, T, F> {
-    /// Takes in the whole blocks of `data`, with a permutation after each.
+    /// Absorbs the whole blocks of `data`, with a permutation after each.
     #[inline(always)]
-    pub fn blocks<D: Data, const DECRYPT: bool>(state: &mut State<T>, data: &mut D) {
+    pub fn absorb_blocks(state: &mut State<T>, data: &mut &[u8]) {
+        Self::blocks::<_, false>(state, data);
+    }
+
+    /// Encrypts or decrypts the whole blocks of `io`, with a permutation after each.
+    #[inline(always)]
+    pub fn crypt_blocks(state: &mut State<T>, io: &mut Io<'_>, decrypt: bool) {
+        match decrypt {
+            true => Self::blocks::<_, true>(state, io),
+            false => Self::blocks::<_, false>(state, io),
+        }
+    }
+
+    #[inline(always)]
+    fn blocks<D: Data, const DECRYPT: bool>(state: &mut State<T>, data: &mut D) {
         if data.input().len() < F::RATE {
             return;
         }
@@ -76,7 +90,7 @@ impl<S: Simd, T: StateWord, F: Format> Sponge<S, T, F> {
             || {
                 let (mut x, mut rest) = (*state, core::mem::replace(data, D::empty()));
                 while rest.input().len() >= F::RATE {
-                    Self::whole_block::<D, DECRYPT>(&mut x, &mut rest);
+                    Self::whole_block(&mut x, &mut rest, DECRYPT);
                     permute(&mut x, F::ROUNDS);
                 }
                 (*state, *data) = (x, rest);
@@ -86,9 +100,9 @@ impl<S: Simd, T: StateWord, F: Format> Sponge<S, T, F> {
 
     /// Takes in the first block of `data`. No permutation follows.
     #[inline(always)]
-    pub fn whole_block<D: Data, const DECRYPT: bool>(state: &mut State<T>, data: &mut D) {
+    pub fn whole_block<D: Data>(state: &mut State<T>, data: &mut D, decrypt: bool) {
         each!(i in 2 => if i < F::RATE / 8 {
-            let output = exchange::<T, DECRYPT>(&mut state[i], T::new(F::read(data.input(), i)));
+            let output = exchange(&mut state[i], T::new(F::read(data.input(), i)), decrypt);
             if D::WRITABLE {
                 F::write(output.get(), data.output(), i);
             }
@@ -98,14 +112,14 @@ impl<S: Simd, T: StateWord, F: Format> Sponge<S, T, F> {
 
     /// Takes in less than a block, and the padding. No permutation follows.
     #[inline(always)]
-    pub fn last_block<D: Data, const DECRYPT: bool>(state: &mut State<T>, data: &mut D) {
+    pub fn last_block<D: Data>(state: &mut State<T>, data: &mut D, decrypt: bool) {
         let len = data.input().len() % F::RATE;
         let mut plain = S::V128::load_nth(&data.input()[..len], 0);
         if D::WRITABLE && len > 0 {
             let [low, high] = array!(i => S::V128::splat_word(F::order(state[i].get())));
             let output = plain ^ low.zip_low::<u64>(high);
             output.store_nth(&mut data.output()[..len], 0);
-            if DECRYPT {
+            if decrypt {
                 plain = output & S::V128::first_bytes(len);
             }
         }
@@ -121,7 +135,7 @@ impl<S: Simd, T: StateWord, F: Format> Sponge<S, T, F> {
             Self::add_bytes(state, core::mem::take(position), filling);
             Self::next_block(state);
         }
-        Self::blocks::<_, false>(state, &mut piece);
+        Self::absorb_blocks(state, &mut piece);
         Self::add_bytes(state, *position, piece);
         *position += piece.len();
     }
@@ -144,7 +158,7 @@ impl<S: Simd, T: StateWord, F: Format> Sponge<S, T, F> {
     /// The permutation that follows a block.
     #[inline(always)]
     pub fn next_block(state: &mut State<T>) {
-        Self::blocks::<_, false>(state, &mut &[0; 16][..F::RATE]);
+        Self::absorb_blocks(state, &mut &[0; 16][..F::RATE]);
     }
 }
 

@@ -27,7 +27,7 @@ named_aead! {
 }
 
 /// The sizes that SP 800-232 allows for a tag: [`U4`] to [`U16`].
-pub trait TagSize: ArraySize + sealed::Sealed {}
+pub trait TagSize: ArraySize + Send + Sync + sealed::Sealed {}
 
 mod sealed {
     pub trait Sealed {}
@@ -82,13 +82,14 @@ impl<V: Variant, K: ArraySize, T: ArraySize> Cipher<V, K, T> {
     }
 
     /// A batch in which each message is paired with a public cipher, whose core `core_of` finds.
-    fn crypt_pairs<'k, A, const DECRYPT: bool>(
+    fn crypt_pairs<'k, A>(
         pairs: &mut [(&'k A, SizedMessage<'_, U16, T>)],
+        decrypt: bool,
         core_of: fn(&A) -> &Self,
     ) -> Result<()> {
         if let Some(&(first, _)) = pairs.first() {
             let backend = core_of(first).backend();
-            batch::crypt::<V::Format, _, T, DECRYPT>(backend, pairs, |(cipher, message)| {
+            batch::crypt::<V::Format, _, T>(backend, pairs, decrypt, |(cipher, message)| {
                 (&core_of(*cipher).key, message)
             });
         }
@@ -112,7 +113,7 @@ macro_rules! impl_extras {
             /// # Errors
             /// Never, as Ascon has no length limit.
             pub fn encrypt_batch_with_keys(batch: &mut [(&Self, Message<'_, Self>)]) -> Result<()> {
-                Cipher::crypt_pairs::<_, false>(batch, |cipher: &Self| &cipher.0)
+                Cipher::crypt_pairs(batch, false, |cipher: &Self| &cipher.0)
             }
 
             /// [`decrypt_batch`](crate::AeadBatch::decrypt_batch) with a key for each message.
@@ -121,7 +122,7 @@ macro_rules! impl_extras {
             /// If any message is forged. That one is zeroed, the others are decrypted, and each
             /// message's `verdict` tells them apart.
             pub fn decrypt_batch_with_keys(batch: &mut [(&Self, Message<'_, Self>)]) -> Result<()> {
-                Cipher::crypt_pairs::<_, true>(batch, |cipher: &Self| &cipher.0)
+                Cipher::crypt_pairs(batch, true, |cipher: &Self| &cipher.0)
             }
         }
 

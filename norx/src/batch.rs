@@ -1,22 +1,42 @@
 //! Many messages of a serial instance, a phase at a time.
 
 use crate::duplex::Duplex;
-use crate::form::{Form, Work};
+use crate::form::{Form, InBestForms, Work};
 use crate::group::{Domain, Group, Scattered};
 use crate::lanes::SideBySide;
 use crate::message::Parameters;
 use crate::word::Width;
-use aeadkit_common::SizedMessage;
 use aeadkit_common::internal::scheduler::{
     Data, Lanes, Streams, longest_first, run_blocks, run_once, windows,
 };
 use aeadkit_common::internal::{Io, Secret, Simd, Verdict, conclude};
+use aeadkit_common::{Backend, SizedMessage};
 use core::{array, marker::PhantomData};
 
 /// How many messages are scheduled together.
 const WINDOW: usize = 64;
+/// A smaller batch gains less from lanes than it costs to set them up.
+const SMALLEST_BATCH: usize = 4;
 
-/// Encrypts or decrypts each message.
+/// Whether a batch of `count` messages is faster than its messages one at a time.
+pub fn pays<W: Width>(backend: Backend, count: usize) -> bool {
+    struct HasLanes<'a, W>(&'a mut bool, PhantomData<W>);
+
+    impl<W: Width> Work for HasLanes<'_, W> {
+        type Word = W;
+
+        #[inline(always)]
+        fn run<S: Simd, One: Form<Word = W>, Many: Form<Word = W>>(self) {
+            *self.0 = SideBySide::<S, Many>::WIDTH > 1;
+        }
+    }
+
+    let mut has_lanes = false;
+    backend.run(InBestForms(HasLanes::<W>(&mut has_lanes, PhantomData)));
+    has_lanes && count >= SMALLEST_BATCH
+}
+
+/// Encrypts or decrypts each message, where that [`pays`].
 pub fn crypt<W: Width>(
     parameters: &Parameters<W>,
     messages: &mut [SizedMessage<'_, W::RowSize, W::RowSize>],
@@ -65,10 +85,13 @@ impl<W: Width> Work for Window<'_, '_, W> {
 
     #[inline(always)]
     fn run<S: Simd, One: Form<Word = W>, Many: Form<Word = W>>(self) {
+        if const { SideBySide::<S, Many>::WIDTH == 1 } {
+            unreachable!("a batch does not pay without lanes");
+        }
         let Self { parameters, states, jobs, decrypt } = self;
         let mut batch = Batch::<S, One, Many> {
-            one: Duplex::new(parameters.rounds),
-            many: SideBySide::new(parameters.rounds),
+            one: Duplex::new(parameters.rounds, decrypt),
+            many: SideBySide::new(parameters.rounds, decrypt),
             slots: Slots(Secret::default(), PhantomData),
         };
 
@@ -79,10 +102,7 @@ impl<W: Width> Work for Window<'_, '_, W> {
         batch.headers(states, jobs);
         // An empty message is not even padded.
         let with_payload = jobs.partition_point(|job| !job.buffer.is_empty());
-        match decrypt {
-            true => batch.payloads::<true>(&mut states[..with_payload], jobs),
-            false => batch.payloads::<false>(&mut states[..with_payload], jobs),
-        }
+        batch.payloads(&mut states[..with_payload], jobs);
         batch.step_and_add_key(states, Domain::Final, parameters);
         batch.step_and_add_key(states, Domain::None, parameters);
     }
@@ -112,9 +132,9 @@ impl<S: Simd, W: Width, F: Form<Word = W>> Lanes for Slots<S, F> {
 impl<S: Simd, W: Width, F: Form<Word = W>> Slots<S, F> {
     /// Takes in `len` bytes of every lane's data, with `N` sets of rows.
     #[inline(always)]
-    fn blocks<const N: usize, D: Data, const DECRYPT: bool>(
+    fn blocks<const N: usize, D: Data>(
         &mut self,
-        rounds: u8,
+        many: SideBySide<S, F>,
         domain: Domain,
         streams: &mut Streams<D>,
         len: usize,
@@ -122,8 +142,8 @@ impl<S: Simd, W: Width, F: Form<Word = W>> Slots<S, F> {
         let states = &mut self.0[..Self::WIDTH];
         let (mut group, mut offset) = (Group::<F, N>::load(states), 0);
         while offset < len {
-            group.step::<S>(domain.row(), rounds);
-            group.exchange::<_, DECRYPT>(Scattered { streams, offset });
+            group.step::<S>(domain.row(), many.rounds);
+            group.exchange(Scattered { streams, offset }, many.decrypt);
             offset += W::BLOCK;
         }
         group.store(states);
@@ -153,10 +173,7 @@ impl<S: Simd, W: Width, One: Form<Word = W>, Many: Form<Word = W>> Batch<S, One,
     #[inline(always)]
     fn headers(&mut self, states: &mut [W::State], jobs: &[Job<'_>]) {
         let (one, many) = (self.one, self.many);
-        self.blocks::<_, false>(
-            Domain::Header,
-            states.iter_mut().zip(jobs.iter().map(|job| job.header)),
-        );
+        self.blocks(Domain::Header, states.iter_mut().zip(jobs.iter().map(|job| job.header)));
         let with_header = states.iter_mut().zip(jobs).filter(|(_, job)| !job.header.is_empty());
         run_once(
             &mut self.slots,
@@ -167,32 +184,29 @@ impl<S: Simd, W: Width, One: Form<Word = W>, Many: Form<Word = W>> Batch<S, One,
             |state| one.step(state, Domain::Header),
         );
         for (state, job) in states.iter_mut().zip(jobs).filter(|(_, job)| !job.header.is_empty()) {
-            one.block::<_, false>(
-                state,
-                &mut &job.header[job.header.len() / W::BLOCK * W::BLOCK..],
-            );
+            one.block(state, &mut &job.header[job.header.len() / W::BLOCK * W::BLOCK..]);
         }
     }
 
     #[inline(always)]
-    fn payloads<const DECRYPT: bool>(&mut self, states: &mut [W::State], jobs: &mut [Job<'_>]) {
+    fn payloads(&mut self, states: &mut [W::State], jobs: &mut [Job<'_>]) {
         let buffers = jobs.iter_mut().map(|job| &mut *job.buffer);
-        self.blocks::<_, DECRYPT>(Domain::Payload, states.iter_mut().zip(buffers));
+        self.blocks(Domain::Payload, states.iter_mut().zip(buffers));
         self.many.step(states, Domain::Payload);
         for (state, job) in states.iter_mut().zip(jobs) {
             let whole_blocks = job.buffer.len() / W::BLOCK * W::BLOCK;
-            self.one.block::<_, DECRYPT>(state, &mut Io::from(&mut job.buffer[whole_blocks..]));
+            self.one.block(state, &mut Io::from(&mut job.buffer[whole_blocks..]));
         }
     }
 
     /// Takes each state through the whole blocks of its data.
     #[inline(always)]
-    fn blocks<'s, D: Data, const DECRYPT: bool>(
+    fn blocks<'s, D: Data>(
         &mut self,
         domain: Domain,
         jobs: impl Iterator<Item = (&'s mut W::State, D)>,
     ) {
-        let one = self.one;
+        let (one, many) = (self.one, self.many);
         run_blocks(
             &mut self.slots,
             W::BLOCK,
@@ -200,17 +214,17 @@ impl<S: Simd, W: Width, One: Form<Word = W>, Many: Form<Word = W>> Batch<S, One,
             #[inline(always)]
             |slots, streams, len| {
                 if const { SideBySide::<S, Many>::SETS == 4 } {
-                    slots.blocks::<4, D, DECRYPT>(one.rounds, domain, streams, len);
+                    slots.blocks::<4, D>(many, domain, streams, len);
                 } else if const { SideBySide::<S, Many>::SETS == 2 } {
-                    slots.blocks::<2, D, DECRYPT>(one.rounds, domain, streams, len);
+                    slots.blocks::<2, D>(many, domain, streams, len);
                 } else {
-                    slots.blocks::<1, D, DECRYPT>(one.rounds, domain, streams, len);
+                    slots.blocks::<1, D>(many, domain, streams, len);
                 }
             },
             #[inline(always)]
             |state, mut data| match D::WRITABLE {
-                true => one.blocks::<_, DECRYPT>(state, domain, &mut Io::from(data.output())),
-                false => one.blocks::<_, false>(state, domain, &mut data.input()),
+                true => one.blocks(state, domain, &mut Io::from(data.output())),
+                false => one.blocks(state, domain, &mut data.input()),
             },
         );
     }

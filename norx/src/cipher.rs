@@ -11,9 +11,6 @@ use core::slice;
 /// A key, a nonce or a tag.
 type RowBytes<W> = Array<u8, <W as Width>::RowSize>;
 
-/// A smaller batch gains less from lanes than it costs to set them up.
-const SMALLEST_BATCH: usize = 3;
-
 /// NORX with words `W`, `L` rounds and `P` lanes.
 #[derive(Clone)]
 pub struct Cipher<W: Width, const L: usize, const P: usize>(Parameters<W>);
@@ -29,10 +26,21 @@ impl<W: Width, const L: usize, const P: usize> Cipher<W, L, P> {
         trailer: &[u8],
         decrypt: bool,
     ) -> RowBytes<W> {
-        let Aligned(sealer) = &mut Aligned(self.sealer());
-        sealer.take(Step::Start { nonce, header });
-        sealer.take(Step::Finish { io, trailer, decrypt });
-        Array::from_fn(|i| sealer.tag()[i])
+        let steps = (Step::Start { nonce, header }, Step::Finish { io, trailer, decrypt });
+        let mut tag = RowBytes::<W>::default();
+        if P == 1 {
+            // A short message would notice the wiping of lanes that it never had.
+            let Aligned(state) = &mut Aligned(Secret::<W::State>::default());
+            W::take(&self.0, Progress { state, lanes: &mut [], blocks: &mut 0 }, steps.0);
+            W::take(&self.0, Progress { state, lanes: &mut [], blocks: &mut 0 }, steps.1);
+            tag.copy_from_slice(&state.as_ref()[W::BLOCK..]);
+        } else {
+            let Aligned(sealer) = &mut Aligned(self.sealer());
+            sealer.take(steps.0);
+            sealer.take(steps.1);
+            tag.copy_from_slice(sealer.tag());
+        }
+        tag
     }
 
     /// A message that is ready for [`Step::Start`].
@@ -77,14 +85,18 @@ impl<W: Width, const L: usize, const P: usize> Mode for Cipher<W, L, P> {
 
     fn seal_many(&self, messages: &mut [SizedMessage<'_, W::RowSize, W::RowSize>]) {
         match P {
-            1 if messages.len() >= SMALLEST_BATCH => batch::crypt(&self.0, messages, false),
+            1 if batch::pays::<W>(self.0.backend, messages.len()) => {
+                batch::crypt(&self.0, messages, false)
+            }
             _ => seal_each(self, messages),
         }
     }
 
     fn open_many(&self, messages: &mut [SizedMessage<'_, W::RowSize, W::RowSize>]) {
         match P {
-            1 if messages.len() >= SMALLEST_BATCH => batch::crypt(&self.0, messages, true),
+            1 if batch::pays::<W>(self.0.backend, messages.len()) => {
+                batch::crypt(&self.0, messages, true)
+            }
             _ => open_each(self, messages),
         }
     }
@@ -92,7 +104,7 @@ impl<W: Width, const L: usize, const P: usize> Mode for Cipher<W, L, P> {
 
 /// Keeps rows from straddling cache lines.
 #[repr(align(32))]
-pub struct Aligned<T>(pub T);
+struct Aligned<T>(T);
 
 /// One message in progress.
 #[repr(C)]

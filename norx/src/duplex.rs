@@ -25,14 +25,15 @@ static ONE_AMID_ZEROS: [[u8; MAX_BLOCK]; 2] = {
 /// The methods that take [`Data`] absorb a `&[u8]`, and encrypt or decrypt what has an output.
 #[derive(Clone, Copy)]
 pub struct Duplex<S, F> {
-    pub rounds: u8,
+    rounds: u8,
+    decrypt: bool,
     types: PhantomData<(S, F)>,
 }
 
 impl<S: Simd, W: Width, F: Form<Word = W>> Duplex<S, F> {
     #[inline(always)]
-    pub fn new(rounds: u8) -> Self {
-        Self { rounds, types: PhantomData }
+    pub fn new(rounds: u8, decrypt: bool) -> Self {
+        Self { rounds, decrypt, types: PhantomData }
     }
 
     /// Sets the state that goes into the first permutation.
@@ -77,12 +78,7 @@ impl<S: Simd, W: Width, F: Form<Word = W>> Duplex<S, F> {
 
     /// Takes in the whole blocks of `data`, with a step before each.
     #[inline(always)]
-    pub fn blocks<D: Data, const DECRYPT: bool>(
-        self,
-        state: &mut W::State,
-        domain: Domain,
-        data: &mut D,
-    ) {
+    pub fn blocks<D: Data>(self, state: &mut W::State, domain: Domain, data: &mut D) {
         if data.input().len() < W::BLOCK {
             return;
         }
@@ -93,7 +89,7 @@ impl<S: Simd, W: Width, F: Form<Word = W>> Duplex<S, F> {
                 let mut group = Group::<F, 1>::load(slice::from_ref(state));
                 while rest.input().len() >= W::BLOCK {
                     group.step::<S>(domain.row(), self.rounds);
-                    group.exchange::<_, DECRYPT>(Adjacent { data: &mut rest, count: 1 });
+                    group.exchange(Adjacent { data: &mut rest, count: 1 }, self.decrypt);
                     rest.skip(W::BLOCK);
                 }
                 group.store(slice::from_mut(state));
@@ -104,7 +100,7 @@ impl<S: Simd, W: Width, F: Form<Word = W>> Duplex<S, F> {
 
     /// Takes in the next block of `data` after its step: a whole one, or else the padded rest.
     #[inline(always)]
-    pub fn block<D: Data, const DECRYPT: bool>(self, state: &mut W::State, data: &mut D) {
+    pub fn block<D: Data>(self, state: &mut W::State, data: &mut D) {
         S::call(
             #[inline(always)]
             move || {
@@ -120,7 +116,7 @@ impl<S: Simd, W: Width, F: Form<Word = W>> Duplex<S, F> {
                         if D::WRITABLE {
                             output.write_part(&mut data.output()[at..len]);
                         }
-                        rate = if DECRYPT { rate ^ (output & F::read(&mask[at..])) } else { output };
+                        rate = if D::WRITABLE && self.decrypt { rate ^ (output & F::read(&mask[at..])) } else { output };
                     }
                     (rate ^ F::read(&padding[at..])).write(&mut state.as_mut()[at..]);
                 });
@@ -137,22 +133,17 @@ impl<S: Simd, W: Width, F: Form<Word = W>> Duplex<S, F> {
 
     /// Takes in all of `data`, and the padding.
     #[inline(always)]
-    pub fn all<D: Data, const DECRYPT: bool>(
-        self,
-        state: &mut W::State,
-        domain: Domain,
-        mut data: D,
-    ) {
-        self.blocks::<D, DECRYPT>(state, domain, &mut data);
+    pub fn all<D: Data>(self, state: &mut W::State, domain: Domain, mut data: D) {
+        self.blocks(state, domain, &mut data);
         self.step(state, domain);
-        self.block::<D, DECRYPT>(state, &mut data);
+        self.block(state, &mut data);
     }
 
     /// Takes in a header or a trailer. An empty one is not even padded.
     #[inline(always)]
     pub fn absorb(self, state: &mut W::State, domain: Domain, data: &[u8]) {
         if !data.is_empty() {
-            self.all::<_, false>(state, domain, data);
+            self.all(state, domain, data);
         }
     }
 }

@@ -110,7 +110,7 @@ impl<W: Width, F: Form<Word = W>, const N: usize> Group<F, N> {
 
     /// Takes a whole block into each rate: absorbs it, or encrypts or decrypts it if it is writable.
     #[inline(always)]
-    pub fn exchange<B: Blocks, const DECRYPT: bool>(&mut self, mut blocks: B) {
+    pub fn exchange<B: Blocks>(&mut self, mut blocks: B, decrypt: bool) {
         // Slots may share a block, so all are read before any is written.
         let inputs: [[F; 3]; N] = array!(set => Self::gather(
             set,
@@ -119,7 +119,8 @@ impl<W: Width, F: Form<Word = W>, const N: usize> Group<F, N> {
         ));
         each!(set in N => {
             let outputs: [F; 3] = array!(row => self.0[set][row] ^ inputs[set][row]);
-            each!(row in 3 => self.0[set][row] = if DECRYPT { inputs[set][row] } else { outputs[row] });
+            let rate = if B::WRITABLE && decrypt { inputs[set] } else { outputs };
+            each!(row in 3 => self.0[set][row] = rate[row]);
             each!(i in 4 => if B::WRITABLE && i < F::STATES {
                 Self::extract(outputs, i, blocks.output(set * F::STATES + i, W::BLOCK));
             });

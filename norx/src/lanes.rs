@@ -10,18 +10,19 @@ use core::marker::PhantomData;
 #[derive(Clone, Copy)]
 pub struct SideBySide<S, F> {
     pub rounds: u8,
+    pub decrypt: bool,
     types: PhantomData<(S, F)>,
 }
 
 /// Calls `$method` with the smallest group that holds `$count` states.
 macro_rules! in_fewest_sets {
-    ($count:expr, $self:ident.$method:ident::<_ $(, $more:ident)?>($($argument:expr),*)) => {
+    ($count:expr, $self:ident.$method:ident($($argument:expr),*)) => {
         if const { Self::SETS >= 4 } && $count > 2 * F::STATES {
-            $self.$method::<4 $(, $more)?>($($argument),*)
+            $self.$method::<4 >($($argument),*)
         } else if const { Self::SETS >= 2 } && $count > F::STATES {
-            $self.$method::<2 $(, $more)?>($($argument),*)
+            $self.$method::<2 >($($argument),*)
         } else {
-            $self.$method::<1 $(, $more)?>($($argument),*)
+            $self.$method::<1 >($($argument),*)
         }
     };
 }
@@ -36,8 +37,8 @@ impl<S: Simd, W: Width, F: Form<Word = W>> SideBySide<S, F> {
     pub const WIDTH: usize = Self::SETS * F::STATES;
 
     #[inline(always)]
-    pub fn new(rounds: u8) -> Self {
-        Self { rounds, types: PhantomData }
+    pub fn new(rounds: u8, decrypt: bool) -> Self {
+        Self { rounds, decrypt, types: PhantomData }
     }
 
     /// Adds the domain to each state and permutes it.
@@ -47,7 +48,7 @@ impl<S: Simd, W: Width, F: Form<Word = W>> SideBySide<S, F> {
             #[inline(always)]
             move || {
                 for states in states.chunks_mut(Self::WIDTH) {
-                    in_fewest_sets!(states.len(), self.step_group::<_>(states, domain));
+                    in_fewest_sets!(states.len(), self.step_group(states, domain));
                 }
             },
         );
@@ -62,17 +63,14 @@ impl<S: Simd, W: Width, F: Form<Word = W>> SideBySide<S, F> {
 
     /// Deals the blocks of `io` to `lanes` in turn. Each lane must get the same number.
     #[inline(always)]
-    pub fn deal<const DECRYPT: bool>(self, lanes: &mut [W::State], mut io: Io<'_>) {
+    pub fn deal(self, lanes: &mut [W::State], mut io: Io<'_>) {
         S::call(
             #[inline(always)]
             move || {
                 let stride = lanes.len() * W::BLOCK;
                 for lanes in lanes.chunks_mut(Self::WIDTH) {
                     let ours = io.reborrow();
-                    in_fewest_sets!(
-                        lanes.len(),
-                        self.deal_to_group::<_, DECRYPT>(lanes, ours, stride)
-                    );
+                    in_fewest_sets!(lanes.len(), self.deal_to_group(lanes, ours, stride));
                     io.take(lanes.len() * W::BLOCK);
                 }
             },
@@ -80,17 +78,12 @@ impl<S: Simd, W: Width, F: Form<Word = W>> SideBySide<S, F> {
     }
 
     #[inline(always)]
-    fn deal_to_group<const N: usize, const DECRYPT: bool>(
-        self,
-        lanes: &mut [W::State],
-        mut io: Io<'_>,
-        stride: usize,
-    ) {
+    fn deal_to_group<const N: usize>(self, lanes: &mut [W::State], mut io: Io<'_>, stride: usize) {
         let mut group = Group::<F, N>::load(lanes);
         while !io.is_empty() {
             group.step::<S>(Domain::Payload.row(), self.rounds);
             let mut stripe = io.take(stride.min(io.len()));
-            group.exchange::<_, DECRYPT>(Adjacent { data: &mut stripe, count: lanes.len() });
+            group.exchange(Adjacent { data: &mut stripe, count: lanes.len() }, self.decrypt);
         }
         group.store(lanes);
     }

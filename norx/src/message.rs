@@ -64,10 +64,11 @@ impl<W: Width> Work for TakeStep<'_, '_, '_, W> {
     #[inline(always)]
     fn run<S: Simd, One: Form<Word = W>, Many: Form<Word = W>>(self) {
         let Self { parameters, mut progress, step } = self;
-        let one = Duplex::<S, One>::new(parameters.rounds);
+        let decrypt = matches!(step, Step::Finish { decrypt: true, .. });
+        let one = Duplex::<S, One>::new(parameters.rounds, decrypt);
         let payload = Payload::<S, One, Many> {
             one,
-            many: SideBySide::new(parameters.rounds),
+            many: SideBySide::new(parameters.rounds, decrypt),
             degree: parameters.lanes.into(),
         };
         match step {
@@ -77,12 +78,11 @@ impl<W: Width> Work for TakeStep<'_, '_, '_, W> {
                 one.add_key(progress.state, parameters);
                 one.absorb(progress.state, Domain::Header, header);
             }
-            Step::Blocks(io) => payload.crypt::<false>(&mut progress, io, false),
-            Step::Finish { io, trailer, decrypt } => {
-                match decrypt {
-                    _ if io.is_empty() && *progress.blocks == 0 => {}
-                    true => payload.crypt::<true>(&mut progress, io, true),
-                    false => payload.crypt::<false>(&mut progress, io, true),
+            Step::Blocks(io) => payload.crypt(&mut progress, io, false),
+            Step::Finish { io, trailer, .. } => {
+                // An empty message has no padding, and no lanes.
+                if !io.is_empty() || *progress.blocks > 0 {
+                    payload.crypt(&mut progress, io, true);
                 }
                 one.absorb(progress.state, Domain::Trailer, trailer);
                 for domain in [Domain::Final, Domain::None] {
@@ -105,21 +105,16 @@ struct Payload<S, One, Many> {
 impl<S: Simd, W: Width, One: Form<Word = W>, Many: Form<Word = W>> Payload<S, One, Many> {
     /// Takes in whole blocks, and if `is_last` the short block too, which may be empty.
     #[inline(always)]
-    fn crypt<const DECRYPT: bool>(
-        self,
-        progress: &mut Progress<'_, W>,
-        mut io: Io<'_>,
-        is_last: bool,
-    ) {
+    fn crypt(self, progress: &mut Progress<'_, W>, mut io: Io<'_>, is_last: bool) {
         let count = io.len() / W::BLOCK + usize::from(is_last);
         match self.degree {
-            1 if is_last => self.one.all::<_, DECRYPT>(progress.state, Domain::Payload, io),
-            1 => self.one.blocks::<_, DECRYPT>(progress.state, Domain::Payload, &mut io),
+            1 if is_last => self.one.all(progress.state, Domain::Payload, io),
+            1 => self.one.blocks(progress.state, Domain::Payload, &mut io),
             _ => S::call(
                 #[inline(always)]
                 || match self.degree {
-                    0 => self.in_new_lanes::<DECRYPT>(progress, io, count, is_last),
-                    _ => self.in_fixed_lanes::<DECRYPT>(progress, io, count, is_last),
+                    0 => self.in_new_lanes(progress, io, count, is_last),
+                    _ => self.in_fixed_lanes(progress, io, count, is_last),
                 },
             ),
         }
@@ -128,7 +123,7 @@ impl<S: Simd, W: Width, One: Form<Word = W>, Many: Form<Word = W>> Payload<S, On
 
     /// Block i goes to lane i mod the degree.
     #[inline(always)]
-    fn in_fixed_lanes<const DECRYPT: bool>(
+    fn in_fixed_lanes(
         self,
         Progress { state, lanes, blocks }: &mut Progress<'_, W>,
         mut io: Io<'_>,
@@ -141,16 +136,16 @@ impl<S: Simd, W: Width, One: Form<Word = W>, Many: Form<Word = W>> Payload<S, On
         } else {
             let next = (**blocks % self.degree as u64) as usize;
             let to_even_up = count.min(self.degree - next);
-            self.block_each::<DECRYPT>(&mut lanes[next..][..to_even_up], &mut io);
+            self.block_each(&mut lanes[next..][..to_even_up], &mut io);
             count -= to_even_up;
         }
         let stride = self.degree * W::BLOCK;
         if io.len() >= stride {
             let turns = io.len() / stride;
-            self.many.deal::<DECRYPT>(lanes, io.take(turns * stride));
+            self.many.deal(lanes, io.take(turns * stride));
             count -= turns * self.degree;
         }
-        self.block_each::<DECRYPT>(&mut lanes[..count], &mut io);
+        self.block_each(&mut lanes[..count], &mut io);
         if is_last {
             **state = W::State::zeroed();
             self.merge(lanes, state);
@@ -159,7 +154,7 @@ impl<S: Simd, W: Width, One: Form<Word = W>, Many: Form<Word = W>> Payload<S, On
 
     /// Each block gets a lane of its own, which is merged at once.
     #[inline(always)]
-    fn in_new_lanes<const DECRYPT: bool>(
+    fn in_new_lanes(
         self,
         Progress { state, lanes: sum, blocks }: &mut Progress<'_, W>,
         mut io: Io<'_>,
@@ -175,9 +170,9 @@ impl<S: Simd, W: Width, One: Form<Word = W>, Many: Form<Word = W>> Payload<S, On
             let lanes = &mut lanes[..width.min(count - done)];
             self.branch(state, **blocks + done as u64, lanes);
             if io.len() >= lanes.len() * W::BLOCK {
-                self.many.deal::<DECRYPT>(lanes, io.take(lanes.len() * W::BLOCK));
+                self.many.deal(lanes, io.take(lanes.len() * W::BLOCK));
             } else {
-                self.block_each::<DECRYPT>(lanes, &mut io);
+                self.block_each(lanes, &mut io);
             }
             self.merge(lanes, &mut sum[0]);
         }
@@ -200,10 +195,10 @@ impl<S: Simd, W: Width, One: Form<Word = W>, Many: Form<Word = W>> Payload<S, On
 
     /// Gives each lane the next block, of which the last may be short.
     #[inline(always)]
-    fn block_each<const DECRYPT: bool>(self, lanes: &mut [W::State], io: &mut Io<'_>) {
+    fn block_each(self, lanes: &mut [W::State], io: &mut Io<'_>) {
         self.many.step(lanes, Domain::Payload);
         for lane in lanes {
-            self.one.block::<_, DECRYPT>(lane, io);
+            self.one.block(lane, io);
         }
     }
 
