@@ -9,6 +9,8 @@ use std::mem::transmute;
 pub fn execute(instruction: &Instruction, registers: &mut Registers<'_>) -> Option<()> {
     let (mnemonic, target) = (instruction.mnemonic(), instruction.op0_register());
     let size = match mnemonic {
+        // The CPU has these, but they stand between AES rounds.
+        Vpxor | Vpxord | Vpxorq if instruction.op_mask() == iced_x86::Register::None => 16,
         Vaesenc | Vaesenclast | Vaesdec | Vaesdeclast | Vpclmulqdq => 16,
         Gf2p8affineqb | Vgf2p8affineqb | Vpermb | Vpermi2b | Vpermt2b | Vpmultishiftqb => 1,
         Vpshldw | Vpshrdw | Vpshldvw | Vpshrdvw => 2,
@@ -52,6 +54,7 @@ pub fn execute(instruction: &Instruction, registers: &mut Registers<'_>) -> Opti
             Gf2p8affineqb | Vgf2p8affineqb => (0..8).fold(immediate.into(), |sum: u128, bit| {
                 sum ^ u128::from((b[i / 8 * 8 + 7 - bit] & a[i]).count_ones() & 1) << bit
             }),
+            Vpxor | Vpxord | Vpxorq => a_i ^ b_i,
             Vpermb => pick(a_i, [&b, &b]),
             Vpermi2b => pick(old_i, [&a, &b]),
             Vpermt2b => pick(a_i, [&old, &b]),

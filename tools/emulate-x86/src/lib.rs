@@ -52,23 +52,32 @@ fn decode(code: &[u8], address: u64) -> Instruction {
     Decoder::with_ip(64, code, address, DecoderOptions::NONE).decode()
 }
 
-extern "C" fn trap(signal: c_int, _: &siginfo_t, context: &mut ucontext_t) {
+/// The instruction that the interrupted thread is about to run.
+fn next_instruction(context: &ucontext_t) -> Instruction {
     let address = context.uc_mcontext.gregs[REG_RIP as usize] as u64;
-    // SAFETY: the thread was executing there, and the decoder reads no further than it must.
-    let instruction =
-        decode(unsafe { std::slice::from_raw_parts(address as *const u8, 15) }, address);
-    let done = match (signal, instruction.mnemonic()) {
-        (libc::SIGSEGV, Mnemonic::Cpuid) => Some(answer_cpuid(&mut context.uc_mcontext.gregs)),
-        (libc::SIGILL, _) => execute::execute(&instruction, &mut Registers::of(context)),
-        _ => None,
-    };
-    match done {
-        Some(()) => context.uc_mcontext.gregs[REG_RIP as usize] = instruction.next_ip() as i64,
-        None => {
-            eprintln!("emulate-x86: signal {signal} at {:?}", instruction.code());
-            // SAFETY: the instruction will now fault again, and end the program as it should.
-            unsafe { libc::signal(signal, libc::SIG_DFL) };
-        }
+    // SAFETY: the thread executes there, and the decoder reads no further than it must.
+    decode(unsafe { std::slice::from_raw_parts(address as *const u8, 15) }, address)
+}
+
+extern "C" fn trap(signal: c_int, _: &siginfo_t, context: &mut ucontext_t) {
+    let first = next_instruction(context);
+    let mut instruction = first;
+    if (signal, first.mnemonic()) == (libc::SIGSEGV, Mnemonic::Cpuid) {
+        answer_cpuid(&mut context.uc_mcontext.gregs);
+        context.uc_mcontext.gregs[REG_RIP as usize] = first.next_ip() as i64;
+        return;
+    }
+    // A trap is dear, so go on for as long as the instructions are known.
+    while signal == libc::SIGILL
+        && execute::execute(&instruction, &mut Registers::of(context)).is_some()
+    {
+        context.uc_mcontext.gregs[REG_RIP as usize] = instruction.next_ip() as i64;
+        instruction = next_instruction(context);
+    }
+    if instruction.ip() == first.ip() {
+        eprintln!("emulate-x86: signal {signal} at {:?}", first.code());
+        // SAFETY: the instruction will now fault again, and end the program as it should.
+        unsafe { libc::signal(signal, libc::SIG_DFL) };
     }
 }
 
