@@ -1,0 +1,86 @@
+//! The block ciphers behind `cipher`'s traits.
+
+use crate::rounds::{Block64, Block128, Layout, Schedule};
+use aead::consts::{U8, U16};
+use aeadkit_common::internal::Io;
+use cipher::{Block, BlockSizeUser, InOut, InOutBuf, ParBlocks, ParBlocksSizeUser};
+use cipher::{BlockCipherDecBackend, BlockCipherDecClosure, BlockCipherDecrypt};
+use cipher::{BlockCipherEncBackend, BlockCipherEncClosure, BlockCipherEncrypt};
+
+/// Modes keep this many blocks on the stack, so it is small where there are no vectors to fill.
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+type Parallel = aead::consts::U128;
+#[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+type Parallel = aead::consts::U2;
+
+/// GIFT-128 as the 2017 paper writes its blocks, a nibble for each S-box. A bare permutation, with
+/// no integrity.
+#[derive(Clone)]
+pub struct Gift128(Schedule<Block128>);
+
+/// GIFT-128 on blocks that are already bitsliced, as GIFT-COFB and SUNDAE-GIFT use it. Its bytes
+/// differ from [`Gift128`]'s. A bare permutation, with no integrity.
+#[derive(Clone)]
+pub struct Gift128b(Schedule<Block128>);
+
+/// GIFT-64. A bare permutation, whose 8-byte blocks start to collide after 32 GiB under one key.
+#[derive(Clone)]
+pub struct Gift64(Schedule<Block64>);
+
+/// What `cipher` calls a back end.
+struct Keyed<'a, C>(&'a C);
+
+impl<C: BlockSizeUser> BlockSizeUser for Keyed<'_, C> {
+    type BlockSize = C::BlockSize;
+}
+
+impl<C: BlockSizeUser> ParBlocksSizeUser for Keyed<'_, C> {
+    type ParBlocksSize = Parallel;
+}
+
+macro_rules! block_ciphers {
+    ($($name:ident: $variant:ty, $size:ty, $layout:expr;)*) => {$(
+        aeadkit_common::impl_named!([] $name, stringify!($name));
+        aeadkit_common::impl_keyed!([] $name, Schedule<$variant>, key: U16);
+
+        impl BlockSizeUser for $name {
+            type BlockSize = $size;
+        }
+
+        block_ciphers!(@direction $name, $size, $layout, false,
+            BlockCipherEncrypt::encrypt_with_backend(BlockCipherEncClosure),
+            BlockCipherEncBackend::{encrypt_block, encrypt_par_blocks, encrypt_tail_blocks});
+        block_ciphers!(@direction $name, $size, $layout, true,
+            BlockCipherDecrypt::decrypt_with_backend(BlockCipherDecClosure),
+            BlockCipherDecBackend::{decrypt_block, decrypt_par_blocks, decrypt_tail_blocks});
+    )*};
+    (@direction $name:ident, $size:ty, $layout:expr, $inverse:literal,
+        $cipher:ident::$with_backend:ident($closure:ident),
+        $backend:ident::{$one:ident, $many:ident, $tail:ident}) => {
+        impl $cipher for $name {
+            fn $with_backend(&self, f: impl $closure<BlockSize = $size>) {
+                f.call(&Keyed(self));
+            }
+        }
+
+        impl $backend for Keyed<'_, $name> {
+            fn $one(&self, block: InOut<'_, '_, Block<Self>>) {
+                self.0.0.apply::<$inverse>($layout, block.into_buf().into());
+            }
+
+            fn $many(&self, blocks: InOut<'_, '_, ParBlocks<Self>>) {
+                self.$tail(blocks.into_buf());
+            }
+
+            fn $tail(&self, blocks: InOutBuf<'_, '_, Block<Self>>) {
+                self.0.0.apply::<$inverse>($layout, Io::from_blocks(blocks));
+            }
+        }
+    };
+}
+
+block_ciphers! {
+    Gift128: Block128, U16, Layout::Nibbles;
+    Gift128b: Block128, U16, Layout::Slices;
+    Gift64: Block64, U8, Layout::Nibbles;
+}

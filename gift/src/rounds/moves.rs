@@ -1,0 +1,100 @@
+//! What fixslicing leaves of the bit permutation.
+
+use super::layout::delta_swap;
+use super::variant::Variant;
+use aeadkit_common::internal::{Vector, Words};
+use core::marker::PhantomData;
+
+/// How a slice moves in the rounds of a row, or back: a rotation within groups of four columns.
+///
+/// Bits `LOW_BIT` and `LOW_BIT + 1` (mod 5) of a position make a digit from 0 to 3. Each bit of the
+/// slice goes to the position whose digit is `BY` less. Both are constants, so that only the arm
+/// that applies is ever compiled.
+pub struct Move<G, const ROW: usize, const SLICE: usize, const INVERSE: bool>(PhantomData<G>);
+
+impl<G: Variant, const ROW: usize, const SLICE: usize, const INVERSE: bool>
+    Move<G, ROW, SLICE, INVERSE>
+{
+    const LOW_BIT: u32 = G::STEPS[ROW % G::ROWS].0;
+    const BY: u32 = {
+        let by = G::STEPS[ROW % G::ROWS].1 * (SLICE + 4 - G::FIXED) as u32;
+        (if INVERSE { 3 * by } else { by }) % 4
+    };
+
+    /// Moves a slice that has a bit for each column.
+    #[inline(always)]
+    pub fn bits<W: Words<Word = u32>>(slice: W) -> W {
+        if const { Self::BY == 0 } {
+            return slice;
+        }
+        match Self::LOW_BIT {
+            3 => slice.rotr(8 * Self::BY),
+            4 => match Self::BY {
+                1 => delta_swap(slice, (1, 0x0000_5555)).rotr(16),
+                2 => rotate_groups(slice, 2, 1),
+                _ => delta_swap(slice, (1, 0x5555_0000)).rotr(16),
+            },
+            _ => rotate_groups(slice, 4 << Self::LOW_BIT, Self::BY << Self::LOW_BIT),
+        }
+    }
+
+    /// Moves a slice that has a byte for each column, the even columns apart from the odd ones.
+    #[inline(always)]
+    pub fn bytes<V: Vector>([even, odd]: [V; 2]) -> [V; 2] {
+        if const { Self::BY == 0 } {
+            return [even, odd];
+        }
+        match Self::LOW_BIT {
+            0 => match Self::BY {
+                1 => [odd, even.rotr::<u16>(8)],
+                2 => [even.rotr::<u16>(8), odd.rotr::<u16>(8)],
+                _ => [odd.rotr::<u16>(8), even],
+            },
+            1 => [even.rotr::<u32>(8 * Self::BY), odd.rotr::<u32>(8 * Self::BY)],
+            2 => [even.rotr::<u64>(16 * Self::BY), odd.rotr::<u64>(16 * Self::BY)],
+            3 => match Self::BY {
+                1 => [even.align_bytes::<4>(even), odd.align_bytes::<4>(odd)],
+                2 => [even.align_bytes::<8>(even), odd.align_bytes::<8>(odd)],
+                _ => [even.align_bytes::<12>(even), odd.align_bytes::<12>(odd)],
+            },
+            _ => match Self::BY {
+                1 => [even.align_bytes::<8>(odd), odd.align_bytes::<8>(even)],
+                2 => [odd, even],
+                _ => [odd.align_bytes::<8>(even), even.align_bytes::<8>(odd)],
+            },
+        }
+    }
+}
+
+/// Moves all four slices with [`Move::bits`].
+#[inline(always)]
+pub fn move_bits<G: Variant, const ROW: usize, const INVERSE: bool>(
+    [a, b, c, d]: [u32; 4],
+) -> [u32; 4] {
+    [
+        Move::<G, ROW, 0, INVERSE>::bits(a),
+        Move::<G, ROW, 1, INVERSE>::bits(b),
+        Move::<G, ROW, 2, INVERSE>::bits(c),
+        Move::<G, ROW, 3, INVERSE>::bits(d),
+    ]
+}
+
+/// Moves all four slices with [`Move::bytes`].
+#[inline(always)]
+pub fn move_bytes<G: Variant, const ROW: usize, const INVERSE: bool, V: Vector>(
+    [a, b, c, d]: [[V; 2]; 4],
+) -> [[V; 2]; 4] {
+    [
+        Move::<G, ROW, 0, INVERSE>::bytes(a),
+        Move::<G, ROW, 1, INVERSE>::bytes(b),
+        Move::<G, ROW, 2, INVERSE>::bytes(c),
+        Move::<G, ROW, 3, INVERSE>::bytes(d),
+    ]
+}
+
+/// Rotates every aligned group of `size` bits right.
+#[inline(always)]
+fn rotate_groups<W: Words<Word = u32>>(word: W, size: u32, by: u32) -> W {
+    let every_group = u32::MAX / ((1 << size) - 1);
+    W::splat(every_group * ((1 << (size - by)) - 1)).select(word.shr(by), word.shl(size - by))
+}
