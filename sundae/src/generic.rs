@@ -1,0 +1,82 @@
+//! SUNDAE over a block cipher of the user's choice.
+
+use crate::ciphers::Foreign;
+use crate::mode::{Core, NonceSize};
+use aead::common::AlgorithmName;
+use aead::consts::{U12, U16};
+use aead::{Key, KeyInit, KeySizeUser};
+use aeadkit_common::{Backend, internal::Mode};
+use cipher::BlockCipherEncrypt;
+use core::fmt;
+
+/// SUNDAE over any block cipher `C` with 16-byte blocks, with a nonce of `N` bytes.
+///
+/// It is as constant-time as `C` is, and it takes the messages of a batch one at a time. Over
+/// AES-128 and `Gift128b` the named types give the same bytes, faster.
+///
+/// ```
+/// use aeadkit_gift::Gift128;
+/// use aeadkit_sundae::{AeadInOut, KeyInit, Sundae, consts::U8};
+///
+/// let cipher = Sundae::<Gift128, U8>::new(&[7; 16].into());
+/// let mut buffer = *b"attack at dawn";
+/// let tag = cipher.encrypt_inout_detached(&[1; 8].into(), b"", (&mut buffer[..]).into())?;
+/// cipher.decrypt_inout_detached(&[1; 8].into(), b"", (&mut buffer[..]).into(), &tag)?;
+/// assert_eq!(&buffer, b"attack at dawn");
+/// # Ok::<(), aeadkit_sundae::Error>(())
+/// ```
+///
+/// Other sizes of nonce do not compile:
+///
+/// ```compile_fail,E0599
+/// # use aeadkit_gift::Gift128;
+/// # use aeadkit_sundae::{KeyInit, Sundae, consts::U4};
+/// Sundae::<Gift128, U4>::new(&[7; 16].into());
+/// ```
+///
+/// Nor do other sizes of block:
+///
+/// ```compile_fail,E0599
+/// # use aeadkit_gift::Gift64;
+/// # use aeadkit_sundae::{KeyInit, Sundae, consts::U8};
+/// Sundae::<Gift64, U8>::new(&[7; 16].into());
+/// ```
+#[derive(Clone)]
+pub struct Sundae<C, N = U12>(Core<Foreign<C>, N>);
+
+impl<C: KeySizeUser, N> KeySizeUser for Sundae<C, N> {
+    type KeySize = C::KeySize;
+}
+
+impl<C: BlockCipherEncrypt<BlockSize = U16> + KeyInit, N: NonceSize> KeyInit for Sundae<C, N> {
+    fn new(key: &Key<Self>) -> Self {
+        Self(Core::new(key, Backend::best()))
+    }
+}
+
+aeadkit_common::impl_aead!(
+    [C: BlockCipherEncrypt<BlockSize = U16> + KeyInit, N: NonceSize] Sundae<C, N>,
+    Core<Foreign<C>, N>, nonce: N, tag: U16
+);
+
+impl<C: AlgorithmName, N: NonceSize> AlgorithmName for Sundae<C, N> {
+    fn write_alg_name(f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Sundae<")?;
+        C::write_alg_name(f)?;
+        write!(f, ", U{}>", N::USIZE)
+    }
+}
+
+impl<C: AlgorithmName, N: NonceSize> fmt::Debug for Sundae<C, N> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        Self::write_alg_name(f)?;
+        f.write_str(" { .. }")
+    }
+}
+
+#[cfg(feature = "zeroize")]
+const _: () = {
+    use aeadkit_common::internal::zeroize::ZeroizeOnDrop;
+
+    impl<C: ZeroizeOnDrop, N> ZeroizeOnDrop for Sundae<C, N> {}
+};
