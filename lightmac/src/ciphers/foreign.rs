@@ -1,0 +1,68 @@
+//! A block cipher of the user's choice.
+
+use super::MacCipher;
+use aead::array::{ArraySize, typenum::Unsigned};
+use aeadkit_common::internal::wipe;
+use cipher::{
+    Block, BlockCipherEncBackend, BlockCipherEncClosure, BlockCipherEncrypt, BlockSizeUser,
+    ParBlocks,
+};
+use core::marker::PhantomData;
+
+/// The cipher `C`, with a counter of `S` bytes.
+#[derive(Clone)]
+pub struct Foreign<C, S>(pub C, pub PhantomData<S>);
+
+impl<C: BlockCipherEncrypt, S: ArraySize> MacCipher for Foreign<C, S> {
+    type BlockSize = C::BlockSize;
+    const COUNTER_LEN: usize = S::USIZE;
+
+    fn encrypt_block(&self, block: &mut Block<C>) {
+        self.0.encrypt_block(block);
+    }
+
+    fn add_chunks(&self, first: u64, chunks: &[u8], sum: &mut Block<C>) {
+        self.0.encrypt_with_backend(AddChunks::<C, S> {
+            first,
+            chunks,
+            sum,
+            counter_size: PhantomData,
+        });
+    }
+}
+
+struct AddChunks<'a, C: BlockSizeUser, S> {
+    first: u64,
+    chunks: &'a [u8],
+    sum: &'a mut Block<C>,
+    counter_size: PhantomData<S>,
+}
+
+impl<C: BlockSizeUser, S> BlockSizeUser for AddChunks<'_, C, S> {
+    type BlockSize = C::BlockSize;
+}
+
+impl<C: BlockSizeUser, S: ArraySize> BlockCipherEncClosure for AddChunks<'_, C, S> {
+    #[inline(always)]
+    fn call<B: BlockCipherEncBackend<BlockSize = C::BlockSize>>(self, backend: &B) {
+        let (chunk_len, width) = (C::BlockSize::USIZE - S::USIZE, B::ParBlocksSize::USIZE);
+        let (mut blocks, mut counter) = (ParBlocks::<B>::default(), self.first);
+        for chunks in self.chunks.chunks(width * chunk_len) {
+            for (block, chunk) in blocks.iter_mut().zip(chunks.chunks_exact(chunk_len)) {
+                block[..S::USIZE].copy_from_slice(&counter.to_be_bytes()[8 - S::USIZE..]);
+                block[S::USIZE..].copy_from_slice(chunk);
+                counter += 1;
+            }
+            let count = chunks.len() / chunk_len;
+            if count == width {
+                backend.encrypt_par_blocks_inplace(&mut blocks);
+            } else {
+                backend.encrypt_tail_blocks_inplace(&mut blocks[..count]);
+            }
+            for block in &blocks[..count] {
+                self.sum.iter_mut().zip(block).for_each(|(sum, byte)| *sum ^= byte);
+            }
+        }
+        blocks.iter_mut().for_each(wipe);
+    }
+}

@@ -1,0 +1,268 @@
+//! The MACs: three named ones, and one over a block cipher of the user's choice.
+
+use crate::ciphers::{Aes128, Cipher, Counted, Foreign, Gift, MacCipher};
+use crate::state::{Core, State};
+use aead::array::typenum::{IsLess, Sum, True, Unsigned};
+use aead::array::{Array, ArraySize};
+use aead::common::AlgorithmName;
+use aead::consts::{U8, U16, U32};
+use aead::{Key, KeyInit, KeySizeUser};
+use aeadkit_common::Backend;
+use cipher::{BlockCipherEncrypt, BlockSizeUser};
+use core::{fmt, marker::PhantomData, ops::Add};
+use digest::{
+    CtOutput, FixedOutput, FixedOutputReset, MacError, MacMarker, Output, OutputSizeUser, Reset,
+    Update,
+};
+
+/// LightMAC over AES-128 with a 64-bit counter.
+#[derive(Clone)]
+pub struct LightMacAes128(Core<Counted<Aes128, 8>>);
+
+/// LightMAC over AES-128 with a 32-bit counter, which needs a third fewer calls of AES.
+///
+/// A message must be under 12 × 2<sup>32</sup> bytes (48 GiB). `Mac` could not report a longer one,
+/// so this type has methods of its own:
+///
+/// ```compile_fail,E0277
+/// # use aeadkit_lightmac::{KeyInit, LightMacAes128S32, Mac};
+/// Mac::update(&mut LightMacAes128S32::new(&[7; 32].into()), b"message");
+/// ```
+#[derive(Clone)]
+pub struct LightMacAes128S32(Core<Counted<Aes128, 4>>);
+
+/// LightMAC over `Gift128b` with a 64-bit counter.
+#[derive(Clone)]
+pub struct LightMacGift128(Core<Counted<Gift, 8>>);
+
+/// LightMAC over any block cipher `C`, with a counter of `S` bytes and a tag of `T` bytes.
+///
+/// The key is two independent keys of `C`. With a counter of 8 bytes this type implements `Mac`.
+/// With a narrower one it has methods of its own, which refuse a message of (block size − `S`) ×
+/// 256<sup>`S`</sup> bytes or more. It is as constant-time as `C` is.
+///
+/// ```
+/// use aeadkit_gift::Gift64;
+/// use aeadkit_lightmac::{KeyInit, LightMac, MessageTooLong, consts::{U1, U8}};
+///
+/// let mut mac = LightMac::<Gift64, U1, U8>::new(&[7; 32].into());
+/// mac.update(&[0; 7 * 256 - 1])?;
+/// assert_eq!(mac.update(&[0]), Err(MessageTooLong));
+/// # Ok::<(), MessageTooLong>(())
+/// ```
+///
+/// The counter has 1 to 8 bytes and fills at most half a block, and the tag has 1 byte up to a
+/// block. Other sizes do not compile:
+///
+/// ```compile_fail,E0080
+/// # use aeadkit_gift::Gift64;
+/// # use aeadkit_lightmac::{KeyInit, LightMac, consts::*};
+/// LightMac::<Gift64, U5, U8>::new(&[7; 32].into());
+/// ```
+/// ```compile_fail,E0080
+/// # use aeadkit_gift::Gift64;
+/// # use aeadkit_lightmac::{KeyInit, LightMac, consts::*};
+/// LightMac::<Gift64, U0, U8>::new(&[7; 32].into());
+/// ```
+/// ```compile_fail,E0080
+/// # use aeadkit_gift::Gift64;
+/// # use aeadkit_lightmac::{KeyInit, LightMac, consts::*};
+/// LightMac::<Gift64, U4, U9>::new(&[7; 32].into());
+/// ```
+/// ```compile_fail,E0080
+/// # use aeadkit_gift::Gift64;
+/// # use aeadkit_lightmac::{KeyInit, LightMac, consts::*};
+/// LightMac::<Gift64, U4, U0>::new(&[7; 32].into());
+/// ```
+#[derive(Clone)]
+pub struct LightMac<
+    C: BlockCipherEncrypt,
+    S: ArraySize = U8,
+    T: ArraySize = <C as BlockSizeUser>::BlockSize,
+>(Core<Foreign<C, S>>, PhantomData<T>);
+
+/// The message would outgrow the counter. The piece that was refused has not been taken in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct MessageTooLong;
+
+impl fmt::Display for MessageTooLong {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("the message is too long for this LightMAC counter")
+    }
+}
+
+impl core::error::Error for MessageTooLong {}
+
+impl<E: MacCipher> Core<E> {
+    fn write_tag(&self, tag: &mut [u8]) {
+        tag.copy_from_slice(&self.state.tag(&self.keys)[..tag.len()]);
+    }
+}
+
+impl<E: Cipher, const COUNTER: usize> Core<Counted<E, COUNTER>> {
+    #[inline]
+    fn new(key: &Array<u8, U32>, backend: Backend) -> Self {
+        let (k1, k2) = key.split_ref::<U16>();
+        Self {
+            keys: [Counted(E::new(k1, backend)), Counted(E::new(k2, backend))],
+            state: State::default(),
+        }
+    }
+
+    fn backend(&self) -> Backend {
+        self.keys[0].0.backend()
+    }
+}
+
+/// `Mac` and its kin, for a 64-bit counter, which no message can exhaust.
+macro_rules! impl_mac {
+    ([$($generics:tt)*] $type:ty) => {
+        impl<$($generics)*> MacMarker for $type {}
+
+        impl<$($generics)*> Update for $type {
+            fn update(&mut self, data: &[u8]) {
+                self.0.state.update(&self.0.keys, data);
+            }
+        }
+
+        impl<$($generics)*> FixedOutput for $type {
+            fn finalize_into(self, tag: &mut Output<Self>) {
+                self.0.write_tag(tag);
+            }
+        }
+
+        impl<$($generics)*> Reset for $type {
+            fn reset(&mut self) {
+                self.0.state.reset();
+            }
+        }
+
+        impl<$($generics)*> FixedOutputReset for $type {
+            fn finalize_into_reset(&mut self, tag: &mut Output<Self>) {
+                self.0.write_tag(tag);
+                self.0.state.reset();
+            }
+        }
+    };
+}
+
+/// What takes the place of `Mac` for a narrower counter.
+macro_rules! impl_bounded_mac {
+    ([$($generics:tt)*] $type:ty) => {
+        impl<$($generics)*> $type {
+            /// Takes in the next piece of the message.
+            ///
+            /// # Errors
+            /// If the message would outgrow the counter. Nothing has changed then.
+            pub fn update(&mut self, data: &[u8]) -> Result<(), MessageTooLong> {
+                if !self.0.state.has_room_for(data.len()) {
+                    return Err(MessageTooLong);
+                }
+                self.0.state.update(&self.0.keys, data);
+                Ok(())
+            }
+
+            /// The tag of the pieces that were taken in.
+            pub fn finalize(self) -> CtOutput<Self> {
+                let mut tag = Output::<Self>::default();
+                self.0.write_tag(&mut tag);
+                CtOutput::new(tag)
+            }
+
+            /// Compares the tag in constant time.
+            ///
+            /// # Errors
+            /// If it is wrong.
+            pub fn verify(self, tag: &Output<Self>) -> Result<(), MacError> {
+                if self.finalize() == tag.into() { Ok(()) } else { Err(MacError) }
+            }
+
+            /// Compares the tag in constant time.
+            ///
+            /// # Errors
+            /// If it is wrong, or of the wrong length.
+            pub fn verify_slice(self, tag: &[u8]) -> Result<(), MacError> {
+                self.verify(tag.try_into().map_err(|_| MacError)?)
+            }
+        }
+    };
+}
+
+macro_rules! named_macs {
+    ($($name:ident($cipher:ty) by $methods:ident;)*) => {$(
+        aeadkit_common::impl_named!([] $name, stringify!($name));
+        aeadkit_common::impl_keyed!([] $name, Core<$cipher>, key: U32);
+        $methods!([] $name);
+
+        impl OutputSizeUser for $name {
+            type OutputSize = U16;
+        }
+    )*};
+}
+
+named_macs! {
+    LightMacAes128(Counted<Aes128, 8>) by impl_mac;
+    LightMacAes128S32(Counted<Aes128, 4>) by impl_bounded_mac;
+    LightMacGift128(Counted<Gift, 8>) by impl_mac;
+}
+
+impl_mac!([C: BlockCipherEncrypt, T: ArraySize] LightMac<C, U8, T>);
+impl_bounded_mac!([C: BlockCipherEncrypt, S: ArraySize + IsLess<U8, Output = True>, T: ArraySize] LightMac<C, S, T>);
+
+impl<C: BlockCipherEncrypt, S: ArraySize, T: ArraySize> OutputSizeUser for LightMac<C, S, T> {
+    type OutputSize = T;
+}
+
+impl<C, S: ArraySize, T: ArraySize> KeySizeUser for LightMac<C, S, T>
+where
+    C: BlockCipherEncrypt + KeySizeUser<KeySize: Add<Output: ArraySize>>,
+{
+    type KeySize = Sum<C::KeySize, C::KeySize>;
+}
+
+impl<C, S: ArraySize, T: ArraySize> KeyInit for LightMac<C, S, T>
+where
+    C: BlockCipherEncrypt + KeyInit<KeySize: Add<Output: ArraySize>>,
+{
+    fn new(key: &Key<Self>) -> Self {
+        const {
+            let block = C::BlockSize::USIZE;
+            assert!(block <= 256, "a block has at most 256 bytes");
+            assert!(1 <= S::USIZE && S::USIZE <= 8, "the counter has 1 to 8 bytes");
+            assert!(2 * S::USIZE <= block, "the counter fills at most half a block");
+            assert!(1 <= T::USIZE && T::USIZE <= block, "the tag has 1 byte up to a block");
+        }
+        let halves = Key::<C>::slice_as_chunks(key).0;
+        let keys = [0, 1].map(|half| Foreign(C::new(&halves[half]), PhantomData));
+        Self(Core { keys, state: State::default() }, PhantomData)
+    }
+}
+
+impl<C: BlockCipherEncrypt + AlgorithmName, S: ArraySize, T: ArraySize> AlgorithmName
+    for LightMac<C, S, T>
+{
+    fn write_alg_name(f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("LightMac<")?;
+        C::write_alg_name(f)?;
+        write!(f, ", U{}, U{}>", S::USIZE, T::USIZE)
+    }
+}
+
+impl<C: BlockCipherEncrypt + AlgorithmName, S: ArraySize, T: ArraySize> fmt::Debug
+    for LightMac<C, S, T>
+{
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        Self::write_alg_name(f)?;
+        f.write_str(" { .. }")
+    }
+}
+
+#[cfg(feature = "zeroize")]
+const _: () = {
+    use aeadkit_common::internal::zeroize::ZeroizeOnDrop;
+
+    impl<C: BlockCipherEncrypt + ZeroizeOnDrop, S: ArraySize, T: ArraySize> ZeroizeOnDrop
+        for LightMac<C, S, T>
+    {
+    }
+};

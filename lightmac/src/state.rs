@@ -1,0 +1,98 @@
+//! LightMAC on a message that arrives in pieces.
+//!
+//! ```text
+//! sum = E(K1, 1 || chunk 1) ^ E(K1, 2 || chunk 2) ^ ..      for every whole chunk
+//! tag = E(K2, sum ^ (the bytes that are left || 0x80 || zeros))
+//! ```
+
+use crate::ciphers::MacCipher;
+use aead::array::{Array, typenum::Unsigned};
+use aeadkit_common::internal::{Secret, wipe};
+
+/// Short pieces are gathered up to this many bytes, so that the cipher gets many chunks at once.
+const GATHERED: usize = 256;
+
+/// What has been taken in so far. The keys K1 and K2 are passed to each method.
+pub struct State<E: MacCipher> {
+    sum: Secret<Array<u8, E::BlockSize>>,
+    chunks: u64,
+    held: Secret<[u8; GATHERED]>,
+    held_len: usize,
+}
+
+impl<E: MacCipher> Default for State<E> {
+    #[inline]
+    fn default() -> Self {
+        Self { sum: Secret::default(), chunks: 0, held: Secret::default(), held_len: 0 }
+    }
+}
+
+impl<E: MacCipher> Clone for State<E> {
+    fn clone(&self) -> Self {
+        Self { sum: self.sum.clone(), held: self.held.clone(), ..*self }
+    }
+}
+
+impl<E: MacCipher> State<E> {
+    const CHUNK: usize = E::BlockSize::USIZE - E::COUNTER_LEN;
+    const CAPACITY: usize = GATHERED / Self::CHUNK * Self::CHUNK;
+
+    /// Whether the counter can number the chunks of `len` more bytes.
+    #[inline]
+    pub fn has_room_for(&self, len: usize) -> bool {
+        let more = (self.held_len as u64 + len as u64) / Self::CHUNK as u64;
+        more <= (u64::MAX >> (64 - 8 * E::COUNTER_LEN)) - self.chunks
+    }
+
+    /// Takes in bytes that it [has room for](Self::has_room_for).
+    pub fn update(&mut self, [k1, _]: &[E; 2], mut data: &[u8]) {
+        if self.held_len > 0 {
+            let filling;
+            (filling, data) = data.split_at(data.len().min(Self::CAPACITY - self.held_len));
+            self.held[self.held_len..][..filling.len()].copy_from_slice(filling);
+            self.held_len += filling.len();
+            if self.held_len < Self::CAPACITY {
+                return;
+            }
+            k1.add_chunks(self.chunks + 1, &self.held[..Self::CAPACITY], &mut self.sum);
+            self.chunks += (Self::CAPACITY / Self::CHUNK) as u64;
+        }
+        let (bulk, rest) = data.split_at(data.len() - data.len() % Self::CAPACITY);
+        if !bulk.is_empty() {
+            k1.add_chunks(self.chunks + 1, bulk, &mut self.sum);
+            self.chunks += (bulk.len() / Self::CHUNK) as u64;
+        }
+        self.held[..rest.len()].copy_from_slice(rest);
+        self.held_len = rest.len();
+    }
+
+    /// The whole tag of what has been taken in.
+    pub fn tag(&self, [k1, k2]: &[E; 2]) -> Secret<Array<u8, E::BlockSize>> {
+        let (chunks, rest) =
+            self.held[..self.held_len].split_at(self.held_len - self.held_len % Self::CHUNK);
+        let mut block = self.sum.clone();
+        if !chunks.is_empty() {
+            k1.add_chunks(self.chunks + 1, chunks, &mut block);
+        }
+        block.iter_mut().zip(rest).for_each(|(sum, byte)| *sum ^= byte);
+        block[rest.len()] ^= 0x80;
+        k2.encrypt_block(&mut block);
+        block
+    }
+
+    /// Starts a new message.
+    pub fn reset(&mut self) {
+        wipe(&mut *self.held);
+        (*self.sum, self.chunks, self.held_len) = (Array::default(), 0, 0);
+    }
+}
+
+/// The keys and the state.
+#[derive(Clone)]
+pub struct Core<E: MacCipher> {
+    pub keys: [E; 2],
+    pub state: State<E>,
+}
+
+#[cfg(test)]
+mod tests;
