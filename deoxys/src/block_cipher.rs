@@ -84,36 +84,42 @@ impl<F: BlockFunction> tweak::TweakBlockCipherDecBackend for Keyed<'_, F> {
 /// All the traits of a newtype around a [`BlockFunction`].
 macro_rules! impl_tweakable_cipher {
     ($name:ident($core:ty), key: $key_size:ty) => {
-        aeadkit_common::impl_named!([] $name, stringify!($name));
-        aeadkit_common::impl_keyed!([] $name, $core, key: $key_size);
+        const _: () = {
+            use cipher::{BlockSizeUser, tweak};
+            use $crate::block_cipher::Keyed;
 
-        impl BlockSizeUser for $name {
-            type BlockSize = U16;
-        }
+    aeadkit_common::impl_named!([] $name, stringify!($name));
+    aeadkit_common::impl_keyed!([] $name, $core, key: $key_size);
 
-        impl tweak::TweakSizeUser for $name {
-            type TweakSize = U16;
-        }
-
-        impl tweak::TweakBlockCipherEncrypt for $name {
-            fn encrypt_with_backend(
-                &self,
-                f: impl tweak::TweakBlockCipherEncClosure<BlockSize = U16, TweakSize = U16>,
-            ) {
-                f.call(&Keyed(&self.0));
+            impl BlockSizeUser for $name {
+                type BlockSize = U16;
             }
-        }
 
-        impl tweak::TweakBlockCipherDecrypt for $name {
-            fn decrypt_with_backend(
-                &self,
-                f: impl tweak::TweakBlockCipherDecClosure<BlockSize = U16, TweakSize = U16>,
-            ) {
-                f.call(&Keyed(&self.0));
+            impl tweak::TweakSizeUser for $name {
+                type TweakSize = U16;
             }
-        }
+
+            impl tweak::TweakBlockCipherEncrypt for $name {
+                fn encrypt_with_backend(
+                    &self,
+                    f: impl tweak::TweakBlockCipherEncClosure<BlockSize = U16, TweakSize = U16>,
+                ) {
+                    f.call(&Keyed(&self.0));
+                }
+            }
+
+            impl tweak::TweakBlockCipherDecrypt for $name {
+                fn decrypt_with_backend(
+                    &self,
+                    f: impl tweak::TweakBlockCipherDecClosure<BlockSize = U16, TweakSize = U16>,
+                ) {
+                    f.call(&Keyed(&self.0));
+                }
+            }
+        };
     };
 }
+pub(crate) use impl_tweakable_cipher;
 
 impl_tweakable_cipher!(DeoxysBc256(Schedule), key: U16);
 impl_tweakable_cipher!(DeoxysBc384(Schedule), key: U32);

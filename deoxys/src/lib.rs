@@ -7,17 +7,20 @@ mod bc;
 mod block_cipher;
 mod deoxys_i;
 mod deoxys_ii;
+mod skinny;
 mod tweakable;
 
 pub use aead::{self, AeadCore, AeadInOut, Error, Key, KeyInit, KeySizeUser, Nonce, Tag, consts};
 pub use aeadkit_common::{AeadBatch, Backend, Encryptor, Message, Piecewise, WithBackend};
 pub use block_cipher::{DeoxysBc256, DeoxysBc384};
 pub use cipher;
+pub use skinny::{Skinny128_256, Skinny128_384};
 
 use aead::consts::{U8, U15, U16, U32};
 use aeadkit_common::internal::Buffered;
 use deoxys_i::{DeoxysI, Sealer};
 use deoxys_ii::DeoxysII;
+use skinny::DeoxysIISkinny;
 
 aeadkit_common::named_aead! {
     /// Deoxys-I (v1.43) with a 128-bit key. One pass; **a nonce must never repeat**, and 8 bytes
@@ -35,6 +38,10 @@ aeadkit_common::named_aead! {
     /// Deoxys-II (v1.43) with a 256-bit key. Random nonces are fine, and a repeated one reveals
     /// only whether the whole input was repeated.
     DeoxysII256(DeoxysII<U32>), key: U32, nonce: U15, tag: U16;
+
+    /// The Deoxys-II mode over [`Skinny128_256`], for research. **No outside implementation or
+    /// vector confirms this combination**, nobody has analysed it, and it interoperates with nothing.
+    DeoxysII128Skinny(DeoxysIISkinny), key: U16, nonce: U15, tag: U16;
 }
 
 macro_rules! impl_piecewise {

@@ -2,6 +2,7 @@
 #![cfg(feature = "deoxys")]
 
 mod model;
+mod skinny;
 
 use aead::consts::U16;
 use aead::{AeadInOut, KeyInit, array::typenum::Unsigned};
