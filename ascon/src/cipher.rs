@@ -114,7 +114,7 @@ impl<S: Simd, T: StateWord, F: Format> Sponge<S, T, F> {
 
     #[inline(always)]
     pub fn separate(state: &mut State<T>) {
-        state[4] = state[4] ^ T::new(F::SEPARATOR);
+        state[4].add_word(F::SEPARATOR);
     }
 
     /// Takes in the rest of the message, and returns the tag.

@@ -116,7 +116,7 @@ impl<S: Simd, T: StateWord, F: Format> Sponge<S, T, F> {
         let len = data.input().len() % F::RATE;
         let mut plain = S::V128::load_nth(&data.input()[..len], 0);
         if D::WRITABLE && len > 0 {
-            let [low, high] = array!(i => S::V128::splat_word(F::order(state[i].get())));
+            let [low, high] = array!(i => S::V128::splat_word(F::order(state[i].opaque().get())));
             let output = plain ^ low.zip_low::<u64>(high);
             output.store_nth(&mut data.output()[..len], 0);
             if decrypt {
@@ -151,7 +151,7 @@ impl<S: Simd, T: StateWord, F: Format> Sponge<S, T, F> {
     fn add_block(state: &mut State<T>, block: S::V128) {
         let block = block.to_block();
         each!(i in 2 => if i < F::RATE / 8 {
-            state[i] = state[i] ^ T::new(F::read(&block, i));
+            state[i].add_word(F::read(&block, i));
         });
     }
 

@@ -13,6 +13,15 @@ pub trait StateWord: Bits {
     fn get(self) -> u64;
     /// `self ^ (self >>> a) ^ (self >>> b)`
     fn diffuse(self, a: u32, b: u32) -> Self;
+
+    /// XORs `word` into a stored state.
+    ///
+    /// The optimiser would join neighbouring updates into a wide load, which stalls behind the
+    /// narrow stores of the permutation before it.
+    #[inline(always)]
+    fn add_word(&mut self, word: u64) {
+        *self = (*self ^ Self::new(word)).opaque();
+    }
 }
 
 impl StateWord for u64 {

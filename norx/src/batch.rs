@@ -116,7 +116,7 @@ impl<S: Simd, W: Width, F: Form<Word = W>> Lanes for Slots<S, F> {
     type State = W::State;
     const WIDTH: usize = SideBySide::<S, F>::WIDTH;
     // A step of all lanes takes about as long as this many lone steps.
-    const FEW: usize = if Self::WIDTH > 2 { 3 } else { Self::WIDTH - 1 };
+    const FEW: usize = if Self::WIDTH > 4 { 3 } else { Self::WIDTH / 2 };
 
     #[inline(always)]
     fn enter(&mut self, lane: usize, state: &W::State) {
@@ -166,7 +166,7 @@ impl<S: Simd, W: Width, One: Form<Word = W>, Many: Form<Word = W>> Batch<S, One,
     ) {
         self.many.step(states, domain);
         for state in states {
-            self.one.add_key(state, parameters);
+            self.one.add(state, 3, One::read(&parameters.key));
         }
     }
 

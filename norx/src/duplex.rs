@@ -20,6 +20,13 @@ static ONE_AMID_ZEROS: [[u8; MAX_BLOCK]; 2] = {
     bytes
 };
 
+/// The end of a padded block.
+static LAST_BYTE: [u8; 32] = {
+    let mut bytes = [0; 32];
+    bytes[31] = 0x80;
+    bytes
+};
+
 /// Works on one state at the level `S`, in the form `F`.
 ///
 /// The methods that take [`Data`] absorb a `&[u8]`, and encrypt or decrypt what has an output.
@@ -57,20 +64,23 @@ impl<S: Simd, W: Width, F: Form<Word = W>> Duplex<S, F> {
         (F::read(bytes) ^ value).write(bytes);
     }
 
-    /// Adds the key to the capacity.
-    #[inline(always)]
-    pub fn add_key(self, state: &mut W::State, parameters: &Parameters<W>) {
-        self.add(state, 3, F::read(&parameters.key));
-    }
-
     /// Adds the domain and permutes.
     #[inline(always)]
     pub fn step(self, state: &mut W::State, domain: Domain) {
+        self.keyed_steps(state, &[domain], &[0; 32]);
+    }
+
+    /// Takes a step in each domain, and adds `key` to the capacity after each.
+    #[inline(always)]
+    pub fn keyed_steps(self, state: &mut W::State, domains: &[Domain], key: &[u8]) {
         S::call(
             #[inline(always)]
             move || {
                 let mut group = Group::<F, 1>::load(slice::from_ref(state));
-                group.step::<S>(domain.row(), self.rounds);
+                for domain in domains {
+                    group.step::<S>(domain.row(), self.rounds);
+                    group.add_to_capacity(F::read(key));
+                }
                 group.store(slice::from_mut(state));
             },
         );
@@ -106,26 +116,23 @@ impl<S: Simd, W: Width, F: Form<Word = W>> Duplex<S, F> {
             move || {
                 let len = data.input().len().min(W::BLOCK);
                 let mask = &ONES_THEN_ZEROS.as_flattened()[MAX_BLOCK - len..];
-                let padding = &ONE_AMID_ZEROS.as_flattened()[MAX_BLOCK - len..];
+                let first_byte = &ONE_AMID_ZEROS.as_flattened()[MAX_BLOCK - len..];
                 each!(row in 3 => {
-                    let at = row * W::ROW;
-                    let mut rate = F::read(&state.as_ref()[at..]);
-                    if at < len {
-                        let input = F::read_part(&data.input()[at..len]);
-                        let output = rate ^ input;
-                        if D::WRITABLE {
-                            output.write_part(&mut data.output()[at..len]);
-                        }
-                        rate = if D::WRITABLE && self.decrypt { rate ^ (output & F::read(&mask[at..])) } else { output };
-                    }
-                    (rate ^ F::read(&padding[at..])).write(&mut state.as_mut()[at..]);
-                });
-                let last_bit = W::truncate(u64::from(len < W::BLOCK) << (W::BITS - 1));
-                self.add(
-                    state,
-                    2,
-                    F::from_words([W::zeroed(), W::zeroed(), W::zeroed(), last_bit]),
-                );
+                                   let at = row * W::ROW;
+                                   let mut rate = F::read(&state.as_ref()[at..]);
+                let mut padding = F::read(&first_byte[at..]);
+                if row == 2 && len < W::BLOCK { padding = padding ^ F::read(&LAST_BYTE[32 - W::ROW..]); }
+                                   if at < len {
+                                       let input = F::read_part(&data.input()[at..len]);
+                                       let output = rate ^ input;
+                                       if D::WRITABLE {
+                                           output.write_part(&mut data.output()[at..len]);
+                                       }
+                                       rate = if D::WRITABLE && self.decrypt { rate ^ (output & F::read(&mask[at..])) } else { output };
+                                   }
+                                   (rate ^ padding).write(&mut state.as_mut()[at..]);
+                               });
+
                 data.skip(len);
             },
         );

@@ -77,7 +77,8 @@ impl<W: Width, V: Vector> Form for Row<W, V> {
                 each!(i in N => square::diagonals_of_rows(&mut sets[i], &g));
             }
         }
-        if const { N > 1 || Self::IS_SPLIT } {
+        // Zen 5, which has GFNI, takes two cycles an operation and has units to spare.
+        if const { N > 2 || (N == 2 && !S::GFNI) || Self::IS_SPLIT } {
             run(sets, rounds, Lean);
         } else if const { S::TERNARY } {
             run(sets, rounds, Hurried::<true>);

@@ -101,10 +101,15 @@ impl<W: Width, F: Form<Word = W>, const N: usize> Group<F, N> {
         }));
     }
 
+    #[inline(always)]
+    pub fn add_to_capacity(&mut self, row: F) {
+        each!(set in N => self.0[set][3] = self.0[set][3] ^ row);
+    }
+
     /// Adds the domain and permutes.
     #[inline(always)]
     pub fn step<S: Simd>(&mut self, domain: F, rounds: u8) {
-        each!(set in N => self.0[set][3] = self.0[set][3] ^ domain);
+        self.add_to_capacity(domain);
         F::permute::<S, N>(&mut self.0, rounds);
     }
 

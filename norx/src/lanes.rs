@@ -28,10 +28,12 @@ macro_rules! in_fewest_sets {
 }
 
 impl<S: Simd, W: Width, F: Form<Word = W>> SideBySide<S, F> {
-    /// How many sets of four rows fill half the registers: 1, 2 or 4.
-    pub const SETS: usize = match S::REGISTERS * F::REGISTERS {
+    /// How many sets of four rows fill 16 vector registers: 1, 2 or 4.
+    ///
+    /// Where that is all of them, the spills cost less than a shorter group would wait.
+    pub const SETS: usize = match F::REGISTERS {
         0 => 1,
-        _ => S::REGISTERS / (8 * F::REGISTERS),
+        registers => 4 / registers,
     };
     /// How many states run at once.
     pub const WIDTH: usize = Self::SETS * F::STATES;

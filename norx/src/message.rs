@@ -74,8 +74,7 @@ impl<W: Width> Work for TakeStep<'_, '_, '_, W> {
         match step {
             Step::Start { nonce, header } => {
                 one.load(progress.state, parameters, nonce);
-                one.step(progress.state, Domain::None);
-                one.add_key(progress.state, parameters);
+                one.keyed_steps(progress.state, &[Domain::None], &parameters.key);
                 one.absorb(progress.state, Domain::Header, header);
             }
             Step::Blocks(io) => payload.crypt(&mut progress, io, false),
@@ -85,10 +84,7 @@ impl<W: Width> Work for TakeStep<'_, '_, '_, W> {
                     payload.crypt(&mut progress, io, true);
                 }
                 one.absorb(progress.state, Domain::Trailer, trailer);
-                for domain in [Domain::Final, Domain::None] {
-                    one.step(progress.state, domain);
-                    one.add_key(progress.state, parameters);
-                }
+                one.keyed_steps(progress.state, &[Domain::Final, Domain::None], &parameters.key);
             }
         }
     }

@@ -51,9 +51,10 @@ fn any_instance_agrees_with_the_model() {
         u32, 32, 1, 255;
         u32, 32, 3, 7;
         u32, 32, 2, 21;
-        u64, 64, 63, 3;
+        u64, 64, 5, 3;
         u64, 64, 1, 13;
     }
+    check_trailer::<u64, 63, 2>(&Inputs::generate(1, [32, 32, 5, 300]), b"trailer");
 }
 
 /// Checks one message with a trailer, in both directions, and returns what the model makes of it.
