@@ -1,0 +1,98 @@
+//! A block of the permutation's size, which is also an element of a field.
+
+use crate::size::Size;
+use aead::array::Array;
+use aeadkit_common::internal::Zero;
+use core::ops::{BitXor, BitXorAssign, Deref, DerefMut};
+
+/// The first byte of all padding. Zeros follow.
+pub const PAD_MARKER: u8 = 0x80;
+
+/// The bytes of one state.
+#[derive(Clone, Copy)]
+pub struct Block<P: Size>(pub Array<u8, P::Whole>);
+
+impl<P: Size> Block<P> {
+    /// Up to a block of `bytes`, then zeros.
+    #[inline(always)]
+    pub fn new(bytes: &[u8]) -> Self {
+        let mut block = Self::zeroed();
+        block[..bytes.len()].copy_from_slice(bytes);
+        block
+    }
+
+    /// Less than a block of `bytes`, then padding.
+    #[inline(always)]
+    pub fn padded(bytes: &[u8]) -> Self {
+        let mut block = Self::new(bytes);
+        block[bytes.len()] = PAD_MARKER;
+        block
+    }
+
+    /// The first half.
+    #[inline(always)]
+    pub fn low(&self) -> &[u8] {
+        &self[..P::BYTES / 2]
+    }
+
+    /// The second half.
+    #[inline(always)]
+    pub fn high(&self) -> &[u8] {
+        &self[P::BYTES / 2..]
+    }
+
+    /// Multiplies by the polynomial whose coefficients are the bits of a public `factor`.
+    #[inline(always)]
+    pub fn times(self, factor: u8) -> Self {
+        let mut product = self;
+        for bit in (0..factor.ilog2()).rev() {
+            product = Self(P::double(&product.0));
+            if factor >> bit & 1 == 1 {
+                product ^= self;
+            }
+        }
+        product
+    }
+}
+
+impl<P: Size> Zero for Block<P> {
+    #[inline(always)]
+    fn zeroed() -> Self {
+        Self(Array::default())
+    }
+}
+
+impl<P: Size> BitXorAssign for Block<P> {
+    #[inline(always)]
+    fn bitxor_assign(&mut self, other: Self) {
+        for (word, other) in self.as_chunks_mut().0.iter_mut().zip(other.as_chunks().0) {
+            *word = (u64::from_ne_bytes(*word) ^ u64::from_ne_bytes(*other)).to_ne_bytes();
+        }
+    }
+}
+
+impl<P: Size> BitXor for Block<P> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitxor(mut self, other: Self) -> Self {
+        self ^= other;
+        self
+    }
+}
+
+impl<P: Size> Deref for Block<P> {
+    type Target = [u8];
+
+    #[inline(always)]
+    fn deref(&self) -> &[u8] {
+        &self.0
+    }
+}
+
+impl<P: Size> DerefMut for Block<P> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [u8] {
+        &mut self.0
+    }
+}
