@@ -1,0 +1,187 @@
+//! A batch of states side by side: register j holds word j of each, so P needs no shuffles.
+//!
+//! A batch is 16 registers in either of two orders: *by blocks*, as it lies in memory, or *by
+//! words*, as P wants it.
+
+use super::{BLOCK, Bytes, G, InverseG, each_round};
+use aeadkit_common::internal::{Io, Packed, Simd, Vector, Words, square};
+
+/// One word of each state of a batch.
+pub trait Many: Words<Word = u64> {
+    /// The size in bytes.
+    const BYTES: usize = 8 * Self::COUNT;
+    /// How many registers a block fills.
+    const PER_BLOCK: usize = 16 / Self::COUNT;
+
+    /// Transposes each `COUNT` registers as a square of words.
+    fn transpose(squares: &mut [Self; 16]);
+
+    /// Ones for the first `count` states, and zeros for the others.
+    #[inline(always)]
+    fn first_words(count: usize) -> Self {
+        Self::read_le(&const { [[0xff; 64], [0; 64]] }.as_flattened()[64 - 8 * count..])
+    }
+
+    /// `first` for the first state, one more for the second, and so on.
+    #[inline(always)]
+    fn counting_from(first: u64) -> Self {
+        let steps: [_; 8] = core::array::from_fn(|i| (i as u64).to_le_bytes());
+        Self::splat(first).add(Self::read_le(steps.as_flattened()))
+    }
+
+    /// From blocks to words.
+    #[inline(always)]
+    fn by_words(blocks: [Self; 16]) -> [Self; 16] {
+        let mut words = blocks;
+        for i in 0..16 {
+            words[i] = blocks[i % Self::COUNT * Self::PER_BLOCK + i / Self::COUNT];
+        }
+        Self::transpose(&mut words);
+        words
+    }
+
+    /// From words to blocks.
+    #[inline(always)]
+    fn by_blocks(mut words: [Self; 16]) -> [Self; 16] {
+        Self::transpose(&mut words);
+        let mut blocks = words;
+        for i in 0..16 {
+            blocks[i % Self::COUNT * Self::PER_BLOCK + i / Self::COUNT] = words[i];
+        }
+        blocks
+    }
+
+    /// The XOR of two batches in the same order.
+    #[inline(always)]
+    fn xor(mut a: [Self; 16], b: [Self; 16]) -> [Self; 16] {
+        for i in 0..16 {
+            a[i] = a[i] ^ b[i];
+        }
+        a
+    }
+
+    /// Reads the blocks that there are, and takes zeros for the rest of the batch.
+    #[inline(always)]
+    fn load_blocks(bytes: &[u8]) -> [Self; 16] {
+        let mut blocks = [Self::zeroed(); 16];
+        for (i, block) in blocks.chunks_exact_mut(Self::PER_BLOCK).enumerate() {
+            if let Some(bytes) = bytes.as_chunks::<BLOCK>().0.get(i) {
+                for part in 0..Self::PER_BLOCK {
+                    block[part] = Self::read_le(&bytes[part * Self::BYTES..]);
+                }
+            }
+        }
+        blocks
+    }
+
+    /// Writes as many blocks as fit.
+    #[inline(always)]
+    fn store_blocks(blocks: [Self; 16], bytes: &mut [u8]) {
+        for (i, block) in blocks.chunks_exact(Self::PER_BLOCK).enumerate() {
+            if let Some(bytes) = bytes.as_chunks_mut::<BLOCK>().0.get_mut(i) {
+                for part in 0..Self::PER_BLOCK {
+                    block[part].write_le(&mut bytes[part * Self::BYTES..]);
+                }
+            }
+        }
+    }
+
+    /// XORs each block and `extra` into as many blocks as `io` has.
+    #[inline(always)]
+    fn xor_blocks_into(blocks: [Self; 16], extra: &Bytes, mut io: Io<'_>) {
+        for block in blocks.chunks_exact(Self::PER_BLOCK) {
+            if io.len() >= BLOCK {
+                let mut io = io.take(BLOCK);
+                for part in 0..Self::PER_BLOCK {
+                    let at = part * Self::BYTES;
+                    let input = Self::read_le(&io.input()[at..]);
+                    input
+                        .xor3(block[part], Self::read_le(&extra[at..]))
+                        .write_le(&mut io.output()[at..]);
+                }
+            }
+        }
+    }
+
+    /// XORs all blocks into `sum`.
+    #[inline(always)]
+    fn add_blocks(blocks: [Self; 16], sum: &mut Bytes) {
+        for part in 0..Self::PER_BLOCK {
+            let mut total = Self::read_le(&sum[part * Self::BYTES..]);
+            for block in 0..Self::COUNT {
+                total = total ^ blocks[block * Self::PER_BLOCK + part];
+            }
+            total.write_le(&mut sum[part * Self::BYTES..]);
+        }
+    }
+
+    /// Zeroes all but the first `count` states of a batch that is held by words.
+    #[inline(always)]
+    fn keep_first(mut words: [Self; 16], count: usize) -> [Self; 16] {
+        if count < Self::COUNT {
+            // Hidden, so that a full batch does not pay for this.
+            let wanted = Self::first_words(core::hint::black_box(count));
+            for word in &mut words {
+                *word = *word & wanted;
+            }
+        }
+        words
+    }
+
+    /// Rounds of P, by words.
+    #[inline(always)]
+    fn permute<S: Simd>(mut words: [Self; 16], rounds: u8) -> [Self; 16] {
+        for _ in each_round(rounds) {
+            square::round(&mut words, &G, together::<S>());
+        }
+        words
+    }
+
+    /// Rounds of the inverse of P, by words.
+    #[inline(always)]
+    fn invert<S: Simd>(mut words: [Self; 16], rounds: u8) -> [Self; 16] {
+        for _ in each_round(rounds) {
+            square::inverse_round(&mut words, &InverseG, together::<S>());
+        }
+        words
+    }
+}
+
+/// How many calls of G to overlap.
+const fn together<S: Simd>() -> usize {
+    match S::REGISTERS {
+        32 => 4,
+        16 => 2,
+        _ => 1,
+    }
+}
+
+impl Many for u64 {
+    #[inline(always)]
+    fn transpose(_: &mut [Self; 16]) {}
+}
+
+impl<V: Vector> Many for Packed<u64, V> {
+    #[inline(always)]
+    fn transpose(squares: &mut [Self; 16]) {
+        for rows in squares.chunks_exact_mut(Self::COUNT) {
+            let [mut even, mut odd] = [[V::zeroed(); 4]; 2];
+            for i in 0..V::LANES {
+                let (a, b) = (rows[2 * i].0, rows[2 * i + 1].0);
+                (even[i], odd[i]) = (a.zip_low::<u64>(b), a.zip_high::<u64>(b));
+            }
+            V::transpose_lanes(&mut even);
+            V::transpose_lanes(&mut odd);
+            for i in 0..V::LANES {
+                (rows[2 * i], rows[2 * i + 1]) = (Packed::new(even[i]), Packed::new(odd[i]));
+            }
+        }
+    }
+}
+
+/// How many of `len` bytes the next batch takes, unless one block at a time is faster.
+#[inline(always)]
+pub fn next_batch_len<T: Many>(len: usize) -> Option<usize> {
+    let blocks = T::COUNT.min(len / BLOCK);
+    (blocks >= T::COUNT.min(3)).then_some(blocks * BLOCK)
+}
