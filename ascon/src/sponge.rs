@@ -167,7 +167,12 @@ impl<S: Simd, T: StateWord, F: Format> Sponge<S, T, F> {
 pub fn permute_fully<S: Simd, T: StateWord>(state: &mut State<T>) {
     S::call(
         #[inline(always)]
-        || permute(state, 12),
+        || {
+            let mut x = *state;
+            permute(&mut x, 12);
+            // Hidden, or the optimiser works back from the stores and vectorises the last round.
+            each!(i in 5 => state[i] = x[i].opaque());
+        },
     );
 }
 

@@ -1,7 +1,7 @@
 //! The compression function.
 
 use aeadkit_common::internal::square::{self, Mix, Row};
-use aeadkit_common::internal::{Bits, Kernel, Simd, Vector, Words, Zero};
+use aeadkit_common::internal::{Bits, Kernel, Simd, Vector, Words};
 use aeadkit_common::{array, each};
 
 pub const BLOCK: usize = 64;
@@ -27,20 +27,6 @@ const SIGMA: [[u8; 16]; 10] = [
     [6, 15, 14, 9, 11, 3, 0, 8, 12, 2, 13, 7, 1, 4, 10, 5],
     [10, 2, 8, 4, 7, 6, 1, 5, 15, 11, 9, 14, 3, 12, 13, 0],
 ];
-
-/// [`SIGMA`] for a state held by rows, as little-endian words. For the columns and then the
-/// diagonals of each round: the first word of each of the four calls, then the second of each.
-const SIGMA_BY_ROWS: [[[u8; 32]; 2]; 10] = {
-    let mut table = [[[0; 32]; 2]; 10];
-    let mut entry = 0;
-    while entry < 10 * 16 {
-        let (round, step, half, i) = (entry / 16, entry / 8 % 2, entry / 4 % 2, entry % 4);
-        let call = if step == 0 { i } else { square::diagonal_at(i) };
-        table[round][step][16 * half + 4 * i] = SIGMA[round][2 * call + half];
-        entry += 1;
-    }
-    table
-};
 
 /// The function G, given a way to get the first or second message word of a call.
 struct G<M>(M);
@@ -113,7 +99,8 @@ impl Compress<'_> {
             });
             each!(i in 8 => {
                 let bytes = &mut self.chain[4 * i..];
-                (u32::read_le(bytes) ^ v[i] ^ v[i + 8]).write_le(bytes);
+                // Hidden, or the optimiser works back from these stores and vectorises half of G.
+                (u32::read_le(bytes) ^ v[i] ^ v[i + 8]).opaque().write_le(bytes);
             });
         }
     }
@@ -125,10 +112,12 @@ impl Compress<'_> {
             let mut v =
                 [chain[0], chain[1], Row::from_words(IV[0]), Row::from_words(self.last_row(index))];
             each!(round in 10 => {
-                let message: [_; 2] = array!(step => gather::<S>(block, &SIGMA_BY_ROWS[round][step]));
                 let g = G(
                     #[inline(always)]
-                    |call: usize, half: usize| message[call / 4][half],
+                    |first_call: usize, half: usize| gather::<S>(array!(i => {
+                        let call = if first_call == 0 { i } else { square::diagonal_at(i) };
+                        word(block, SIGMA[round][2 * call + half])
+                    })),
                 );
                 square::round_of_rows(&mut v, &g);
             });
@@ -143,15 +132,17 @@ fn word(block: &[u8; BLOCK], index: u8) -> u32 {
     u32::read_le(&block[4 * usize::from(index % 16)..])
 }
 
-/// The eight words of `block` with the given indices, as two rows.
+/// A row of four words from the block.
 #[inline(always)]
-fn gather<S: Simd>(block: &[u8; BLOCK], indices: &[u8; 32]) -> [Row<u32, S::V128>; 2] {
+fn gather<S: Simd>(words: [u32; 4]) -> Row<u32, S::V128> {
     if const { S::UpTo256::LANES == 1 } {
-        return array!(half => Row::from_words(array!(i => word(block, indices[16 * half + 4 * i]))));
+        return Row::from_words(words);
     }
-    let indices = S::UpTo256::load(indices);
-    let [low, high] = array!(i => S::UpTo256::load(&block[32 * i..]).permute_u32(indices));
-    let is_high = S::UpTo256::zeroed().sub::<u32>(indices.shr::<u32>(3));
-    let words = (is_high & high) | low.and_not(is_high);
-    array!(half => Row::read_le(&words.lane(half).to_block()))
+    // From AVX2 on, broadcasts and blends leave the shuffle unit to G, whose chain needs it.
+    let mut row = Row::splat(words[0]).opaque();
+    each!(i in 4 => if i > 0 {
+        let here = Row::from_words(array!(j => if j == i { !0 } else { 0 }));
+        row = (Row::splat(words[i]).opaque() & here) | (row & !here);
+    });
+    row
 }

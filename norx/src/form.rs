@@ -168,7 +168,8 @@ impl<W: Width> Form for Scalars<W> {
                     square::round(&mut words, &Lean, TOGETHER);
                 }
             }
-            each!(i in 16 => rows[i / 4].0[i % 4] = words[i]);
+            // Hidden, or the optimiser may move parts of G into vectors and back.
+            each!(i in 16 => rows[i / 4].0[i % 4] = words[i].opaque());
         }
     }
 }
