@@ -39,7 +39,7 @@ struct Options {
     /// Allow at most this many gates on any path (uses Boyar-Peralta alone)
     #[arg(long, value_name = "GATES", conflicts_with_all = ["method", "ternary"])]
     max_depth: Option<u32>,
-    /// Prove the result optimal with a SAT solver; practical up to about 10 gates
+    /// Prove the result optimal with a SAT solver; only for small cases
     #[arg(short, long, conflicts_with_all = ["goal", "method", "ternary", "max_depth"])]
     exact: bool,
     /// Print a Rust function
