@@ -46,6 +46,9 @@ impl<'a, S: Simd> Skinny<'a, S> {
     /// The blocks in one call of [`shuffled::encrypt`].
     const STEP: usize = 2 * S::UpTo256::LANES;
 
+    /// So many such calls take about as long as one bitsliced batch.
+    const STEPS_IN_A_BATCH: usize = if S::TERNARY { 4 } else { 6 };
+
     #[inline(always)]
     fn new(key: &'a Schedule) -> Self {
         Self(key, PhantomData)
@@ -55,7 +58,11 @@ impl<'a, S: Simd> Skinny<'a, S> {
     #[inline(always)]
     fn sliced_len(len: usize) -> usize {
         let rest = len % (16 * Packed::<u32, S::Wide>::BATCH);
-        if S::REGISTERS > 0 && rest <= 3 * 16 * Self::STEP { len - rest } else { len }
+        if S::REGISTERS > 0 && rest <= 16 * Self::STEP * Self::STEPS_IN_A_BATCH {
+            len - rest
+        } else {
+            len
+        }
     }
 
     /// The tweaks of a step whose first block has the given number.

@@ -97,9 +97,14 @@ impl<V: Vector> Cells for Packed<u32, V> {
 /// Turns the rows of eight groups into the rows' eight bits, or back.
 #[inline(always)]
 pub fn transpose<S: Simd, W: Cells>(state: &mut State<W>) {
-    for row in state {
-        transpose_bits::<S, W>(row);
-    }
+    S::call(
+        #[inline(always)]
+        || {
+            for row in state {
+                transpose_bits::<S, W>(row);
+            }
+        },
+    );
 }
 
 /// Which bits of each row are complemented between rounds. The mixing restores this pattern, given

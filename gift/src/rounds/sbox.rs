@@ -33,7 +33,7 @@ pub fn forward<B: Bits>([a, b, c, d]: [B; 4], key: Option<[B; 4]>) -> [B; 4] {
     let c = c.xor_and_not(b, a);
     let d = d ^ c;
     match key {
-        Some(key) => [d ^ key[0], b.xor3(d, key[1]), c.xor3(a & (b ^ d), key[2]), a ^ key[3]],
+        Some(key) => [d ^ key[0], b.xor3(d, key[1]), c.xor3(key[2], a & (b ^ d)), a ^ key[3]],
         None => [d, b ^ d, c.xor_and(a, b ^ d), a],
     }
 }
