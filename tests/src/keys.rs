@@ -64,11 +64,8 @@ fn storage<T>(value: T) -> (Vec<u8>, Vec<u8>) {
     let start = std::hint::black_box(slot.as_mut_ptr());
     // SAFETY: the reads stay within `slot`. Padding is formally uninitialised, but these volatile
     // reads through an escaped pointer see what an attacker would.
-    let read = || {
-        (0..size_of::<T>())
-            .map(|at| unsafe { start.cast::<u8>().add(at).read_volatile() })
-            .collect()
-    };
+    let byte = |at: usize| unsafe { start.cast::<u8>().add(at).read_volatile() };
+    let read = || (0..size_of::<T>()).map(byte).collect();
     let live = read();
     // SAFETY: the value is initialised, and is not used as a `T` again.
     unsafe { start.drop_in_place() };

@@ -91,6 +91,7 @@ fn with_subtweakeys<R: Rounds, const N: usize>(
 
 /// Adds the first subtweakey, and then runs `round` with each of the others.
 #[inline(always)]
+#[allow(clippy::redundant_closure, reason = "a call through `&impl Fn` need not be inlined")]
 fn run_rounds<'a, R: Rounds, const N: usize>(
     states: &mut [R::State; N],
     count: usize,

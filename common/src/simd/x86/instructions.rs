@@ -32,6 +32,11 @@ macro_rules! plain_operands {
 }
 plain_operands!(i8 i16 i32 i64);
 
+/// Whether `C` has the features in `needs`, and with an AES instruction those in `for_aes` too.
+const fn has<C: Cpu>(needs: u8, for_aes: u8) -> bool {
+    (if needs & AESNI == 0 { needs } else { needs | for_aes }) & !C::FEATURES == 0
+}
+
 /// Each row is a method, the features that it needs, and its intrinsic at each width.
 macro_rules! instructions {
     ($($name:ident $(<$imm:ident>)? ($($arg:ident: $type:ty),*) $needs:tt
@@ -49,7 +54,7 @@ macro_rules! instructions {
             #[inline(always)]
             fn $name $(<const $imm: i32>)? ($($arg: $type),*) -> Self {
                 const NEEDS: u8 = $for_width $(| $needs)*;
-                assert!(const { (NEEDS | if NEEDS & AESNI == 0 { 0 } else { $for_aes }) & !C::FEATURES == 0 });
+                assert!(const { has::<C>(NEEDS, $for_aes) });
                 // SAFETY: the CPU has the features of `C`, and those suffice by the assertion.
                 Reg(unsafe { $intrinsic $(::<$imm>)? ($($arg.raw()),*) }, PhantomData)
             }
