@@ -11,7 +11,7 @@ pub fn transpose_bits<S: Simd, W: Words<Word = u32>>(rows: &mut [W; 8]) {
         if i & distance == 0 {
             let (low, high, by) = (rows[i], rows[i | distance], distance as u32);
             // The CPUs with 32 registers are those that select in one instruction.
-            (rows[i], rows[i | distance]) = if S::REGISTERS >= 32 {
+            (rows[i], rows[i | distance]) = if const { S::REGISTERS >= 32 } {
                 (stays.select(low, high.shl(by)), stays.select(low.shr(by), high))
             } else {
                 let change = (low.shr(by) ^ high) & stays;
