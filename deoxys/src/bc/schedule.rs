@@ -26,6 +26,8 @@ pub struct Schedule {
     keys: Secret<[Block; SLOTS]>,
     is_long: bool,
     backend: Backend,
+    /// Padding in its place could keep secrets from the stack, and would never be wiped.
+    _fill: [u8; 14],
 }
 
 impl Schedule {
@@ -77,7 +79,7 @@ impl<K: KeySize> AesKernel for Expand<'_, K> {
         } else {
             all_at_once::<A::UpTo256>(tk2, tk3, &mut keys);
         }
-        Schedule { keys: Secret(keys), is_long: !tk3.is_empty(), backend: self.1 }
+        Schedule { keys: Secret(keys), is_long: !tk3.is_empty(), backend: self.1, _fill: [0; 14] }
     }
 }
 

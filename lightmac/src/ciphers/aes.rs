@@ -10,12 +10,14 @@ use aeadkit_common::internal::{Aes, Aes128Key, AesKernel, Block, EncryptionKeys,
 pub struct Aes128 {
     key: Aes128Key,
     backend: Backend,
+    /// Padding in its place could keep secrets from the stack, and would never be wiped.
+    _fill: [u8; 15],
 }
 
 impl Cipher for Aes128 {
     #[inline]
     fn new(key: &Array<u8, U16>, backend: Backend) -> Self {
-        let mut cipher = Self { key: Aes128Key::default(), backend };
+        let mut cipher = Self { key: Aes128Key::default(), backend, _fill: [0; 15] };
         backend.run_aes(Expand(&mut cipher.key, &key.0));
         cipher
     }

@@ -10,6 +10,7 @@ use clap::Parser;
 use peer::Peer;
 use std::io::{Write, stdout};
 use std::path::PathBuf;
+use std::process::ExitCode;
 
 /// Prints cycles per byte. Lists are separated by commas.
 #[derive(Parser)]
@@ -145,7 +146,17 @@ impl Options {
     }
 }
 
-fn main() -> Result<()> {
+fn main() -> ExitCode {
+    match study() {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn study() -> Result<()> {
     let (options, entries, mut out) = (Options::parse(), entries(), stdout());
     let names = options.names(&entries)?;
     options.backends()?;
