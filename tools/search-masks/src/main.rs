@@ -73,14 +73,14 @@ fn seconds(text: &str) -> Result<Duration> {
 }
 
 /// One run. Each command returns whether it showed a full period.
-struct Session {
+struct Inquiry {
     factors: Factors,
     start: Instant,
     last_report: Instant,
     time_limit: Duration,
 }
 
-impl Session {
+impl Inquiry {
     /// Reports every few seconds, and says whether there is time left.
     fn proceed(&mut self, status: std::fmt::Arguments<'_>) -> bool {
         let in_time = self.start.elapsed() < self.time_limit;
@@ -166,17 +166,17 @@ fn run(Options { command, time_limit, factors: file }: Options) -> Result<bool> 
         let read = || Factors::parse(&std::fs::read_to_string(&file)?);
         factors.extend(read().with_context(|| file.display().to_string())?);
     }
-    let mut session = Session { factors, start, last_report: start, time_limit };
+    let mut inquiry = Inquiry { factors, start, last_report: start, time_limit };
     match command {
         Command::Find { size, pattern, count, seed } => {
             let given: Vec<_> = pattern.iter().map(String::as_str).collect();
             let patterns = if given.is_empty() { &Pattern::CHEAPEST[..] } else { &given };
-            session.find(Shape::new(size.word_bits, size.words)?, patterns, count, seed)
+            inquiry.find(Shape::new(size.word_bits, size.words)?, patterns, count, seed)
         }
         Command::Check { size, feedback, logarithms } => {
-            session.check(Shape::new(size.word_bits, size.words)?, &feedback, &logarithms)
+            inquiry.check(Shape::new(size.word_bits, size.words)?, &feedback, &logarithms)
         }
-        Command::Confirm => session.confirm(),
+        Command::Confirm => inquiry.confirm(),
     }
 }
 
