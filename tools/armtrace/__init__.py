@@ -1,0 +1,1 @@
+"""Traces of ARM programs under QEMU, and models of their cycles."""
