@@ -1,0 +1,239 @@
+//! The checks of an AEAD. They go through function pointers, and so are compiled only once.
+
+use crate::Direction::{self, Decrypt, Encrypt};
+use crate::answers::{Answers, Case};
+use crate::{Footprint, Meter, Workspace, sized};
+use aead::inout::InOutBuf;
+use aead::{AeadInOut, Buffer, Error, KeyInit, Result, TagPosition, array::typenum::Unsigned};
+use aeadkit_common::{AeadBatch, Message};
+
+/// The longest message, and the longest tag, of the checks that need several buffers.
+const SHORT: usize = 130;
+const MAX_TAG: usize = 96;
+/// More messages than any cipher runs side by side in general registers.
+const BATCH: usize = 5;
+
+type Tags = [[u8; MAX_TAG]; BATCH];
+type Batch = fn(Direction, &[Case; BATCH], [&mut [u8]; BATCH], &mut Tags) -> [Result<()>; BATCH];
+
+/// One AEAD. Each call sets up its own key.
+pub struct Subject {
+    object: usize,
+    tag_len: usize,
+    tag_first: bool,
+    /// The call whose flash is reported.
+    pub measured: fn(Direction, &Case, InOutBuf<'_, '_, u8>, &mut [u8]) -> Result<()>,
+    attached: fn(Direction, &Case, &mut dyn Buffer) -> Result<()>,
+    batch: Option<Batch>,
+}
+
+fn detached<A: AeadInOut + KeyInit>(
+    direction: Direction,
+    case: &Case,
+    buffer: InOutBuf<'_, '_, u8>,
+    tag: &mut [u8],
+) -> Result<()> {
+    let (cipher, nonce) = (A::new(sized(case.key)), sized(case.nonce));
+    match direction {
+        Encrypt => {
+            cipher.encrypt_inout_detached(nonce, case.ad, buffer).map(|t| tag.copy_from_slice(&t))
+        }
+        Decrypt => cipher.decrypt_inout_detached(nonce, case.ad, buffer, sized(tag)),
+    }
+}
+
+fn attached<A: AeadInOut + KeyInit>(
+    direction: Direction,
+    case: &Case,
+    buffer: &mut dyn Buffer,
+) -> Result<()> {
+    let (cipher, nonce) = (A::new(sized(case.key)), sized(case.nonce));
+    match direction {
+        Encrypt => cipher.encrypt_in_place(nonce, case.ad, buffer),
+        Decrypt => cipher.decrypt_in_place(nonce, case.ad, buffer),
+    }
+}
+
+fn batch<A: AeadBatch + KeyInit>(
+    direction: Direction,
+    cases: &[Case; BATCH],
+    buffers: [&mut [u8]; BATCH],
+    tags: &mut Tags,
+) -> [Result<()>; BATCH] {
+    let (cipher, tag_len) = (A::new(sized(cases[0].key)), A::TagSize::USIZE);
+    let mut rest = cases.iter().zip(&*tags);
+    let mut messages = buffers.map(|buffer| {
+        let (case, tag) = rest.next().expect("as many cases as buffers");
+        let (nonce, tag) =
+            (sized::<aead::Nonce<A>>(case.nonce), sized::<aead::Tag<A>>(&tag[..tag_len]));
+        Message::<A>::with_tag(nonce.clone(), case.ad, buffer, tag.clone())
+    });
+    let all = match direction {
+        Encrypt => cipher.encrypt_batch(&mut messages),
+        Decrypt => cipher.decrypt_batch(&mut messages),
+    };
+    assert!(all == messages.iter().try_for_each(|message| message.verdict()));
+    for (tag, message) in tags.iter_mut().zip(&messages) {
+        tag[..tag_len].copy_from_slice(&message.tag);
+    }
+    messages.each_ref().map(|message| message.verdict())
+}
+
+/// An AEAD that has no batches.
+pub const fn single<A: AeadInOut + KeyInit>() -> Subject {
+    Subject {
+        object: size_of::<A>(),
+        tag_len: A::TagSize::USIZE,
+        tag_first: matches!(A::TAG_POSITION, TagPosition::Prefix),
+        measured: detached::<A>,
+        attached: attached::<A>,
+        batch: None,
+    }
+}
+
+/// An AEAD that has batches.
+pub const fn batched<A: AeadBatch + KeyInit>() -> Subject {
+    Subject { batch: Some(batch::<A>), ..single::<A>() }
+}
+
+impl Subject {
+    /// Panics if anything is wrong.
+    pub fn check(&self, answers: &Answers) -> Footprint {
+        let mut meter = Meter::default();
+        for (offset, case) in answers.cases().enumerate() {
+            self.check_attached(&case, offset, &mut meter);
+            if case.message.len() <= SHORT {
+                self.check_detached(&case, offset, &mut meter);
+            }
+        }
+        if let Some(batch) = self.batch {
+            self.check_batch(batch, answers);
+        }
+        Footprint { object: self.object, meter, instructions_per_kib: self.cost(answers) }
+    }
+
+    #[inline(never)]
+    fn check_attached(&self, case: &Case, offset: usize, meter: &mut Meter) {
+        let mut workspace = Workspace::new();
+        for forge in [false, true] {
+            workspace.copy(offset, case.message);
+            let mut wire = Wire { room: &mut workspace.0[offset % 4..], len: case.message.len() };
+            meter.run(|| (self.attached)(Encrypt, case, &mut wire)).expect("room for the tag");
+            case.check(wire.as_ref());
+            wire.room[7 * offset % wire.len] ^= u8::from(forge);
+            let verdict = meter.run(|| (self.attached)(Decrypt, case, &mut wire));
+            assert_opened(case, forge, verdict, wire.as_ref());
+        }
+    }
+
+    /// From flash to RAM and on to other RAM, each at another alignment.
+    #[inline(never)]
+    fn check_detached(&self, case: &Case, offset: usize, meter: &mut Meter) {
+        let (len, [sealed, opened]) = (case.message.len(), &mut [[0xa5; SHORT + 6]; 2]);
+        let (sealed, opened) = (&mut sealed[offset % 4..][..len], &mut opened[offset % 3..][..len]);
+        let tag = &mut [0; MAX_TAG + 1][offset % 2..][..self.tag_len];
+        let buffer = InOutBuf::new(case.message, sealed).expect("equal lengths");
+        meter.run(|| (self.measured)(Encrypt, case, buffer, tag)).expect("a short message");
+
+        let mut wire = Wire { room: &mut [0; SHORT + MAX_TAG], len: 0 };
+        wire.extend_from_slice(case.message).expect("a short message");
+        (self.attached)(Encrypt, case, &mut wire).expect("room for the tag");
+        let (first, second) = if self.tag_first { (&*tag, &*sealed) } else { (&*sealed, &*tag) };
+        // Prøst fills its detached tag up with zeros, as the room after the wire is.
+        assert!(wire.room.starts_with(first) && wire.room[first.len()..].starts_with(second));
+
+        for forge in [false, true] {
+            tag[offset % self.tag_len] ^= u8::from(forge);
+            let buffer = InOutBuf::new(sealed, opened).expect("equal lengths");
+            let verdict = meter.run(|| (self.measured)(Decrypt, case, buffer, tag));
+            assert_opened(case, forge, verdict, opened);
+        }
+    }
+
+    /// A batch has one key, so it is held to the single calls that have met the known answers.
+    #[inline(never)]
+    fn check_batch(&self, batch: Batch, answers: &Answers) {
+        const FORGED: usize = 2;
+        let mut cases = [answers.cases().next().expect("a case"); BATCH];
+        let others = answers.cases().take(answers.exact.len()).skip(1).step_by(3);
+        for (case, other) in cases[1..].iter_mut().zip(others) {
+            *case = Case { key: case.key, ..other };
+        }
+        let (mut room, mut tags) = ([[0; SHORT + 1]; BATCH], [[0; MAX_TAG]; BATCH]);
+        for (room, case) in room.iter_mut().zip(&cases) {
+            room[..case.message.len()].copy_from_slice(case.message);
+        }
+
+        assert!(batch(Encrypt, &cases, cut(&mut room, &cases), &mut tags) == [Ok(()); BATCH]);
+        for (i, case) in cases.iter().enumerate() {
+            let (body, tag) =
+                (&mut [0; SHORT][..case.message.len()], &mut [0; MAX_TAG][..self.tag_len]);
+            let buffer = InOutBuf::new(case.message, body).expect("equal lengths");
+            (self.measured)(Encrypt, case, buffer, tag).expect("a short message");
+            assert!(
+                room[i].starts_with(body) && tags[i].starts_with(tag),
+                "message {i} of a batch"
+            );
+        }
+
+        tags[FORGED][0] ^= 1;
+        let verdicts = batch(Decrypt, &cases, cut(&mut room, &cases), &mut tags);
+        for (i, case) in cases.iter().enumerate() {
+            assert_opened(case, i == FORGED, verdicts[i], &room[i][..case.message.len()]);
+        }
+    }
+
+    #[inline(never)]
+    fn cost(&self, answers: &Answers) -> u32 {
+        let (case, tag) = (answers.cases().next().expect("a case"), &mut [0; MAX_TAG]);
+        Workspace::new().instructions_per_kib(|message| {
+            (self.measured)(Encrypt, &case, message.into(), &mut tag[..self.tag_len])
+                .expect("short");
+        })
+    }
+}
+
+fn cut<'a>(room: &'a mut [[u8; SHORT + 1]; BATCH], cases: &[Case; BATCH]) -> [&'a mut [u8]; BATCH] {
+    let mut lengths = cases.iter().map(|case| case.message.len());
+    room.each_mut().map(|room| &mut room[..lengths.next().expect("a length for each")])
+}
+
+#[track_caller]
+fn assert_opened(case: &Case, forged: bool, verdict: Result<()>, output: &[u8]) {
+    if forged {
+        assert!(verdict.is_err(), "a forgery was accepted");
+        assert!(output.iter().all(|&byte| byte == 0), "a forgery's output was not zeroed");
+    } else {
+        assert!(verdict.is_ok() && output == case.message, "a message did not come back");
+    }
+}
+
+/// A buffer that can start at any address.
+struct Wire<'a> {
+    room: &'a mut [u8],
+    len: usize,
+}
+
+impl AsRef<[u8]> for Wire<'_> {
+    fn as_ref(&self) -> &[u8] {
+        &self.room[..self.len]
+    }
+}
+
+impl AsMut<[u8]> for Wire<'_> {
+    fn as_mut(&mut self) -> &mut [u8] {
+        &mut self.room[..self.len]
+    }
+}
+
+impl Buffer for Wire<'_> {
+    fn extend_from_slice(&mut self, other: &[u8]) -> Result<()> {
+        self.room[self.len..].get_mut(..other.len()).ok_or(Error)?.copy_from_slice(other);
+        self.len += other.len();
+        Ok(())
+    }
+
+    fn truncate(&mut self, len: usize) {
+        self.len = self.len.min(len);
+    }
+}
