@@ -35,7 +35,7 @@ pub mod internal {
     pub use crate::secret::{Secret, Zero, wipe};
     pub use crate::simd::{Bits, Kernel, Packed, Portable, Simd, Vector, Word, Words};
     pub use crate::transpose::{transpose_bits, transpose_words};
-    pub use crate::unroll::{array, unroll};
+    pub use crate::unroll::{array, repeat, unroll};
     pub use crate::verdict::{Verdict, release};
     pub use subtle;
     #[cfg(feature = "zeroize")]

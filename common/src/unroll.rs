@@ -5,14 +5,17 @@
 //! features, and each intrinsic in it becomes a call. The same goes for `array::from_fn`,
 //! `array::map` and iterator adaptors, which is why kernels avoid them.
 
-/// Calls `body(0)` to `body(N - 1)`. Builds that want small code get an ordinary loop.
+use crate::simd::opaque;
+use core::mem::MaybeUninit;
+
+/// Calls `body(0)` to `body(N - 1)`. A debug build gets an ordinary loop, which compiles faster.
 #[inline(always)]
 pub fn unroll<const N: usize>(mut body: impl FnMut(usize)) {
     const { assert!(N <= 32) };
     macro_rules! steps {
         ($($i:literal)*) => { $(if const { $i < N } { body($i) })* };
     }
-    if cfg!(any(aeadkit_compact, debug_assertions)) {
+    if cfg!(debug_assertions) {
         for i in 0..N {
             body(i);
         }
@@ -21,20 +24,34 @@ pub fn unroll<const N: usize>(mut body: impl FnMut(usize)) {
     }
 }
 
+/// Like [`unroll`], but a loop in the compact build. It suits a long body that gains little from a
+/// constant index, such as a round. A short one is smaller unrolled, where its constants fold.
+#[inline(always)]
+pub fn repeat<const N: usize>(mut body: impl FnMut(usize)) {
+    if const { cfg!(aeadkit_compact) && N > 1 } {
+        // A hidden counter keeps it a loop at any opt-level.
+        let mut i = 0;
+        while i < N {
+            body(i);
+            i = opaque(i + 1);
+        }
+    } else {
+        unroll::<N>(body);
+    }
+}
+
 /// `[element(0), element(1), ..]`, evaluated in that order.
 #[inline(always)]
+#[allow(unsafe_code)]
 pub fn array<T: Copy, const N: usize>(mut element: impl FnMut(usize) -> T) -> [T; N] {
-    const { assert!(N > 0) };
-    let mut all = [element(0); N];
+    // Filling it first would be a loop, which opt-level "s" keeps, and the array with it in memory.
+    let mut all = [const { MaybeUninit::uninit() }; N];
     unroll::<N>(
         #[inline(always)]
-        |i| {
-            if i > 0 {
-                all[i] = element(i);
-            }
-        },
+        |i| all[i] = MaybeUninit::new(element(i)),
     );
-    all
+    // SAFETY: every element has been written, and `MaybeUninit<T>` is laid out as `T` is.
+    unsafe { all.as_ptr().cast::<[T; N]>().read() }
 }
 
 /// `each!(i in N => body)` is [`unroll`] with the closure written and marked for you.
@@ -43,6 +60,18 @@ pub fn array<T: Copy, const N: usize>(mut element: impl FnMut(usize) -> T) -> [T
 macro_rules! each {
     ($i:pat in $n:tt => $body:expr) => {
         $crate::internal::unroll::<$n>(
+            #[inline(always)]
+            |$i: usize| $body,
+        )
+    };
+}
+
+/// `repeat!(i in N => body)` is [`repeat`] with the closure written and marked for you.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! repeat {
+    ($i:pat in $n:tt => $body:expr) => {
+        $crate::internal::repeat::<$n>(
             #[inline(always)]
             |$i: usize| $body,
         )
