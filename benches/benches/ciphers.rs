@@ -18,14 +18,14 @@ fn bench_group(
     for (entry, &len) in rivals.iter().flat_map(|entry| lengths.iter().map(move |len| (entry, len)))
     {
         let case = Case { len, ..shape };
-        group.throughput(Throughput::Bytes(case.bytes() as u64));
-        for backend in Backend::available().take(if entry.peer.is_some() { 1 } else { usize::MAX })
+        group.throughput(Throughput::Bytes(entry.bytes(&case) as u64));
+        for backend in Backend::available().take(if entry.has_backends() { usize::MAX } else { 1 })
         {
             // Preparing a long message is slow, and a filter should not have to pay for it.
             if entry.prepare(&Case { len: len.min(4096), ..case }, backend).is_none() {
                 continue;
             }
-            let label = entry.peer.map_or(backend.to_string(), |peer| format!("crate {peer}"));
+            let label = entry.code(backend);
             let mut work = None;
             group.bench_function(BenchmarkId::new(label, len), |bencher| {
                 bencher.iter(
@@ -52,9 +52,9 @@ fn main() {
     names.dedup();
     for name in names {
         let rivals: Vec<_> = entries.iter().filter(|entry| entry.name == name).collect();
-        for (direction, verb) in [(Direction::Encrypt, "encrypt"), (Direction::Decrypt, "decrypt")]
-        {
-            let plain = Case { len: 0, ad_len: 0, direction, key_setup: false, batch: Batch::One };
+        for direction in [Direction::Encrypt, Direction::Decrypt] {
+            let verb = direction.name();
+            let plain = Case { direction, ..Case::plain(0) };
             let mut bench = |suffix: &str, shape, lengths: &[usize]| {
                 bench_group(&mut criterion, &rivals, &format!("{verb}{suffix}"), shape, lengths);
             };

@@ -1,173 +1,109 @@
-//! From a cipher's type to work that can be timed.
+//! A function that can be checked and timed, whatever its type.
 
-use crate::{Batch, Buffers, Case, Direction, Work, filler};
-use aead::array::{Array, ArraySize, typenum::Unsigned};
-use aead::inout::InOutBuf;
-use aead::{Aead, AeadInOut, Key, KeyInit, Nonce, Payload};
-use aeadkit_common::{AeadBatch, Backend, Message, WithBackend};
-use std::hint::black_box;
+use crate::{Case, Work};
+use aeadkit_common::Backend;
 
-type Prepare = Box<dyn Fn(&Case, Backend) -> Option<Work>>;
-
-/// A cipher, hash or other function that can be timed.
-pub struct Entry {
-    /// The name of our type. A peer has the name of the type that it competes with.
-    pub name: &'static str,
-    /// For a peer, its crate. Peers ignore the back end.
-    pub peer: Option<&'static str>,
-    /// For one of our AEADs, the means to compare its bytes with another library's.
-    pub bytes: Option<Bytes>,
-    prepare: Prepare,
+/// What sort of function an entry is. Only those of one sort are ranked together.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Kind {
+    /// An authenticated cipher.
+    Aead,
+    /// A hash, an XOF or a MAC.
+    Digest,
+    /// A block cipher or a permutation, on as many whole blocks as the length holds.
+    Primitive,
+    /// A sequence of masks. It takes a step for each byte of the length.
+    Mask,
 }
 
-/// An AEAD's sizes and output.
-pub struct Bytes {
+/// The inputs of one call. A function ignores those that it does not take.
+#[derive(Clone, Debug)]
+pub struct Inputs {
+    /// The key.
+    pub key: Vec<u8>,
+    /// The nonce or the tweak.
+    pub nonce: Vec<u8>,
+    /// The associated data or the customization string.
+    pub ad: Vec<u8>,
+    /// The message, the blocks or the first mask.
+    pub message: Vec<u8>,
+}
+
+/// The part of an entry that depends on its type.
+pub(crate) trait Subject {
+    fn compute(&self, inputs: &Inputs, backend: Backend) -> Option<Vec<u8>>;
+    fn prepare(&self, case: &Case, backend: Backend) -> Option<Work>;
+}
+
+/// A cipher, hash or other function.
+pub struct Entry {
+    /// The name of the type. Another crate's has the name of ours that it competes with.
+    pub name: &'static str,
+    /// What sort of function it is.
+    pub kind: Kind,
+    /// The crate, if the code is not ours.
+    pub peer: Option<&'static str>,
     /// The size of a key.
     pub key_len: usize,
-    /// The size of a nonce.
+    /// The size of a nonce or a tweak.
     pub nonce_len: usize,
-    /// `Aead::encrypt` of a message with associated data, under the [`filler`] key and nonce.
-    pub seal: fn(&[u8], &[u8]) -> Option<Vec<u8>>,
+    /// The bytes of a message beyond a multiple of this are left alone.
+    pub(crate) block_len: usize,
+    /// The AES rounds for 16 bytes of message, and for 16 of associated data.
+    aes_rounds: Option<[f64; 2]>,
+    subject: Box<dyn Subject>,
 }
 
 impl Entry {
-    /// The work for `case`, if this entry can do it.
-    pub fn prepare(&self, case: &Case, backend: Backend) -> Option<Work> {
-        (self.prepare)(case, backend)
-    }
-
-    /// One of our AEADs.
-    pub fn aead<A: AeadInOut + WithBackend + 'static>(name: &'static str) -> Self {
-        let bytes = Bytes {
-            key_len: A::KeySize::USIZE,
-            nonce_len: A::NonceSize::USIZE,
-            seal: |msg, aad| {
-                A::with_backend(&filled(), Backend::best())
-                    .encrypt(&filled(), Payload { msg, aad })
-                    .ok()
-            },
-        };
-        let prepare =
-            |case: &Case, backend| one_message(case, move |key| A::with_backend(key, backend));
-        Self { name, peer: None, bytes: Some(bytes), prepare: Box::new(prepare) }
-    }
-
-    /// One of our AEADs that also takes batches.
-    pub fn batched<A: AeadBatch + WithBackend + 'static>(name: &'static str) -> Self {
-        let Self { bytes, prepare: one, .. } = Self::aead::<A>(name);
-        let prepare = move |case: &Case, backend| match case.batch {
-            Batch::One => one(case, backend),
-            _ => many_messages(case, A::with_backend(&filled(), backend)),
-        };
-        Self { name, peer: None, bytes, prepare: Box::new(prepare) }
-    }
-
-    /// Another crate's AEAD.
-    pub fn peer_aead<A: AeadInOut + KeyInit + 'static>(
-        name: &'static str,
-        peer: &'static str,
-    ) -> Self {
-        Self {
-            name,
-            peer: Some(peer),
-            bytes: None,
-            prepare: Box::new(|case, _| one_message(case, A::new)),
-        }
-    }
-
-    /// Any other function of one buffer: a hash, a MAC, or a block cipher on many blocks.
-    ///
-    /// `make` may decline a case. Those with associated data or a batch never reach it.
-    pub fn function<F: FnMut(&mut [u8]) + 'static>(
-        name: &'static str,
-        make: impl Fn(&Case, Backend) -> Option<F> + 'static,
-    ) -> Self {
-        let prepare = move |case: &Case, backend| {
-            if case.ad_len > 0 || case.batch != Batch::One {
-                return None;
-            }
-            let (mut function, mut buffers) = (make(case, backend)?, Buffers::new(&[], case.len));
-            Some(Box::new(move || function(buffers.split().1)) as Work)
-        };
-        Self { name, peer: None, bytes: None, prepare: Box::new(prepare) }
+    pub(crate) fn new(name: &'static str, kind: Kind, subject: impl Subject + 'static) -> Self {
+        let (peer, aes_rounds, subject) = (None, None, Box::new(subject));
+        Self { name, kind, peer, key_len: 0, nonce_len: 0, block_len: 1, aes_rounds, subject }
     }
 
     /// Marks the entry as another crate's.
     pub fn from_crate(self, peer: &'static str) -> Self {
         Self { peer: Some(peer), ..self }
     }
-}
 
-fn filled<N: ArraySize>() -> Array<u8, N> {
-    filler(N::USIZE)[..].try_into().expect("N bytes")
-}
-
-/// Works from one buffer to another, as SUPERCOP's interface does. An output that the detached
-/// methods cannot express is copied and then handled in place, and the copy is timed too.
-fn one_message<A: AeadInOut + aead::KeySizeUser + 'static>(
-    case: &Case,
-    new: impl Fn(&Key<A>) -> A + 'static,
-) -> Option<Work> {
-    let (key, nonce, ad): (Key<A>, Nonce<A>, _) = (filled(), filled(), filler(case.ad_len));
-    let (cipher, mut input, case) = (new(&key), filler(case.len), *case);
-    let mut wire = cipher.encrypt(&nonce, Payload { msg: &input, aad: &ad }).ok()?;
-    let mut body = input.clone();
-    let tag = cipher.encrypt_inout_detached(&nonce, &ad, body.as_mut_slice().into()).ok();
-    if case.direction == Direction::Decrypt {
-        input = if tag.is_some() { body } else { wire.clone() };
+    /// Says how many AES rounds 16 bytes of a long message take, and 16 of associated data.
+    pub fn with_aes_rounds(self, message: impl Into<f64>, ad: impl Into<f64>) -> Self {
+        Self { aes_rounds: Some([message.into(), ad.into()]), ..self }
     }
-    let mut buffers = Buffers::new(&input, case.len);
-    let mut call = move |cipher: &A| {
-        let ((input, output), nonce) = (buffers.split(), black_box(&nonce));
-        let outcome = if let Some(tag) = &tag {
-            let buffer = InOutBuf::new(input, output).expect("equal lengths");
-            match case.direction {
-                Direction::Encrypt => {
-                    black_box(cipher.encrypt_inout_detached(nonce, &ad, buffer)).map(drop)
-                }
-                Direction::Decrypt => cipher.decrypt_inout_detached(nonce, &ad, buffer, tag),
-            }
-        } else {
-            wire.clear();
-            wire.extend_from_slice(input);
-            match case.direction {
-                Direction::Encrypt => cipher.encrypt_in_place(nonce, &ad, &mut wire),
-                Direction::Decrypt => cipher.decrypt_in_place(nonce, &ad, &mut wire),
-            }
-        };
-        outcome.expect("a benchmark's input is valid");
-    };
-    (case.batch == Batch::One).then(|| {
-        Box::new(move || if case.key_setup { call(&new(black_box(&key))) } else { call(&cipher) })
-            as Work
-    })
-}
 
-/// Batches work in place, so the time of a decryption includes copying the ciphertexts back.
-fn many_messages<A: AeadBatch + 'static>(case: &Case, cipher: A) -> Option<Work> {
-    let (lengths, ad, direction) = (case.lengths(), filler(case.ad_len), case.direction);
-    let (nonce, mut sealed): (Nonce<A>, _) = (filled(), filler(lengths.iter().sum()));
-    let (mut rest, mut tags) = (&mut sealed[..], Vec::new());
-    for &len in &lengths {
-        tags.push(
-            cipher.encrypt_inout_detached(&nonce, &ad, rest.split_off_mut(..len)?.into()).ok()?,
-        );
+    /// Whether the choice of back end reaches this code.
+    pub fn has_backends(&self) -> bool {
+        self.peer.is_none() && self.kind != Kind::Mask
     }
-    let mut buffers = Buffers::new(&sealed, sealed.len());
-    Some(Box::new(move || {
-        let (sealed, mut rest) = buffers.split();
-        if direction == Direction::Decrypt {
-            rest.copy_from_slice(sealed);
+
+    /// A name for the code that runs when `backend` is asked for.
+    pub fn code(&self, backend: Backend) -> String {
+        match self.peer {
+            Some(peer) => format!("crate {peer}"),
+            None if self.has_backends() => backend.to_string(),
+            None => "portable".into(),
         }
-        let message = |(&len, tag): (&usize, &Array<u8, A::TagSize>)| {
-            let buffer = rest.split_off_mut(..len).expect("the lengths add up");
-            Message::<A>::with_tag(nonce.clone(), &ad, buffer, tag.clone())
-        };
-        let mut messages: Vec<_> = lengths.iter().zip(&tags).map(message).collect();
-        let outcome = match direction {
-            Direction::Encrypt => cipher.encrypt_batch(&mut messages),
-            Direction::Decrypt => cipher.decrypt_batch(&mut messages),
-        };
-        outcome.expect("a benchmark's input is valid");
-    }))
+    }
+
+    /// The output for `inputs`, or nothing if they are refused or decryption does not undo it.
+    pub fn compute(&self, inputs: &Inputs, backend: Backend) -> Option<Vec<u8>> {
+        self.subject.compute(inputs, backend)
+    }
+
+    /// The work for `case`, if this entry can do it.
+    pub fn prepare(&self, case: &Case, backend: Backend) -> Option<Work> {
+        self.subject.prepare(case, backend)
+    }
+
+    /// How many bytes the work for `case` takes in.
+    pub fn bytes(&self, case: &Case) -> usize {
+        case.bytes() / self.block_len * self.block_len
+    }
+
+    /// For an AES mode, the rounds that the bytes of `case` need, apart from any fixed number a call.
+    pub fn aes_rounds(&self, case: &Case) -> Option<f64> {
+        let ad_len = case.lengths().len() * case.ad_len;
+        let message_len = self.bytes(case) - ad_len;
+        self.aes_rounds
+            .map(|[message, ad]| (message * message_len as f64 + ad * ad_len as f64) / 16.0)
+    }
 }

@@ -5,8 +5,9 @@
 
 mod entry;
 mod families;
+mod subjects;
 mod work;
 
-pub use entry::{Bytes, Entry};
+pub use entry::{Entry, Inputs, Kind};
 pub use families::entries;
 pub use work::{Batch, Buffers, Case, Direction, Work, filler};

@@ -14,6 +14,13 @@ pub enum Direction {
     Decrypt,
 }
 
+impl Direction {
+    /// The word for it on the command line.
+    pub fn name(self) -> &'static str {
+        ["encrypt", "decrypt"][self as usize]
+    }
+}
+
 /// How many messages one call takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub enum Batch {
@@ -23,6 +30,13 @@ pub enum Batch {
     Equal,
     /// As many bytes as `equal`, in messages of 40 to 1500 bytes.
     Mixed,
+}
+
+impl Batch {
+    /// The word for it on the command line.
+    pub fn name(self) -> &'static str {
+        ["one", "equal", "mixed"][self as usize]
+    }
 }
 
 /// The shape of one call.
@@ -38,9 +52,17 @@ pub struct Case {
     pub key_setup: bool,
     /// How many messages there are.
     pub batch: Batch,
+    /// How far past the start of a cache line the input and the output lie.
+    pub offset: usize,
 }
 
 impl Case {
+    /// Encrypting one aligned message, with no associated data and no key setup.
+    pub fn plain(len: usize) -> Self {
+        let (direction, batch) = (Direction::Encrypt, Batch::One);
+        Self { len, ad_len: 0, direction, key_setup: false, batch, offset: 0 }
+    }
+
     /// The length of each message.
     pub fn lengths(&self) -> Vec<usize> {
         let (mut lengths, mut left) = (Vec::new(), 32 * self.len);
@@ -70,7 +92,7 @@ pub fn filler(len: usize) -> Vec<u8> {
     (0..len).map(|i| (i % 251) as u8).collect()
 }
 
-/// An input and an output, on cache lines and half a page apart, so that runs are repeatable.
+/// An input and an output, at a fixed place in a page and half a page apart, so that runs are repeatable.
 pub struct Buffers {
     memory: Vec<u8>,
     input: std::ops::Range<usize>,
@@ -78,11 +100,11 @@ pub struct Buffers {
 }
 
 impl Buffers {
-    /// A copy of `input`, and an output of `output_len` bytes.
-    pub fn new(input: &[u8], output_len: usize) -> Self {
+    /// A copy of `input`, and an output of `output_len` bytes, both `offset` bytes into a cache line.
+    pub fn new(input: &[u8], output_len: usize, offset: usize) -> Self {
         let gap = input.len().next_multiple_of(4096) + 2048;
-        let mut memory = vec![0; 4096 + gap + output_len];
-        let start = memory.as_ptr().addr().wrapping_neg() % 4096;
+        let mut memory = vec![0; 4096 + offset + gap + output_len];
+        let start = memory.as_ptr().addr().wrapping_neg() % 4096 + offset;
         memory[start..][..input.len()].copy_from_slice(input);
         Self {
             memory,

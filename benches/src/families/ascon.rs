@@ -1,7 +1,6 @@
-use crate::{Direction, Entry};
-use aeadkit_ascon::digest::{ExtendableOutput, FixedOutput};
+use crate::{Entry, Inputs};
+use aeadkit_ascon::digest::{ExtendableOutput, FixedOutput, Output};
 use aeadkit_ascon::*;
-use std::hint::black_box;
 
 pub fn entries() -> Vec<Entry> {
     vec![
@@ -11,32 +10,30 @@ pub fn entries() -> Vec<Entry> {
         Entry::batched::<Ascon80pq>("Ascon80pq"),
         Entry::batched::<AsconAead128Truncated<consts::U8>>("AsconAead128Truncated"),
         Entry::batched::<AsconAead128Masked>("AsconAead128Masked"),
-        hash("AsconHash256", AsconHash256::with_backend),
-        xof("AsconXof128", AsconXof128::with_backend),
-        xof("AsconCxof128", AsconCxof128::with_backend),
+        Entry::digest("AsconHash256", 0, |_, backend| AsconHash256::with_backend(backend), hash),
+        Entry::digest("AsconXof128", 0, |_, backend| AsconXof128::with_backend(backend), squeeze),
+        Entry::digest("AsconCxof128", 0, customized, squeeze),
         #[cfg(feature = "peers")]
         Entry::peer_aead::<ascon_aead::AsconAead128>("AsconAead128", "ascon-aead"),
         #[cfg(feature = "peers")]
-        hash("AsconHash256", |_| ascon_hash::AsconHash256::default()).from_crate("ascon-hash"),
+        Entry::digest("AsconHash256", 0, |_, _| ascon_hash::AsconHash256::default(), hash)
+            .from_crate("ascon-hash"),
         #[cfg(feature = "peers")]
-        xof("AsconXof128", |_| ascon_hash::AsconXof128::default()).from_crate("ascon-hash"),
+        Entry::digest("AsconXof128", 0, |_, _| ascon_hash::AsconXof128::default(), squeeze)
+            .from_crate("ascon-hash"),
     ]
 }
 
-fn hash<H: FixedOutput + 'static>(name: &'static str, new: fn(Backend) -> H) -> Entry {
-    Entry::function(name, move |case, backend| {
-        (case.direction == Direction::Encrypt).then_some(move |data: &mut [u8]| {
-            black_box(new(backend).chain(data).finalize_fixed());
-        })
-    })
+fn customized(inputs: &Inputs, backend: Backend) -> AsconCxof128 {
+    AsconCxof128::customized_with_backend(&inputs.ad, backend).expect("a short string")
 }
 
-/// Absorbs the buffer and squeezes 32 bytes.
-fn xof<X: ExtendableOutput + Clone + 'static>(name: &'static str, new: fn(Backend) -> X) -> Entry {
-    Entry::function(name, move |case, backend| {
-        let fresh = new(backend);
-        (case.direction == Direction::Encrypt).then_some(move |data: &mut [u8]| {
-            fresh.clone().chain(data).finalize_xof_into(black_box(&mut [0; 32]));
-        })
-    })
+fn hash<H: FixedOutput>(hasher: H, message: &[u8]) -> Output<H> {
+    hasher.chain(message).finalize_fixed()
+}
+
+fn squeeze<X: ExtendableOutput>(xof: X, message: &[u8]) -> [u8; 64] {
+    let mut output = [0; 64];
+    xof.chain(message).finalize_xof_into(&mut output);
+    output
 }

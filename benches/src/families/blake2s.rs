@@ -1,33 +1,36 @@
-use crate::{Direction, Entry};
-use aeadkit_blake2s::digest::FixedOutput;
+use crate::{Entry, Inputs};
+use aeadkit_blake2s::digest::{FixedOutput, Output};
 use aeadkit_blake2s::*;
-use std::hint::black_box;
 
 pub fn entries() -> Vec<Entry> {
     vec![
-        digest("Blake2s256", Blake2s256::with_backend),
-        digest("Blake2sMac256", |backend| Blake2sMac256::with_backend(&[7; 32].into(), backend)),
+        Entry::digest("Blake2s256", 0, |_, backend| Blake2s256::with_backend(backend), hash),
+        Entry::digest(
+            "Blake2sMac256",
+            32,
+            |inputs, backend| Blake2sMac256::with_backend(key(inputs), backend),
+            hash,
+        ),
         #[cfg(feature = "peers")]
-        digest("Blake2s256", |_| blake2::Blake2s256::new()).from_crate("blake2"),
+        Entry::digest("Blake2s256", 0, |_, _| blake2::Blake2s256::new(), hash).from_crate("blake2"),
         #[cfg(feature = "peers")]
-        digest("Blake2sMac256", |_| blake2::Blake2sMac256::new(&[7; 32].into()))
-            .from_crate("blake2"),
+        Entry::digest(
+            "Blake2sMac256",
+            32,
+            |inputs, _| blake2::Blake2sMac256::new(key(inputs)),
+            hash,
+        )
+        .from_crate("blake2"),
         #[cfg(feature = "peers")]
-        Entry::function("Blake2s256", |case, _| {
-            (case.direction == Direction::Encrypt).then_some(|data: &mut [u8]| {
-                black_box(blake2s_simd::blake2s(data));
-            })
-        })
-        .from_crate("blake2s_simd"),
+        Entry::digest("Blake2s256", 0, |_, _| (), |(), message| blake2s_simd::blake2s(message))
+            .from_crate("blake2s_simd"),
     ]
 }
 
-fn digest<H: FixedOutput + Clone + 'static>(name: &'static str, new: fn(Backend) -> H) -> Entry {
-    Entry::function(name, move |case, backend| {
-        let (fresh, key_setup) = (new(backend), case.key_setup);
-        (case.direction == Direction::Encrypt).then_some(move |data: &mut [u8]| {
-            let hasher = if key_setup { new(backend) } else { fresh.clone() };
-            black_box(hasher.chain(data).finalize_fixed());
-        })
-    })
+fn key(inputs: &Inputs) -> &Key<Blake2sMac256> {
+    inputs.key[..].try_into().expect("a key's size")
+}
+
+fn hash<H: FixedOutput>(hasher: H, message: &[u8]) -> Output<H> {
+    hasher.chain(message).finalize_fixed()
 }

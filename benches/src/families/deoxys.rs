@@ -1,45 +1,59 @@
 use crate::{Direction, Entry};
+use ::cipher::tweak::{TweakBlockCipherDecrypt, TweakBlockCipherEncrypt};
 use aead::{array::Array, consts::U16};
 use aeadkit_deoxys::*;
-use std::hint::black_box;
-
-type Bulk<C> = fn(&C, &Array<u8, U16>, &mut [Array<u8, U16>]);
-
-/// A tweakable block cipher on as many whole blocks as the buffer holds.
-fn blocks<C: WithBackend + 'static>(
-    name: &'static str,
-    encrypt: Bulk<C>,
-    decrypt: Bulk<C>,
-) -> Entry {
-    Entry::function(name, move |case, backend| {
-        let (key_setup, key) = (case.key_setup, Key::<C>::default());
-        let apply = if case.direction == Direction::Encrypt { encrypt } else { decrypt };
-        let mut cipher = C::with_backend(&key, backend);
-        Some(move |buffer: &mut [u8]| {
-            if key_setup {
-                cipher = C::with_backend(black_box(&key), backend);
-            }
-            apply(&cipher, black_box(&Array::default()), Array::slice_as_chunks_mut(buffer).0);
-        })
-    })
-}
 
 pub fn entries() -> Vec<Entry> {
     vec![
-        Entry::aead::<DeoxysI128>("DeoxysI128"),
-        Entry::aead::<DeoxysI256>("DeoxysI256"),
-        Entry::aead::<DeoxysII128>("DeoxysII128"),
-        Entry::aead::<DeoxysII256>("DeoxysII256"),
+        Entry::aead::<DeoxysI128>("DeoxysI128").with_aes_rounds(14, 14),
+        Entry::aead::<DeoxysI256>("DeoxysI256").with_aes_rounds(16, 16),
+        Entry::aead::<DeoxysII128>("DeoxysII128").with_aes_rounds(28, 14),
+        Entry::aead::<DeoxysII256>("DeoxysII256").with_aes_rounds(32, 16),
         Entry::aead::<DeoxysII128Skinny>("DeoxysII128Skinny"),
-        blocks("Skinny128_256", Skinny128_256::encrypt_blocks, Skinny128_256::decrypt_blocks),
-        blocks("Skinny128_384", Skinny128_384::encrypt_blocks, Skinny128_384::decrypt_blocks),
+        block_by_block::<DeoxysBc256>("DeoxysBc256").with_aes_rounds(14, 0),
+        block_by_block::<DeoxysBc384>("DeoxysBc384").with_aes_rounds(16, 0),
+        skinny!(Skinny128_256),
+        skinny!(Skinny128_384),
         #[cfg(feature = "peers")]
-        Entry::peer_aead::<deoxys::DeoxysI128>("DeoxysI128", "deoxys"),
+        Entry::peer_aead::<deoxys::DeoxysI128>("DeoxysI128", "deoxys").with_aes_rounds(14, 14),
         #[cfg(feature = "peers")]
-        Entry::peer_aead::<deoxys::DeoxysI256>("DeoxysI256", "deoxys"),
+        Entry::peer_aead::<deoxys::DeoxysI256>("DeoxysI256", "deoxys").with_aes_rounds(16, 16),
         #[cfg(feature = "peers")]
-        Entry::peer_aead::<deoxys::DeoxysII128>("DeoxysII128", "deoxys"),
+        Entry::peer_aead::<deoxys::DeoxysII128>("DeoxysII128", "deoxys").with_aes_rounds(28, 14),
         #[cfg(feature = "peers")]
-        Entry::peer_aead::<deoxys::DeoxysII256>("DeoxysII256", "deoxys"),
+        Entry::peer_aead::<deoxys::DeoxysII256>("DeoxysII256", "deoxys").with_aes_rounds(32, 16),
     ]
 }
+
+/// `cipher`'s tweak traits take one block a call.
+fn block_by_block<C>(name: &'static str) -> Entry
+where
+    C: TweakBlockCipherEncrypt<TweakSize = U16> + TweakBlockCipherDecrypt + WithBackend + 'static,
+{
+    Entry::keyed_primitive(name, 16, C::with_backend, |cipher, tweak, direction, bytes| {
+        for block in Array::slice_as_chunks_mut(bytes).0 {
+            match direction {
+                Direction::Encrypt => cipher.encrypt_block(tweak.into(), block),
+                Direction::Decrypt => cipher.decrypt_block(tweak.into(), block),
+            }
+        }
+    })
+}
+
+macro_rules! skinny {
+    ($type:ident) => {
+        Entry::keyed_primitive(
+            stringify!($type),
+            16,
+            $type::with_backend,
+            |cipher, tweak, direction, bytes| {
+                let (blocks, _) = Array::slice_as_chunks_mut(bytes);
+                match direction {
+                    Direction::Encrypt => cipher.encrypt_blocks(tweak.into(), blocks),
+                    Direction::Decrypt => cipher.decrypt_blocks(tweak.into(), blocks),
+                }
+            },
+        )
+    };
+}
+use skinny;

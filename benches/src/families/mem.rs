@@ -1,4 +1,4 @@
-use crate::Entry;
+use crate::{Direction, Entry};
 use aeadkit_mem::*;
 
 pub fn entries() -> Vec<Entry> {
@@ -9,5 +9,25 @@ pub fn entries() -> Vec<Entry> {
         Entry::aead::<Mro6>("Mro6"),
         Entry::batched::<Mrs4>("Mrs4"),
         Entry::batched::<Mrs6>("Mrs6"),
+        block_cipher!(Mem4),
+        block_cipher!(Mem6),
     ]
 }
+
+macro_rules! block_cipher {
+    ($type:ident) => {
+        Entry::keyed_primitive(
+            stringify!($type),
+            128,
+            $type::with_backend,
+            |cipher, nonce, direction, bytes| {
+                let first = Tweak::new(nonce, 0, 0, 0).expect("a small beta and gamma");
+                match direction {
+                    Direction::Encrypt => cipher.encrypt_blocks(&first, bytes.as_chunks_mut().0),
+                    Direction::Decrypt => cipher.decrypt_blocks(&first, bytes.as_chunks_mut().0),
+                }
+            },
+        )
+    };
+}
+use block_cipher;

@@ -21,7 +21,7 @@ mod mem;
 mod norx;
 #[cfg(feature = "proest")]
 mod proest;
-#[cfg(feature = "peers")]
+#[cfg(feature = "standards")]
 mod standards;
 #[cfg(feature = "sundae")]
 mod sundae;
@@ -50,7 +50,7 @@ pub fn entries() -> Vec<Entry> {
         #[cfg(feature = "sundae")]
         sundae::entries(),
         masks::entries(),
-        #[cfg(feature = "peers")]
+        #[cfg(feature = "standards")]
         standards::entries(),
     ];
     families.into_iter().flatten().collect()

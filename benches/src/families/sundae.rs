@@ -3,10 +3,10 @@ use aeadkit_sundae::*;
 
 pub fn entries() -> Vec<Entry> {
     vec![
-        Entry::batched::<SundaeAes0>("SundaeAes0"),
-        Entry::batched::<SundaeAes64>("SundaeAes64"),
-        Entry::batched::<SundaeAes96>("SundaeAes96"),
-        Entry::batched::<SundaeAes128>("SundaeAes128"),
+        Entry::batched::<SundaeAes0>("SundaeAes0").with_aes_rounds(20, 10),
+        Entry::batched::<SundaeAes64>("SundaeAes64").with_aes_rounds(20, 10),
+        Entry::batched::<SundaeAes96>("SundaeAes96").with_aes_rounds(20, 10),
+        Entry::batched::<SundaeAes128>("SundaeAes128").with_aes_rounds(20, 10),
         Entry::batched::<SundaeGift0>("SundaeGift0"),
         Entry::batched::<SundaeGift64>("SundaeGift64"),
         Entry::batched::<SundaeGift96>("SundaeGift96"),

@@ -1,0 +1,115 @@
+//! The hardware cycle counter, through Linux's perf_event.
+
+use anyhow::{Context, Result, anyhow, ensure};
+use std::fs::File;
+use std::hint::black_box;
+use std::io::{self, ErrorKind, Read};
+
+/// The `type` and `config` of `perf_event_attr`.
+struct Event(u32, u64);
+
+const CPU_CYCLES: Event = Event(0, 0);
+
+/// A count of an event in this thread's own code, which leaves out the kernel and other threads.
+pub struct Counter(File);
+
+impl Counter {
+    pub fn cycles() -> Result<Self> {
+        Self::new(CPU_CYCLES)
+    }
+
+    fn new(event: Event) -> Result<Self> {
+        let counter = Self(open(event).map_err(|error| match error.kind() {
+            ErrorKind::PermissionDenied => {
+                anyhow!("perf_event is not permitted; see kernel.perf_event_paranoid")
+            }
+            ErrorKind::NotFound | ErrorKind::Unsupported => {
+                anyhow!("this system offers no cycle counter")
+            }
+            _ => anyhow!("perf_event_open: {error}"),
+        })?);
+        // A hypervisor may offer a counter that stands still, and so may one kind of core of two.
+        let start = counter.read()?;
+        (0..10_000).for_each(|i| _ = black_box(i));
+        ensure!(counter.read()? > start, "the cycle counter does not run on this core");
+        Ok(counter)
+    }
+
+    pub fn read(&self) -> Result<u64> {
+        let mut count = [0; 8];
+        (&self.0).read_exact(&mut count).context("another program has the cycle counter")?;
+        Ok(u64::from_ne_bytes(count))
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[allow(unsafe_code)]
+fn open(Event(kind, config): Event) -> io::Result<File> {
+    use std::os::fd::FromRawFd;
+
+    /// The first version of `perf_event_attr`, which every kernel accepts.
+    #[repr(C)]
+    struct Attributes {
+        kind: u32,
+        size: u32,
+        config: u64,
+        sampling: [u64; 3],
+        flags: u64,
+        rest: [u64; 2],
+    }
+    // `pinned`, so that the counter is never shared out; `exclude_kernel` and `exclude_hv`, which an
+    // ordinary user needs. C lays its bit fields out from the top on a big-endian machine.
+    let flags: u64 = 1 << 2 | 1 << 5 | 1 << 6;
+    let flags = if cfg!(target_endian = "big") { flags.reverse_bits() } else { flags };
+    let size = size_of::<Attributes>() as u32;
+    let attributes = Attributes { kind, size, config, sampling: [0; 3], flags, rest: [0; 2] };
+    let [this_thread, any_core, no_group, no_flags]: [libc::c_long; 4] = [0, -1, -1, 0];
+    // SAFETY: the kernel reads `size` bytes of `attributes`, and returns a descriptor that nothing
+    // else owns.
+    unsafe {
+        let pointer = &raw const attributes;
+        match libc::syscall(
+            libc::SYS_perf_event_open,
+            pointer,
+            this_thread,
+            any_core,
+            no_group,
+            no_flags,
+        ) {
+            -1 => Err(io::Error::last_os_error()),
+            descriptor => Ok(File::from_raw_fd(descriptor as _)),
+        }
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+fn open(Event(_kind, _config): Event) -> io::Result<File> {
+    Err(ErrorKind::Unsupported.into())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Few virtual machines count cycles, but any kernel can count a thread's page faults.
+    #[test]
+    fn counts_a_software_event() {
+        const PAGE_FAULTS: Event = Event(1, 2);
+        let counter = match open(PAGE_FAULTS) {
+            Ok(file) => Counter(file),
+            Err(error) => {
+                assert_ne!(error.kind(), ErrorKind::InvalidInput, "the attributes are wrong");
+                return eprintln!("SKIPPED perf_event: {error}");
+            }
+        };
+        let start = counter.read().unwrap();
+        black_box(vec![1_u8; 40 << 20]);
+        assert!(counter.read().unwrap() > start);
+    }
+
+    #[test]
+    fn refuses_a_counter_that_stands_still() {
+        const NOTHING: Event = Event(1, 9);
+        assert!(Counter::new(NOTHING).is_err());
+    }
+}

@@ -1,0 +1,57 @@
+//! The core that the study runs on.
+
+use std::fs;
+
+/// Keeps this thread on the core where it is, since cores may differ in kind and in speed.
+#[cfg(target_os = "linux")]
+#[allow(unsafe_code)]
+pub fn stay_on_this_core() -> Option<usize> {
+    // SAFETY: a set of zeros is valid and empty, the core's number is within it, and the kernel is
+    // told its true size.
+    unsafe {
+        let core = usize::try_from(libc::sched_getcpu()).ok();
+        let core = core.filter(|&core| core < 8 * size_of::<libc::cpu_set_t>())?;
+        let mut set = std::mem::zeroed();
+        libc::CPU_SET(core, &mut set);
+        (libc::sched_setaffinity(0, size_of_val(&set), &set) == 0).then_some(core)
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+pub fn stay_on_this_core() -> Option<usize> {
+    None
+}
+
+/// What the system calls `core`, and the board if it names one.
+pub fn cpu_name(core: usize) -> String {
+    describe(&fs::read_to_string("/proc/cpuinfo").unwrap_or_default(), core)
+}
+
+fn describe(cpuinfo: &str, core: usize) -> String {
+    fn field<'a>(text: &'a str, name: &str) -> Option<&'a str> {
+        let mut pairs = text.lines().filter_map(|line| line.split_once(':'));
+        pairs.find(|(key, _)| key.trim() == name).map(|(_, value)| value.trim())
+    }
+    let is_ours = |block: &&str| field(block, "processor") == Some(&core.to_string());
+    let ours = cpuinfo.split("\n\n").find(is_ours).unwrap_or(cpuinfo);
+    // On ARM only the part number tells one core from another.
+    let part = field(ours, "CPU implementer").zip(field(ours, "CPU part"));
+    let part = part.map(|(implementer, part)| format!("implementer {implementer} part {part}"));
+    let names = [field(cpuinfo, "Model"), part.as_deref().or(field(ours, "model name"))];
+    let names: Vec<_> = names.into_iter().flatten().collect();
+    if names.is_empty() { "unknown CPU".into() } else { names.join(", ") }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::describe;
+
+    #[test]
+    fn names_the_board_and_the_right_core() {
+        let board = "processor\t: 0\nCPU implementer\t: 0x41\nCPU part\t: 0xd03\n\n\
+            processor\t: 4\nCPU implementer\t: 0x41\nCPU part\t: 0xd08\n\nModel\t\t: A board\n";
+        assert_eq!(describe(board, 4), "A board, implementer 0x41 part 0xd08");
+        assert_eq!(describe("processor : 0\nmodel : 49\nmodel name : A: B\n", 0), "A: B");
+        assert_eq!(describe("", 0), "unknown CPU");
+    }
+}

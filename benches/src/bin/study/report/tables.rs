@@ -1,0 +1,115 @@
+//! The ranked tables, for a terminal and as Markdown.
+
+use super::ranking::{Line, Table, tables};
+use super::{Report, Row, figure};
+
+/// The columns with the cipher's name and its code. The others hold numbers.
+const NAMES: [usize; 2] = [1, 2];
+
+fn legend(report: &Report) -> Vec<&'static str> {
+    let any = |test: fn(&Row) -> bool| report.rows.iter().any(test);
+    let lines = [
+        (
+            true,
+            "A figure is the median, ± half the interquartile range. The longest message decides the rank.",
+        ),
+        (any(|row| row.bytes == 0), "With no bytes, the figure is cycles a call."),
+        (
+            any(|row| row.speedup.is_some()),
+            "In brackets: how many times faster than the fastest other code for that cipher.",
+        ),
+        (
+            any(|row| row.aes_share.is_some()),
+            "AES limit: the share of the CPU's best rate of AES rounds, on the longest message.",
+        ),
+        (
+            true,
+            "Speed is not safety. Several of these are for research only: see \"Which cipher\" in the README.",
+        ),
+    ];
+    lines.into_iter().filter_map(|(applies, line)| applies.then_some(line)).collect()
+}
+
+fn cell(row: &Row) -> String {
+    let speedup = row.speedup.map_or(String::new(), |ratio| format!(" ({}×)", figure(ratio)));
+    let spread = format!("±{:.0}%", 50.0 * row.cycles.spread);
+    format!("{} {spread:>4}{speedup}", figure(row.median()))
+}
+
+/// The headings and then the lines. `name` writes a cipher's name and `code` its code.
+fn grid(table: &Table, name: fn(&str) -> String, code: fn(&str) -> String) -> Vec<Vec<String>> {
+    let has_aes = table.lines.iter().any(|line| line.longest().aes_share.is_some());
+    let mut headings = ["#", "Type", "Code"].map(String::from).to_vec();
+    headings.extend(table.lengths.iter().map(|&len| table.heading(len)));
+    headings.extend(has_aes.then(|| "AES limit".into()));
+    let cells = |line: &Line| {
+        let rank = line.rank.map(|rank| rank.to_string()).unwrap_or_default();
+        let mut cells = vec![rank, name(line.longest().cipher), code(&line.code())];
+        for &len in &table.lengths {
+            cells.push(
+                line.rows
+                    .iter()
+                    .find(|row| row.case.len == len)
+                    .map_or(String::new(), |row| cell(row)),
+            );
+        }
+        let share = line.longest().aes_share.map(|share| format!("{:.0}%", 100.0 * share));
+        cells.extend(has_aes.then(|| share.unwrap_or_default()));
+        cells
+    };
+    [headings].into_iter().chain(table.lines.iter().map(cells)).collect()
+}
+
+pub fn text(report: &Report) -> String {
+    let mut out = String::new();
+    for (name, value) in report.facts() {
+        out += &format!("{:15}{value}\n", format!("{name}:"));
+    }
+    for table in tables(&report.rows) {
+        out += &format!("\n{} ({})\n", table.title, table.unit().to_lowercase());
+        let grid = grid(&table, str::to_owned, str::to_owned);
+        for cells in &grid {
+            for (column, cell) in cells.iter().enumerate() {
+                let width =
+                    grid.iter().map(|cells| cells[column].chars().count()).max().unwrap_or(0);
+                out += &if NAMES.contains(&column) {
+                    format!("{cell:width$}  ")
+                } else {
+                    format!("{cell:>width$}  ")
+                };
+            }
+            out.truncate(out.trim_end().len());
+            out += "\n";
+        }
+    }
+    format!("{out}\n{}\n", legend(report).join("\n"))
+}
+
+pub fn markdown(report: &Report) -> String {
+    let mut out = String::from("# Speed of the aeadkit ciphers\n\n");
+    for (name, value) in report.facts() {
+        out += &format!("- {name}: {}\n", escape(&value));
+    }
+    for table in tables(&report.rows) {
+        out += &format!("\n## {}\n\n{}.\n\n", table.title, table.unit());
+        let mut grid = grid(&table, |name| format!("`{name}`"), escape);
+        let alignment = |column| if NAMES.contains(&column) { "---" } else { "--:" }.into();
+        grid.insert(1, (0..grid[0].len()).map(alignment).collect());
+        for cells in grid {
+            out += &format!("| {} |\n", cells.join(" | "));
+        }
+    }
+    format!("{out}\n{}\n", legend(report).join("\n"))
+}
+
+/// For text that does not start a line.
+fn escape(text: &str) -> String {
+    let mut escaped = String::new();
+    for c in text.chars() {
+        if c.is_ascii_punctuation() && !",-()".contains(c) {
+            escaped.push('\\');
+        }
+        escaped.push(c);
+    }
+    escaped
+}

@@ -1,0 +1,148 @@
+//! Authenticated ciphers, one message at a time and in batches.
+
+use super::filled;
+use crate::entry::Subject;
+use crate::{Batch, Buffers, Case, Direction, Entry, Inputs, Kind, Work, filler};
+use aead::array::typenum::Unsigned;
+use aead::inout::InOutBuf;
+use aead::{Aead, AeadInOut, Key, KeyInit, KeySizeUser, Nonce, Payload, Tag};
+use aeadkit_common::{AeadBatch, Backend, Message, WithBackend};
+use std::hint::black_box;
+
+type New<A> = fn(&Key<A>, Backend) -> A;
+
+struct Cipher<A: KeySizeUser> {
+    new: New<A>,
+    batches: fn(&Case, Backend) -> Option<Work>,
+}
+
+impl Entry {
+    /// One of our AEADs.
+    pub fn aead<A: AeadInOut + WithBackend + 'static>(name: &'static str) -> Self {
+        Cipher { new: A::with_backend, batches: |_, _| None }.entry(name)
+    }
+
+    /// One of our AEADs that also takes batches.
+    pub fn batched<A: AeadBatch + WithBackend + 'static>(name: &'static str) -> Self {
+        Cipher { new: A::with_backend, batches: many_messages::<A> }.entry(name)
+    }
+
+    /// Another crate's AEAD.
+    pub fn peer_aead<A: AeadInOut + KeyInit + 'static>(
+        name: &'static str,
+        peer: &'static str,
+    ) -> Self {
+        Cipher { new: |key, _| A::new(key), batches: |_, _| None }.entry(name).from_crate(peer)
+    }
+}
+
+impl<A: AeadInOut + KeySizeUser + 'static> Cipher<A> {
+    fn entry(self, name: &'static str) -> Entry {
+        let mut entry = Entry::new(name, Kind::Aead, self);
+        (entry.key_len, entry.nonce_len) = (A::KeySize::USIZE, A::NonceSize::USIZE);
+        entry
+    }
+}
+
+impl<A: AeadInOut + KeySizeUser + 'static> Subject for Cipher<A> {
+    fn compute(&self, inputs: &Inputs, backend: Backend) -> Option<Vec<u8>> {
+        let cipher = (self.new)(inputs.key[..].try_into().ok()?, backend);
+        let (nonce, aad) = (inputs.nonce[..].try_into().ok()?, &inputs.ad[..]);
+        let wire = cipher.encrypt(nonce, Payload { msg: &inputs.message, aad }).ok()?;
+        let opened = cipher.decrypt(nonce, Payload { msg: &wire, aad }).ok()?;
+        (opened == inputs.message).then_some(wire)
+    }
+
+    fn prepare(&self, case: &Case, backend: Backend) -> Option<Work> {
+        match case.batch {
+            Batch::One => one_message(*case, self.new, backend),
+            Batch::Equal | Batch::Mixed => (self.batches)(case, backend),
+        }
+    }
+}
+
+/// Repeats `call`, under one key or setting it up each time.
+fn keyed<A: KeySizeUser + 'static>(
+    case: &Case,
+    new: New<A>,
+    backend: Backend,
+    mut call: impl FnMut(&A) -> aead::Result<()> + 'static,
+) -> Work {
+    let key = filled();
+    let kept = (!case.key_setup).then(|| new(&key, backend));
+    Box::new(move || {
+        let outcome = match &kept {
+            Some(cipher) => call(cipher),
+            None => call(&new(black_box(&key), backend)),
+        };
+        outcome.expect("a benchmark's input is valid");
+    })
+}
+
+/// Works from one buffer to another, as SUPERCOP's interface does. An output that the detached
+/// methods cannot express is copied and then handled in place, and the copy is timed too.
+fn one_message<A: AeadInOut + KeySizeUser + 'static>(
+    case: Case,
+    new: New<A>,
+    backend: Backend,
+) -> Option<Work> {
+    let (cipher, nonce): (A, Nonce<A>) = (new(&filled(), backend), filled());
+    let (mut input, ad) = (filler(case.len), filler(case.ad_len));
+    let mut wire = cipher.encrypt(&nonce, Payload { msg: &input, aad: &ad }).ok()?;
+    let mut body = input.clone();
+    let tag = cipher.encrypt_inout_detached(&nonce, &ad, body.as_mut_slice().into()).ok();
+    if case.direction == Direction::Decrypt {
+        input = if tag.is_some() { body } else { wire.clone() };
+    }
+    let mut buffers = Buffers::new(&input, case.len, case.offset);
+    Some(keyed(&case, new, backend, move |cipher| {
+        let ((input, output), nonce) = (buffers.split(), black_box(&nonce));
+        if let Some(tag) = &tag {
+            let buffer = InOutBuf::new(input, output).expect("equal lengths");
+            match case.direction {
+                Direction::Encrypt => {
+                    black_box(cipher.encrypt_inout_detached(nonce, &ad, buffer)).map(drop)
+                }
+                Direction::Decrypt => cipher.decrypt_inout_detached(nonce, &ad, buffer, tag),
+            }
+        } else {
+            wire.clear();
+            wire.extend_from_slice(input);
+            match case.direction {
+                Direction::Encrypt => cipher.encrypt_in_place(nonce, &ad, &mut wire),
+                Direction::Decrypt => cipher.decrypt_in_place(nonce, &ad, &mut wire),
+            }
+        }
+    }))
+}
+
+/// Batches work in place, so the time of a decryption includes copying the ciphertexts back.
+fn many_messages<A: AeadBatch + WithBackend + 'static>(
+    case: &Case,
+    backend: Backend,
+) -> Option<Work> {
+    let (lengths, ad, direction) = (case.lengths(), filler(case.ad_len), case.direction);
+    let (cipher, nonce): (A, Nonce<A>) = (A::with_backend(&filled(), backend), filled());
+    let mut sealed = filler(lengths.iter().sum());
+    let (mut rest, mut tags) = (&mut sealed[..], Vec::new());
+    for &len in &lengths {
+        let buffer = rest.split_off_mut(..len)?;
+        tags.push(cipher.encrypt_inout_detached(&nonce, &ad, buffer.into()).ok()?);
+    }
+    let mut buffers = Buffers::new(&sealed, sealed.len(), case.offset);
+    Some(keyed(case, A::with_backend, backend, move |cipher| {
+        let (sealed, mut rest) = buffers.split();
+        if direction == Direction::Decrypt {
+            rest.copy_from_slice(sealed);
+        }
+        let message = |(&len, tag): (&usize, &Tag<A>)| {
+            let buffer = rest.split_off_mut(..len).expect("the lengths add up");
+            Message::<A>::with_tag(nonce.clone(), &ad, buffer, tag.clone())
+        };
+        let mut messages: Vec<_> = lengths.iter().zip(&tags).map(message).collect();
+        match direction {
+            Direction::Encrypt => cipher.encrypt_batch(&mut messages),
+            Direction::Decrypt => cipher.decrypt_batch(&mut messages),
+        }
+    }))
+}

@@ -1,0 +1,179 @@
+//! The `study` program, from its command line. No test depends on how long anything takes.
+
+mod formats;
+#[cfg(all(target_os = "linux", not(target_feature = "crt-static")))]
+mod peers;
+
+use serde_json::Value;
+use std::process::{Command, Output};
+use std::{fs, path::Path};
+use tempfile::TempDir;
+
+/// Runs `study` in a folder of its own.
+struct Study(TempDir);
+
+impl Study {
+    fn new() -> Self {
+        Self(TempDir::new().unwrap())
+    }
+
+    fn folder(&self) -> &Path {
+        self.0.path()
+    }
+
+    /// `options` is split at spaces, and `more` is not.
+    fn run(&self, options: &str, more: &[&str]) -> Output {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_study"));
+        command
+            .current_dir(self.folder())
+            .args(options.split_whitespace())
+            .args(more)
+            .output()
+            .unwrap()
+    }
+
+    /// The standard output and error of a run that must work.
+    fn succeed(&self, options: &str, more: &[&str]) -> (String, String) {
+        let output = self.run(options, more);
+        let [out, log] =
+            [output.stdout, output.stderr].map(|text| String::from_utf8(text).unwrap());
+        assert!(output.status.success(), "{options}: {log}");
+        (out, log)
+    }
+
+    /// Checks that a run fails without a panic or a table, and names `cause`.
+    fn fail(&self, options: &str, more: &[&str], cause: &str) {
+        let output = self.run(options, more);
+        let log = String::from_utf8(output.stderr).unwrap();
+        assert!(matches!(output.status.code(), Some(1 | 2)), "{options}: {}: {log}", output.status);
+        assert!(log.contains("error: ") && log.contains(cause), "{options}: {log}");
+        assert!(output.stdout.is_empty(), "{options}");
+        assert_plain(&log);
+    }
+
+    fn read(&self, file: &str) -> String {
+        fs::read_to_string(self.folder().join(file)).unwrap()
+    }
+
+    /// The rows that `options` measures.
+    fn rows(&self, options: &str) -> Vec<Value> {
+        self.succeed(options, &["--rounds=1", "--json=rows.json"]);
+        let document: Value = serde_json::from_str(&self.read("rows.json")).unwrap();
+        document["rows"].as_array().unwrap().clone()
+    }
+}
+
+fn assert_plain(text: &str) {
+    assert!(!text.contains(|c: char| c.is_control() && c != '\n' || c == '\u{202e}'), "{text:?}");
+}
+
+/// One field of every row, separated by spaces.
+fn column(rows: &[Value], field: &str) -> String {
+    rows.iter().map(|row| row[field].to_string().replace('"', "")).collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+fn ranks_everything_and_shows_progress() {
+    let study = Study::new();
+    let (out, log) = study.succeed("--size 128 --direction encrypt --rounds 1", &[]);
+    assert!(log.contains("[1/") && out.contains("Known answers: all "), "{log}{out}");
+    for entry in aeadkit_benches::entries() {
+        assert!(out.contains(&format!(" {} ", entry.name)), "{} is missing", entry.name);
+    }
+    let lines = out.lines().skip_while(|line| !line.starts_with("Authenticated")).skip(2);
+    let ranked =
+        lines.take_while(|line| !line.is_empty()).filter(|line| !line[..3].trim().is_empty());
+    let median = |line: &str| line.split('±').next()?.split_whitespace().last()?.parse().ok();
+    let medians: Vec<f64> = ranked.map(|line| median(line).unwrap()).collect();
+    assert!(medians.len() >= 5 && medians.is_sorted(), "{out}");
+}
+
+#[test]
+fn checks_every_back_end() {
+    let count = aeadkit_common::Backend::available().count();
+    let (out, _) =
+        Study::new().succeed("--check --cipher DeoxysII128Skinny --backend all,best", &[]);
+    assert_eq!(out, format!("All {count} known answers are right.\n"));
+}
+
+#[test]
+fn lists_what_can_be_chosen() {
+    let (out, _) = Study::new().succeed("--list", &[]);
+    assert!(out.contains("DeoxysII128, ") && out.ends_with("portable\n"), "{out}");
+}
+
+#[test]
+fn options_select_the_rows() {
+    let study = Study::new();
+    let rows = study
+        .rows("-c deoxysii128skinny -b portable -s 1K,17,17 --ad 0,5 -d decrypt -k --offset 3");
+    assert_eq!(column(&rows, "size"), "17 1024 17 1024");
+    assert_eq!(column(&rows, "bytes"), "17 1024 22 1029");
+    for row in rows.chunks(1) {
+        let fields = ["code", "direction", "key_setup", "offset", "aes_share"]
+            .map(|field| column(row, field));
+        assert_eq!(fields, ["portable", "decrypt", "true", "3", "null"]);
+        assert!(row[0]["best"].as_f64() <= row[0]["median"].as_f64());
+    }
+    // A block cipher is charged for whole blocks only.
+    let rows = study.rows("-c DeoxysBc* -s 15,40 -d encrypt");
+    assert_eq!(column(&rows, "cipher"), "DeoxysBc256 DeoxysBc384");
+    assert_eq!(column(&rows, "bytes"), "32 32");
+}
+
+#[test]
+fn the_aes_share_follows_from_the_limit() {
+    let study = Study::new();
+    let row = &study.rows("-c DeoxysII128 -s 4K -d encrypt")[0];
+    let document: Value = serde_json::from_str(&study.read("rows.json")).unwrap();
+    let Some(round) = document["aes_cycles_per_round"].as_f64() else {
+        return assert!(row["aes_share"].is_null());
+    };
+    let expected = 28.0 / 16.0 * round / row["median"].as_f64().unwrap();
+    assert!((row["aes_share"].as_f64().unwrap() - expected).abs() < 0.01, "{row}");
+}
+
+#[test]
+#[cfg(feature = "sundae")]
+fn a_batch_counts_all_its_messages() {
+    let rows = Study::new().rows("-c SundaeAes96 -s 100 -d decrypt --batch one,equal,mixed -k");
+    assert_eq!(column(&rows, "batch"), "one equal mixed");
+    assert_eq!(column(&rows, "bytes"), "100 3200 3200");
+}
+
+#[test]
+fn says_which_clock_it_used() {
+    let (study, options) = (Study::new(), "-c DeoxysI128 -s 0 --rounds 1 --clock");
+    let (out, _) = study.succeed(options, &["measured"]);
+    assert!(out.contains("GHz (as asked)"), "{out}");
+    if study.succeed(options, &["auto"]).0.contains("hardware cycle counter (perf_event)") {
+        study.succeed(options, &["counter"]);
+    } else {
+        study.fail(options, &["counter"], "cannot use the cycle counter: ");
+    }
+}
+
+#[test]
+fn a_wrong_option_is_named() {
+    let study = Study::new();
+    for (options, cause) in [
+        ("--cipher Rot13", "no cipher \"Rot13\""),
+        ("--backend mmx", "no back end \"mmx\" on this CPU, which has "),
+        ("--size 12cm", "not a number of bytes"),
+        ("--size=-1", "not a number of bytes"),
+        ("--size 18446744073709551615M", "the limit is 4 MiB"),
+        ("--offset 64", "--offset"),
+        ("--rounds 0", "--rounds"),
+        ("--direction sideways", "sideways"),
+        ("--peer-differs", "--peer"),
+        ("--cipher DeoxysBc256 --ad 1", "no selected cipher takes"),
+        ("--cipher DeoxysI128 --json missing/a.json", "cannot write missing/a.json"),
+        ("--cipher DeoxysI128 --json a --csv a", "the same file"),
+        ("--cipher DeoxysI128 --size 0,64 --svg a.svg", "two sizes"),
+    ] {
+        study.fail(options, &[], cause);
+    }
+    for option in ["--cipher", "--backend", "--size", "--direction", "--peer", ""] {
+        study.fail(option, &["\u{1b}]0;a\u{7}\r\u{202e}"], "\\u{202e}");
+    }
+}
