@@ -40,7 +40,7 @@ impl Batch {
 }
 
 /// The shape of one call.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Case {
     /// The message's length.
     pub len: usize,

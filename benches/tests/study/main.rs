@@ -76,7 +76,7 @@ fn column(rows: &[Value], field: &str) -> String {
 fn ranks_everything_and_shows_progress() {
     let study = Study::new();
     let (out, log) = study.succeed("--size 128 --direction encrypt --rounds 1", &[]);
-    assert!(log.contains("[1/") && out.contains("Known answers: all "), "{log}{out}");
+    assert!(log.contains("Round 1 of 1") && out.contains("Known answers: all "), "{log}{out}");
     for entry in aeadkit_benches::entries() {
         assert!(out.contains(&format!(" {} ", entry.name)), "{} is missing", entry.name);
     }

@@ -51,7 +51,10 @@ fn one_run_takes_many_peers() {
     let both = "peer DeoxysI128.so peer DeoxysII128Skinny-b.so";
     assert_eq!(peers("--peer ."), both);
     assert_eq!(peers("--peer deoxysi128=DeoxysI128.so --peer DeoxysII128Skinny-b.so"), both);
-    assert_eq!(peers("--peer . -c DeoxysI128"), "peer DeoxysI128.so");
+    assert_eq!(
+        peers("--peer . --peer . -c DeoxysI128"),
+        "peer DeoxysI128.so peer DeoxysI128.so #2"
+    );
     assert_eq!(
         peers("--peer DeoxysI128.so -c DeoxysI256 --peer-differs"),
         "peer DeoxysI128.so (other bytes)"

@@ -1,13 +1,12 @@
 //! How fast this CPU can run AES rounds when it does nothing else.
 
 use crate::clock::Clock;
-use crate::sampling::{self, Effort};
+use crate::sampling::Samples;
 use aeadkit_benches::Work;
 use aeadkit_common::internal::{Aes, AesKernel, Bits, Rounds, Vector};
 use aeadkit_common::{Backend, array, each};
 use anyhow::Result;
 use std::hint::black_box;
-use std::time::Duration;
 
 /// Enough independent states to fill four units of latency 3, or two of latency 6.
 const STATES: usize = 12;
@@ -40,18 +39,25 @@ fn rounds<R: Rounds>() -> usize {
     STEPS * ROUNDS_A_STEP * STATES * R::Blocks::LANES
 }
 
-/// The cycles for one round of one block, with the widest AES instructions that the CPU has.
-pub fn measure(clock: &Clock) -> Result<Option<f64>> {
-    let run = || Backend::best().run_aes(BareRounds);
-    let count = run();
-    if count == 0 {
-        return Ok(None);
+/// The rate of the widest AES instructions that the CPU has.
+pub struct AesLimit {
+    rounds_a_call: usize,
+    cycles: Samples,
+}
+
+impl AesLimit {
+    pub fn new() -> Self {
+        Self { rounds_a_call: Backend::best().run_aes(BareRounds), cycles: Samples::default() }
     }
-    let work: Work = Box::new(move || _ = run());
-    let timings = sampling::time(
-        clock,
-        &mut [work],
-        Effort { rounds: 40, patience: Duration::from_secs(1) },
-    )?;
-    Ok(Some(timings[0].best / count as f64))
+
+    /// Takes several, since every share depends on this one figure.
+    pub fn take_turns(&mut self, clock: &Clock) -> Result<()> {
+        let mut work: Work = Box::new(|| _ = black_box(Backend::best().run_aes(BareRounds)));
+        (0..5).try_for_each(|_| self.cycles.take_turn(clock, &mut work))
+    }
+
+    /// For one block, at best.
+    pub fn cycles_a_round(&self) -> Option<f64> {
+        (self.rounds_a_call > 0).then(|| self.cycles.best() / self.rounds_a_call as f64)
+    }
 }

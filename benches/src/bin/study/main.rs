@@ -17,20 +17,14 @@ use aeadkit_common::Backend;
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
 use clock::Clock;
-use measure::{Bench, backends_of};
+use measure::backends_of;
 use options::{Options, backend_names, distinct};
 use plain::Plain;
-use progress::Progress;
 use report::Report;
-use sampling::Effort;
 use std::fs::{self, OpenOptions};
 use std::io::{ErrorKind, Write, stderr, stdout};
 use std::path::Path;
 use std::process::ExitCode;
-use std::time::Duration;
-
-/// The time to share out when `--rounds` is not given.
-const BUDGET: Duration = Duration::from_secs(40);
 
 fn main() -> ExitCode {
     let options = match Options::try_parse() {
@@ -91,29 +85,8 @@ fn run(options: &Options) -> Result<()> {
     if cfg!(debug_assertions) {
         note("this is a debug build; pass --release for figures that mean something");
     }
-    let cases = options.cases();
-    let effort = match options.rounds {
-        Some(rounds) => Effort { rounds, patience: Duration::MAX },
-        None => Effort { rounds: 9, patience: BUDGET / (names.len() * cases.len()) as u32 },
-    };
-    let (aes_round, batches) = (aes_limit::measure(&clock)?, options.batches());
-    let bench = Bench {
-        clock: &clock,
-        effort,
-        backends: &backends,
-        batches: &batches,
-        peers: &peers,
-        aes_round,
-    };
-    let (progress, mut rows) = (Progress { quiet: options.quiet }, Vec::new());
-    for (index, &name) in names.iter().enumerate() {
-        progress.show(index, names.len(), name);
-        let rivals: Vec<_> = entries.iter().filter(|entry| entry.name == name).collect();
-        for case in &cases {
-            rows.extend(bench.measure(&rivals, case)?);
-        }
-    }
-    drop(progress);
+    let trials = measure::plan(options, &entries, &names, &peers)?;
+    let (rows, aes_round) = measure::run(options, &clock, trials)?;
     ensure!(
         !rows.is_empty(),
         "no selected cipher takes that length, direction, associated data and batch"

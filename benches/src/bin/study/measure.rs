@@ -1,30 +1,72 @@
-//! Times all the code for one cipher side by side.
+//! Gives all the code its turn, round after round, so that a slow spell falls on all of it alike.
 
+use crate::aes_limit::AesLimit;
 use crate::clock::Clock;
-use crate::peer::Peer;
+use crate::options::Options;
+use crate::peer::{Library, Peer};
 use crate::plain::Plain;
+use crate::progress::Progress;
 use crate::report::{Origin, Row};
-use crate::sampling::{self, Effort};
+use crate::sampling::Samples;
 use aeadkit_benches::{Batch, Case, Entry, Work};
 use aeadkit_common::Backend;
 use anyhow::Result;
+use std::time::{Duration, Instant};
 
-/// What stays the same through a study.
-pub struct Bench<'a> {
-    pub clock: &'a Clock,
-    pub effort: Effort,
-    pub backends: &'a [Backend],
-    pub batches: &'a [Batch],
-    pub peers: &'a [Peer],
-    /// The cycles for an AES round, at best.
-    pub aes_round: Option<f64>,
+/// Without `--rounds`, there are this many unless they would overrun the budget.
+const ROUNDS: u32 = 9;
+const BUDGET: Duration = Duration::from_secs(45);
+
+/// One code on one case.
+pub struct Trial<'a> {
+    entry: &'a Entry,
+    code: Code,
+    row: Row,
 }
 
-struct Rival<'a> {
-    entry: &'a Entry,
-    origin: Origin,
-    code: Plain,
-    case: Case,
+enum Code {
+    Entry(Backend),
+    Peer(Library),
+}
+
+impl<'a> Trial<'a> {
+    fn new(entry: &'a Entry, code: Code, label: Plain, case: Case) -> Self {
+        let origin = match (&code, entry.peer) {
+            (Code::Peer(_), _) => Origin::Library,
+            (_, Some(_)) => Origin::Crate,
+            (_, None) => Origin::Ours,
+        };
+        let (cipher, kind, bytes, cycles) =
+            (entry.name, entry.kind, entry.bytes(&case), Samples::default());
+        let row = Row {
+            cipher,
+            kind,
+            origin,
+            code: label,
+            case,
+            bytes,
+            cycles,
+            aes_share: None,
+            speedup: None,
+        };
+        Self { entry, code, row }
+    }
+
+    /// Made again for each turn, since all the buffers together would not fit a small board.
+    fn prepare(&self) -> Option<Work> {
+        let Row { case, code: label, .. } = &self.row;
+        let explain = |cause: &anyhow::Error| {
+            crate::note(&format!(
+                "{label} cannot {} {} bytes: {cause}",
+                case.direction.name(),
+                case.len
+            ));
+        };
+        match self.code {
+            Code::Entry(backend) => self.entry.prepare(case, backend),
+            Code::Peer(library) => library.prepare(case).inspect_err(explain).ok(),
+        }
+    }
 }
 
 /// Those of `backends` that make a difference to `entry`.
@@ -32,51 +74,77 @@ pub fn backends_of<'a>(entry: &Entry, backends: &'a [Backend]) -> &'a [Backend] 
     if entry.has_backends() { backends } else { &backends[..1] }
 }
 
-impl Bench<'_> {
-    /// Times `entries`, which have one name, and the peers of that name.
-    pub fn measure(&self, entries: &[&Entry], case: &Case) -> Result<Vec<Row>> {
-        let (rivals, mut works): (Vec<_>, Vec<_>) = self.rivals(entries, case).into_iter().unzip();
-        let timings = sampling::time(self.clock, &mut works, self.effort)?;
-        let row = |(Rival { entry, origin, code, case }, cycles): (Rival, sampling::Timing)| {
-            let limit =
-                entry.aes_rounds(&case).zip(self.aes_round).map(|(rounds, each)| rounds * each);
-            let aes_share = limit.map(|limit| limit / cycles.median);
-            let (cipher, kind, bytes) = (entry.name, entry.kind, entry.bytes(&case));
-            Row { cipher, kind, origin, code, case, bytes, cycles, aes_share, speedup: None }
-        };
-        let mut rows: Vec<_> = rivals.into_iter().zip(timings).map(row).collect();
-        let others = rows.iter().filter(|row| row.origin != Origin::Ours);
-        let fastest_other = others.map(Row::median).reduce(f64::min);
-        for row in rows.iter_mut().filter(|row| row.origin == Origin::Ours) {
-            row.speedup = fastest_other.map(|other| other / row.median());
+/// Everything to try, with the rivals for one cipher and case next to one another.
+pub fn plan<'a>(
+    options: &Options,
+    entries: &'a [Entry],
+    names: &[&str],
+    peers: &[Peer],
+) -> Result<Vec<Trial<'a>>> {
+    let (backends, batches, mut trials) = (options.backends()?, options.batches(), Vec::new());
+    for &name in names {
+        let entries: Vec<_> = entries.iter().filter(|entry| entry.name == name).collect();
+        for case in options.cases() {
+            for entry in &entries {
+                for &backend in backends_of(entry, &backends) {
+                    trials.extend(batches.iter().map(|&batch| {
+                        let label = Plain::new(&entry.code(backend));
+                        Trial::new(entry, Code::Entry(backend), label, Case { batch, ..case })
+                    }));
+                }
+            }
+            for peer in peers.iter().filter(|peer| peer.cipher == name) {
+                trials.push(Trial::new(
+                    entries[0],
+                    Code::Peer(peer.library),
+                    peer.label.clone(),
+                    case,
+                ));
+            }
         }
-        Ok(rows)
     }
+    Ok(trials)
+}
 
-    fn rivals<'e>(&self, entries: &[&'e Entry], case: &Case) -> Vec<(Rival<'e>, Work)> {
-        let mut rivals = Vec::new();
-        for &entry in entries {
-            let origin = if entry.peer.is_some() { Origin::Crate } else { Origin::Ours };
-            for &backend in backends_of(entry, self.backends) {
-                for &batch in self.batches {
-                    let (code, case) = (Plain::new(&entry.code(backend)), Case { batch, ..*case });
-                    let work = entry.prepare(&case, backend);
-                    rivals.extend(work.map(|work| (Rival { entry, origin, code, case }, work)));
-                }
+/// Returns the rows of the trials that can run, and the cycles for an AES round at best.
+pub fn run(
+    options: &Options,
+    clock: &Clock,
+    mut trials: Vec<Trial>,
+) -> Result<(Vec<Row>, Option<f64>)> {
+    let (start, rounds) = (Instant::now(), options.rounds.unwrap_or(ROUNDS));
+    let (progress, mut limit) = (Progress { quiet: options.quiet }, AesLimit::new());
+    for round in 1..=rounds {
+        progress.start_round(round, rounds);
+        let mut timed = Vec::new();
+        for mut trial in trials {
+            if let Some(mut work) = trial.prepare() {
+                progress.show(round, rounds, trial.row.cipher);
+                trial.row.cycles.take_turn(clock, &mut work)?;
+                timed.push(trial);
             }
         }
-        let entry = entries[0];
-        for peer in self.peers.iter().filter(|peer| peer.cipher == entry.name) {
-            let rival =
-                Rival { entry, origin: Origin::Library, code: peer.label.clone(), case: *case };
-            match peer.library.prepare(case) {
-                Ok(work) => rivals.push((rival, work)),
-                Err(cause) => {
-                    let (label, verb) = (&peer.label, case.direction.name());
-                    crate::note(&format!("{label} cannot {verb} {} bytes: {cause}", case.len));
-                }
-            }
+        trials = timed;
+        limit.take_turns(clock)?;
+        if options.rounds.is_none() && start.elapsed() / round * (round + 1) > BUDGET {
+            break;
         }
-        rivals
+    }
+    let aes_round = limit.cycles_a_round();
+    let finish = |Trial { entry, row, .. }| {
+        let least = entry.aes_rounds(&row.case).zip(aes_round).map(|(count, each)| count * each);
+        Row { aes_share: least.map(|least| least / row.cycles.median()), ..row }
+    };
+    let mut rows: Vec<_> = trials.into_iter().map(finish).collect();
+    let contest = |row: &Row| (row.cipher, Case { batch: Batch::One, ..row.case });
+    rows.chunk_by_mut(|a, b| contest(a) == contest(b)).for_each(compare);
+    Ok((rows, aes_round))
+}
+
+fn compare(rivals: &mut [Row]) {
+    let others = rivals.iter().filter(|row| row.origin != Origin::Ours);
+    let fastest_other = others.map(Row::median).reduce(f64::min);
+    for row in rivals.iter_mut().filter(|row| row.origin == Origin::Ours) {
+        row.speedup = fastest_other.map(|other| other / row.median());
     }
 }

@@ -2,26 +2,31 @@
 
 use std::io::{IsTerminal, Write, stderr};
 
-/// Rewrites one line of a terminal, or adds a line to a log.
+/// Adds a line to a log for each round, or keeps rewriting one line of a terminal.
 pub struct Progress {
     pub quiet: bool,
 }
 
 impl Progress {
-    pub fn show(&self, index: usize, total: usize, name: &str) {
-        let line = format!("[{}/{total}] {name}", index + 1);
-        match (self.quiet, stderr().is_terminal()) {
-            (true, _) => {}
-            (false, true) => _ = write!(stderr(), "{line:50}\r"),
-            (false, false) => _ = writeln!(stderr(), "{line}"),
+    pub fn start_round(&self, round: u32, rounds: u32) {
+        if !self.quiet && !stderr().is_terminal() {
+            _ = writeln!(stderr(), "Round {round} of {rounds}");
+        }
+    }
+
+    pub fn show(&self, round: u32, rounds: u32, name: &str) {
+        self.rewrite(&format!("Round {round} of {rounds}: {name}"));
+    }
+
+    fn rewrite(&self, line: &str) {
+        if !self.quiet && stderr().is_terminal() {
+            _ = stderr().write_all(format!("{line:50}\r").as_bytes());
         }
     }
 }
 
 impl Drop for Progress {
     fn drop(&mut self) {
-        if !self.quiet && stderr().is_terminal() {
-            _ = write!(stderr(), "{:50}\r", "");
-        }
+        self.rewrite("");
     }
 }

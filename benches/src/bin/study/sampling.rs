@@ -11,39 +11,37 @@ const WARM_UP: Duration = Duration::from_millis(1);
 /// see no interrupt and no change of frequency.
 const SAMPLES_A_TURN: u32 = 5;
 
-/// How long to go on.
-#[derive(Clone, Copy)]
-pub struct Effort {
-    pub rounds: u32,
-    /// No further round starts after this long.
-    pub patience: Duration,
-}
+/// The cycles that one call took, time after time.
+#[derive(Default)]
+pub struct Samples(Vec<f64>);
 
-/// The cycles that one call takes.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Timing {
-    /// The fifth percentile. Noise only adds time, so on a shared machine this is the steadiest.
-    pub best: f64,
-    pub median: f64,
-    /// The interquartile range, as a share of the median.
-    pub spread: f64,
-}
-
-/// Times the works in turn, again and again, so that noise falls on all of them alike.
-pub fn time(clock: &Clock, works: &mut [Work], effort: Effort) -> Result<Vec<Timing>> {
-    let (start, mut samples) = (Instant::now(), vec![Vec::new(); works.len()]);
-    for _ in 0..effort.rounds {
-        for (work, samples) in works.iter_mut().zip(&mut samples) {
-            let calls = warm_up(work).div_ceil(SAMPLES_A_TURN);
-            for _ in 0..SAMPLES_A_TURN {
-                samples.push(clock.cycles(|| (0..calls).for_each(|_| work()))? / f64::from(calls));
-            }
+impl Samples {
+    pub fn take_turn(&mut self, clock: &Clock, work: &mut Work) -> Result<()> {
+        let calls = warm_up(work).div_ceil(SAMPLES_A_TURN);
+        for _ in 0..SAMPLES_A_TURN {
+            self.0.push(clock.cycles(|| (0..calls).for_each(|_| work()))? / f64::from(calls));
         }
-        if start.elapsed() > effort.patience {
-            break;
-        }
+        self.0.sort_by(f64::total_cmp);
+        Ok(())
     }
-    Ok(samples.into_iter().map(summarise).collect())
+
+    /// The fifth percentile. Noise only adds time, so on a shared machine this is the steadiest.
+    pub fn best(&self) -> f64 {
+        self.percentile(5)
+    }
+
+    pub fn median(&self) -> f64 {
+        self.percentile(50)
+    }
+
+    /// The interquartile range, as a share of the median.
+    pub fn spread(&self) -> f64 {
+        (self.percentile(75) - self.percentile(25)) / self.median()
+    }
+
+    fn percentile(&self, n: usize) -> f64 {
+        self.0[self.0.len() * n / 100]
+    }
 }
 
 /// Returns the number of calls. They come in growing runs, as reading the time can cost more than one.
@@ -57,20 +55,13 @@ fn warm_up(work: &mut Work) -> u32 {
     calls
 }
 
-fn summarise(mut samples: Vec<f64>) -> Timing {
-    samples.sort_by(f64::total_cmp);
-    let percentile = |n: usize| samples[samples.len() * n / 100];
-    let median = percentile(50);
-    Timing { best: percentile(5), median, spread: (percentile(75) - percentile(25)) / median }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
     fn an_outlier_moves_nothing() {
-        let samples = [1e9].into_iter().chain((0..99).rev().map(f64::from)).collect();
-        assert_eq!(summarise(samples), Timing { best: 5.0, median: 50.0, spread: 1.0 });
+        let samples = Samples((0..99).map(f64::from).chain([1e9]).collect());
+        assert_eq!([samples.best(), samples.median(), samples.spread()], [5.0, 50.0, 1.0]);
     }
 }

@@ -2,12 +2,13 @@
 
 mod library;
 
+pub use library::Library;
+
 use crate::options::Options;
 use crate::plain::Plain;
 use aeadkit_benches::{Case, Entry, Inputs, Kind, filler};
 use aeadkit_common::Backend;
 use anyhow::{Context, Result, bail, ensure};
-use library::Library;
 use std::env::consts::DLL_EXTENSION;
 use std::path::{Path, PathBuf};
 
@@ -20,13 +21,23 @@ pub struct Peer {
 
 /// Loads and checks the libraries of `--peer` that compete with one of `names`.
 pub fn load_all(options: &Options, entries: &[Entry], names: &[&str]) -> Result<Vec<Peer>> {
-    let mut peers = Vec::new();
+    let mut found = Vec::new();
     for argument in &options.peer {
         let in_argument = || format!("--peer {}", argument.display());
-        for (entry, file) in find(argument, entries, names).with_context(in_argument)? {
-            let peer = load(entry, &file, options);
-            peers.push(peer.with_context(|| format!("the peer {}", file.display()))?);
-        }
+        found.extend(find(argument, entries, names).with_context(in_argument)?);
+    }
+    let mut peers = Vec::new();
+    for (index, (entry, file)) in found.iter().enumerate() {
+        // Files of one name, from several folders, are numbered in the order given.
+        let is_namesake = |other: &&(&Entry, PathBuf)| {
+            other.0.name == entry.name && other.1.file_name() == file.file_name()
+        };
+        let label = match found[..index].iter().filter(is_namesake).count() {
+            0 => format!("peer {}", file_name(file)),
+            earlier => format!("peer {} #{}", file_name(file), earlier + 1),
+        };
+        let peer = load(entry, file, label, options);
+        peers.push(peer.with_context(|| format!("the peer {}", file.display()))?);
     }
     Ok(peers)
 }
@@ -83,8 +94,8 @@ fn type_name(file: &Path) -> String {
     file_name(file).chars().take_while(|c| !matches!(c, '.' | '-')).collect()
 }
 
-fn load(entry: &Entry, file: &Path, options: &Options) -> Result<Peer> {
-    let (library, mut label) = (Library::load(file)?, format!("peer {}", file_name(file)));
+fn load(entry: &Entry, file: &Path, mut label: String, options: &Options) -> Result<Peer> {
+    let library = Library::load(file)?;
     for case in options.cases() {
         if let Some(ours) = our_output(entry, &case)
             && library.seal(&case)? != ours

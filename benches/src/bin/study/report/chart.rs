@@ -70,13 +70,15 @@ fn font(size: u8, colour: RGBColor) -> TextStyle<'static> {
 }
 
 fn draw_panel(area: &Area, report: &Report, table: &Table, lines: &[Line]) -> Result<()> {
-    // Our lines need not each name their back end if they have the same one.
+    // A label names the code only where it tells lines apart.
     let ours = lines.iter().filter(|line| line.longest().origin == Origin::Ours);
     let shared_code = <[_; 1]>::try_from(distinct(ours.map(Line::code))).ok().map(|[code]| code);
     let label = |line: &Line| {
-        let (row, code) =
-            (line.longest(), Some(line.code()).filter(|code| Some(code) != shared_code.as_ref()));
-        let code = code.map_or(String::new(), |code| format!(" ({code})"));
+        let row = line.longest();
+        let is_alone =
+            table.lines.iter().filter(|other| other.longest().cipher == row.cipher).count() == 1;
+        let goes_unsaid = if row.origin == Origin::Ours { shared_code.is_some() } else { is_alone };
+        let code = if goes_unsaid { String::new() } else { format!(" ({})", line.code()) };
         format!("{} {}{code}", figure(row.median()), row.cipher)
     };
     let labels: Vec<_> = lines.iter().map(label).collect();
@@ -89,7 +91,7 @@ fn draw_panel(area: &Area, report: &Report, table: &Table, lines: &[Line]) -> Re
     let subtitle = format!(
         "{}. Lower is faster.{}",
         subtitle.join(", "),
-        if dashed { " Dashed lines are not aeadkit." } else { "" }
+        if dashed { " Dashed lines are other libraries." } else { "" }
     );
     area.draw_text(&table.title, &font(18, INK), (20, 26))?;
     area.draw_text(&subtitle, &font(13, FAINT_INK), (20, 50))?;
@@ -102,7 +104,7 @@ fn draw_panel(area: &Area, report: &Report, table: &Table, lines: &[Line]) -> Re
         .margin_top(72)
         .margin_left(14)
         .margin_bottom(10)
-        .margin_right((40 + 7 * longest_label as u32).min(PANEL.0 / 2))
+        .margin_right((48 + 7 * longest_label as u32).min(PANEL.0 / 2))
         .x_label_area_size(34)
         .y_label_area_size(58)
         .build_cartesian_2d(
@@ -137,13 +139,13 @@ fn draw_panel(area: &Area, report: &Report, table: &Table, lines: &[Line]) -> Re
             ))?;
         }
         let (x, y) = chart.backend_coord(&points[points.len() - 1]);
-        ends.push((x, y - area.get_base_pixel().1, label, colour));
+        ends.push((x, y - area.get_base_pixel().1, line.longest().median(), label, colour));
     }
-    ends.sort_by_key(|end| end.1);
+    ends.sort_by(|a, b| b.2.total_cmp(&a.2));
     let (columns, rows) = chart.plotting_area().get_pixel_range();
     let heights =
         spread_out(ends.iter().map(|end| end.1).collect(), rows.end - area.get_base_pixel().1);
-    for ((x, y, label, colour), height) in ends.into_iter().zip(heights) {
+    for ((x, y, _, label, colour), height) in ends.into_iter().zip(heights) {
         let leader = [(x, y), (columns.end + 4, y), (columns.end + 20, height)];
         area.draw(&PathElement::new(leader, colour.mix(0.4)))?;
         area.draw_text(&label, &font(13, colour), (columns.end + 24, height))?;

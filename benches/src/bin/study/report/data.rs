@@ -27,7 +27,7 @@ fn fields(row: &Row) -> [(&'static str, Value); 16] {
         ("bytes", row.bytes.into()),
         ("median", rounded(row.median()).into()),
         ("best", rounded(row.best()).into()),
-        ("spread", rounded(row.cycles.spread).into()),
+        ("spread", rounded(row.cycles.spread()).into()),
         ("aes_share", row.aes_share.map(rounded).into()),
         ("speedup", row.speedup.map(rounded).into()),
     ]

@@ -10,7 +10,7 @@ pub use data::{csv, json};
 pub use tables::{markdown, text};
 
 use crate::plain::Plain;
-use crate::sampling::Timing;
+use crate::sampling::Samples;
 use aeadkit_benches::{Case, Kind};
 use std::env::consts::ARCH;
 
@@ -45,7 +45,7 @@ pub struct Row {
     pub case: Case,
     /// The bytes in one call.
     pub bytes: usize,
-    pub cycles: Timing,
+    pub cycles: Samples,
     /// The time of its AES rounds at the CPU's best rate, as a share of its own.
     pub aes_share: Option<f64>,
     /// For our code, how many times faster it is than the fastest other code for the cipher.
@@ -55,11 +55,11 @@ pub struct Row {
 impl Row {
     /// In cycles per byte, or per call if there are no bytes.
     pub fn median(&self) -> f64 {
-        self.cycles.median / self.bytes.max(1) as f64
+        self.cycles.median() / self.bytes.max(1) as f64
     }
 
     pub fn best(&self) -> f64 {
-        self.cycles.best / self.bytes.max(1) as f64
+        self.cycles.best() / self.bytes.max(1) as f64
     }
 }
 

@@ -32,7 +32,7 @@ fn legend(report: &Report) -> Vec<&'static str> {
 
 fn cell(row: &Row) -> String {
     let speedup = row.speedup.map_or(String::new(), |ratio| format!(" ({}×)", figure(ratio)));
-    let spread = format!("±{:.0}%", 50.0 * row.cycles.spread);
+    let spread = format!("±{:.0}%", 50.0 * row.cycles.spread());
     format!("{} {spread:>4}{speedup}", figure(row.median()))
 }
 
@@ -106,7 +106,8 @@ pub fn markdown(report: &Report) -> String {
 fn escape(text: &str) -> String {
     let mut escaped = String::new();
     for c in text.chars() {
-        if c.is_ascii_punctuation() && !",-()".contains(c) {
+        let is_decimal_point = c == '.' && escaped.ends_with(|c: char| c.is_ascii_digit());
+        if c.is_ascii_punctuation() && !",-()".contains(c) && !is_decimal_point {
             escaped.push('\\');
         }
         escaped.push(c);
