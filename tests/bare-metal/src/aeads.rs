@@ -33,7 +33,7 @@ fn detached<A: AeadInOut + KeyInit>(
     buffer: InOutBuf<'_, '_, u8>,
     tag: &mut [u8],
 ) -> Result<()> {
-    let (cipher, nonce) = (A::new(sized(case.key)), sized(case.nonce));
+    let (cipher, nonce) = (&A::new(sized(case.key)), sized(case.nonce));
     match direction {
         Encrypt => {
             cipher.encrypt_inout_detached(nonce, case.ad, buffer).map(|t| tag.copy_from_slice(&t))
@@ -47,7 +47,7 @@ fn attached<A: AeadInOut + KeyInit>(
     case: &Case,
     buffer: &mut dyn Buffer,
 ) -> Result<()> {
-    let (cipher, nonce) = (A::new(sized(case.key)), sized(case.nonce));
+    let (cipher, nonce) = (&A::new(sized(case.key)), sized(case.nonce));
     match direction {
         Encrypt => cipher.encrypt_in_place(nonce, case.ad, buffer),
         Decrypt => cipher.decrypt_in_place(nonce, case.ad, buffer),
@@ -60,7 +60,7 @@ fn batch<A: AeadBatch + KeyInit>(
     buffers: [&mut [u8]; BATCH],
     tags: &mut Tags,
 ) -> [Result<()>; BATCH] {
-    let (cipher, tag_len) = (A::new(sized(cases[0].key)), A::TagSize::USIZE);
+    let (cipher, tag_len) = (&A::new(sized(cases[0].key)), A::TagSize::USIZE);
     let mut rest = cases.iter().zip(&*tags);
     let mut messages = buffers.map(|buffer| {
         let (case, tag) = rest.next().expect("as many cases as buffers");

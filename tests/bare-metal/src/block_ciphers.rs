@@ -22,7 +22,7 @@ pub struct Subject {
 /// A block cipher.
 pub const fn plain<C: KeyInit + BlockCipherEncrypt + BlockCipherDecrypt>() -> Subject {
     of::<C>(1, |direction, row, bytes| {
-        let (cipher, blocks) = (C::new(sized(row[0])), Array::slice_as_chunks_mut(bytes).0);
+        let (cipher, blocks) = (&C::new(sized(row[0])), Array::slice_as_chunks_mut(bytes).0);
         match direction {
             Encrypt => cipher.encrypt_blocks(blocks),
             Decrypt => cipher.decrypt_blocks(blocks),
@@ -34,7 +34,7 @@ pub const fn plain<C: KeyInit + BlockCipherEncrypt + BlockCipherDecrypt>() -> Su
 pub const fn tweakable<C: KeyInit + TweakBlockCipherEncrypt + TweakBlockCipherDecrypt>() -> Subject
 {
     of::<C>(2, |direction, row, bytes| {
-        let (cipher, tweak) = (C::new(sized(row[0])), sized(row[1]));
+        let (cipher, tweak) = (&C::new(sized(row[0])), sized(row[1]));
         for block in Array::slice_as_chunks_mut(bytes).0 {
             match direction {
                 Encrypt => cipher.encrypt_block(tweak, block),

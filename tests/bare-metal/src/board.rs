@@ -27,7 +27,8 @@ impl Meter {
         unsafe {
             asm!(
                 "mov {top}, sp",
-                "2: stm {word}!, {{{paint}}}",
+                "2: str {paint}, [{word}]",
+                "adds {word}, #4",
                 "cmp {word}, {top}",
                 "bne 2b",
                 top = out(reg) top,

@@ -14,33 +14,43 @@ pub struct Subject {
     pub measured: Compute,
 }
 
-fn fed<D: Update>(mut state: D, pieces: &[&[u8]]) -> D {
+fn feed(state: &mut impl Update, pieces: &[&[u8]]) {
     pieces.iter().for_each(|piece| state.update(piece));
-    state
 }
 
 /// A hash.
 pub const fn hash<D: Default + FixedOutput>() -> Subject {
-    of::<D>(|_, pieces, output| output.copy_from_slice(&fed(D::default(), pieces).finalize_fixed()))
+    of::<D>(|_, pieces, output| {
+        let mut state = D::default();
+        feed(&mut state, pieces);
+        output.copy_from_slice(&state.finalize_fixed());
+    })
 }
 
 /// A MAC that takes any length.
 pub const fn mac<D: KeyInit + FixedOutput>() -> Subject {
     of::<D>(|case, pieces, output| {
-        output.copy_from_slice(&fed(D::new(sized(case.key)), pieces).finalize_fixed());
+        let mut state = D::new(sized(case.key));
+        feed(&mut state, pieces);
+        output.copy_from_slice(&state.finalize_fixed());
     })
 }
 
 /// An XOF.
 pub const fn xof<D: Default + ExtendableOutput>() -> Subject {
-    of::<D>(|_, pieces, output| fed(D::default(), pieces).finalize_xof_into(output))
+    of::<D>(|_, pieces, output| {
+        let mut state = D::default();
+        feed(&mut state, pieces);
+        state.finalize_xof_into(output);
+    })
 }
 
 /// An XOF with a customization string.
 pub const fn cxof<D: TryCustomizedInit + ExtendableOutput>() -> Subject {
     of::<D>(|case, pieces, output| {
-        let state = D::try_new_customized(case.ad).unwrap_or_else(|_| panic!("a long string"));
-        fed(state, pieces).finalize_xof_into(output);
+        let Ok(mut state) = D::try_new_customized(case.ad) else { panic!("a long string") };
+        feed(&mut state, pieces);
+        state.finalize_xof_into(output);
     })
 }
 

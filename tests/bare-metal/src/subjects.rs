@@ -10,6 +10,7 @@ use crate::block_ciphers::{plain, tweakable};
 use crate::digests::{cxof, hash, mac, xof};
 use crate::{block_ciphers, digests, sized};
 use aead::KeyInit;
+use core::hint::black_box;
 use semihosting::{println, process};
 
 /// For each type, `check_TYPE` starts its image, and `measure_TYPE` reaches only the code whose
@@ -20,13 +21,15 @@ macro_rules! subjects {
         const _: () = {$($(const _: () = {
             #[unsafe(export_name = concat!("check_", stringify!($name)))]
             extern "C" fn check() -> ! {
-                println!("{}", const { subject!($kind, $package::$name) }.check(&files::$name));
+                // Hidden, or the calls might be inlined into frames that the meter does not see.
+                let subject = black_box(&const { subject!($kind, $package::$name) });
+                println!("{}", subject.check(&files::$name));
                 process::exit(0)
             }
 
             #[unsafe(export_name = concat!("measure_", stringify!($name)))]
             extern "C" fn measure() {
-                core::hint::black_box(const { subject!($kind, $package::$name).measured });
+                black_box(const { subject!($kind, $package::$name).measured });
             }
         };)*)*};)*
 
