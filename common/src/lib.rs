@@ -6,6 +6,7 @@ mod aes;
 mod api;
 mod backend;
 mod gf128;
+mod in_order;
 mod io;
 pub mod masks;
 mod scheduler;
@@ -31,6 +32,7 @@ pub mod internal {
     };
     pub use crate::api::pieces::{BlockSealer, Buffered};
     pub use crate::gf128::{double, double_times, times_x_to};
+    pub use crate::in_order::InOrder;
     pub use crate::io::Io;
     pub use crate::secret::{Secret, Zero, wipe};
     pub use crate::simd::{Bits, Kernel, Packed, Portable, Simd, Vector, Word, Words};

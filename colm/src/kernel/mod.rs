@@ -239,6 +239,9 @@ fn pad<B: Vector>(block: B, len: usize) -> B {
 /// The 16 bytes of `first || second` from `start` on, for `start` from 0 to 16.
 #[inline(always)]
 fn join<B: Vector>(first: B, second: B, start: usize) -> B {
+    if const { B::EMULATED } {
+        return B::load(&[first.to_block(), second.to_block()].as_flattened()[start..]);
+    }
     const SLIDE: &[Block; 3] =
         &[[0x80; 16], [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15], [0x80; 16]];
     let indices = SLIDE.as_flattened();

@@ -1,7 +1,7 @@
 //! AES-128 on any implementation of the round.
 
 use super::{Aes, Rounds, field};
-use crate::internal::{Bits, Block, Secret, Simd, Vector, Zero};
+use crate::internal::{Bits, Block, Portable, Secret, Simd, Vector, Zero};
 use crate::{array, each};
 
 /// The round keys, in the stored form of the back end that expanded them.
@@ -33,7 +33,12 @@ impl Aes128Key {
     /// The keys for encrypting with `R`.
     #[inline(always)]
     pub fn for_encryption<R: Rounds>(&self) -> EncryptionKeys<R> {
-        EncryptionKeys(array!(round => R::unpack_key(&self.0[round])))
+        if const { R::Cpu::REGISTERS > 0 || !Portable::SHARES } {
+            return EncryptionKeys(array!(round => R::unpack_key(&self.0[round])));
+        }
+        let mut keys = EncryptionKeys(Zero::zeroed());
+        Portable::call(|| (0..11).for_each(|round| keys.0[round] = R::unpack_key(&self.0[round])));
+        keys
     }
 
     /// The keys for decrypting with `R`.
@@ -84,7 +89,12 @@ impl<R: Rounds> EncryptionKeys<R> {
             || {
                 let mut state = R::enter(blocks, 0) ^ self.0[0];
                 for round in 1..10 {
-                    state = R::round(state, self.0[round], round);
+                    state = if const { R::Cpu::REGISTERS == 0 } {
+                        // Read any earlier, the key's eight words would only be spilled.
+                        R::round(state, Zero::zeroed(), round) ^ self.0[round]
+                    } else {
+                        R::round(state, self.0[round], round)
+                    };
                 }
                 R::leave(R::last_round(state, self.0[10]), 10)
             },
@@ -122,7 +132,7 @@ impl<R: Rounds> DecryptionKeys<R> {
                 let mut state = R::enter(blocks, 10) ^ self.0[10];
                 let mut round = 9;
                 loop {
-                    state = R::inverse_last_round(state, self.0[round]);
+                    state = R::inverse_last_round(state, Zero::zeroed()) ^ self.0[round];
                     if round == 0 {
                         return R::leave(state, 0);
                     }

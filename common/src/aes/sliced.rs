@@ -5,9 +5,9 @@
 //! in its column is therefore stored `phase` columns to its right, and MixColumns allows for that.
 
 use super::{Aes, Rounds, sbox};
-use crate::internal::{Block, Vector, Zero};
+use crate::internal::{Bits, Block, InOrder, Vector, Zero};
 use crate::simd::{Lanes, Portable};
-use crate::{array, each};
+use crate::{array, each, repeat};
 use core::ops::BitXor;
 
 #[cfg(target_pointer_width = "64")]
@@ -27,6 +27,8 @@ mod layout {
 }
 
 use layout::{EXCHANGES, Plane, WORD_OF_BIT};
+
+type Gate = InOrder<Plane>;
 
 const BLOCKS: usize = Plane::BITS as usize / 16;
 const WORDS_PER_BLOCK: usize = 8 / BLOCKS;
@@ -82,34 +84,108 @@ fn exchange(words: &mut [Plane; 8], (index_bit, distance): (usize, u32)) {
     });
 }
 
+/// Gives each byte the value of the one `rows` below it and `columns` to its right.
+#[inline(always)]
+fn rotated(mut plane: Gate, rows: u32, columns: usize) -> Gate {
+    let columns = columns as u32 % 4;
+    if cfg!(aeadkit_compact) || columns != 0 {
+        // The columns that wrap around would land a row too high, so they first go down one.
+        let wrapping = InOrder(cells(0b1111, columns));
+        plane = plane.xor_and(plane ^ plane.rotr(Plane::BITS - ROW), wrapping);
+    }
+    plane.rotr(ROW * rows + COLUMN * columns)
+}
+
+/// With rows a, b, c, d: the sum a + b, and `doubled` + b + c + d.
+#[inline(always)]
+fn mix_plane(plane: Plane, doubled: Option<Gate>, phase: usize) -> (Gate, Gate) {
+    let below = rotated(InOrder(plane), 1, phase);
+    let pair = InOrder(plane) ^ below;
+    let rest = if let Some(doubled) = doubled { doubled ^ below } else { below };
+    (pair, rest ^ rotated(pair, 2, 2 * phase))
+}
+
+/// Runs a step between blocks and planes, which small CPUs keep out of line.
+#[inline(always)]
+fn shared<R>(step: impl FnOnce() -> R) -> R {
+    Portable::call_if::<{ Portable::SHARES }, R>(step)
+}
+
+/// Runs a step of a round, which only the compact build keeps out of line.
+#[inline(always)]
+fn shared_if_compact<R>(step: impl FnOnce() -> R) -> R {
+    Portable::call_if::<{ cfg!(aeadkit_compact) }, R>(step)
+}
+
+/// From the words of blocks to planes in the order of `WORD_OF_BIT`, or back.
+#[inline(always)]
+fn transpose<const BACK: bool>(words: &mut [Plane; 8]) {
+    shared(
+        #[inline(always)]
+        || {
+            each!(step in { EXCHANGES.len() } => {
+                exchange(words, EXCHANGES[if BACK { EXCHANGES.len() - 1 - step } else { step }]);
+            })
+        },
+    );
+}
+
 impl Planes {
-    /// Gives each byte the value of the one `rows` below it and `columns` to its right.
+    #[inline(always)]
+    fn substituted(mut self) -> Self {
+        shared_if_compact(
+            #[inline(always)]
+            || self.0 = InOrder::leave(sbox::forward(InOrder::enter(self.0))),
+        );
+        self
+    }
+
+    /// The same where it is not in a loop.
+    #[inline(always)]
+    fn substituted_apart(self) -> Self {
+        shared(
+            #[inline(always)]
+            move || self.substituted(),
+        )
+    }
+
+    #[inline(always)]
+    fn unsubstituted(mut self) -> Self {
+        shared_if_compact(
+            #[inline(always)]
+            || self.0 = InOrder::leave(sbox::inverse(InOrder::enter(self.0))),
+        );
+        self
+    }
+
     #[inline(always)]
     fn rotated(self, rows: u32, columns: usize) -> Self {
-        let columns = columns as u32 % 4;
-        let (distance, near) = (ROW * rows + COLUMN * columns, cells(0b1111, 4 - columns));
-        Self(array!(b => {
-            (self.0[b].rotate_right(distance) & near) | (self.0[b].rotate_right(distance - ROW) & !near)
-        }))
+        Self(array!(b => rotated(InOrder(self.0[b]), rows, columns).0))
     }
 
     /// Rotates the rows whose bits are set in `rows` left by `columns`.
     #[inline(always)]
-    fn rotate_rows(self, rows: u32, columns: u32) -> Self {
+    fn rotate_rows(&mut self, rows: u32, columns: u32) {
         let (near, far, all) = (cells(rows, 4 - columns), cells(rows, columns), cells(rows, 4));
-        Self(array!(b => {
-            let x = self.0[b];
-            (x & !all) | (x >> (COLUMN * columns) & near) | (x & far) << (ROW - COLUMN * columns)
-        }))
+        repeat!(b in 8 => {
+            let (x, bits) = (self.0[b], COLUMN * columns);
+            self.0[b] = if columns == 2 {
+                let change = (x ^ x >> bits) & near;
+                x ^ change ^ change << bits
+            } else {
+                (x & !all) | (x >> bits & near) | (x & far) << (ROW - bits)
+            };
+        });
     }
 
     #[inline(always)]
     fn shift_rows(mut self, times: usize) -> Self {
         if times & 1 != 0 {
-            self = self.rotate_rows(0b1010, 1).rotate_rows(0b1100, 2);
+            self.rotate_rows(0b1010, 1);
         }
-        if times & 2 != 0 {
-            self = self.rotate_rows(0b1010, 2);
+        if times & 3 != 0 {
+            // Row r has `r * times` columns to go, less the one above.
+            self.rotate_rows([0b1100, 0b1010, 0b0110][times % 4 - 1], 2);
         }
         self
     }
@@ -123,10 +199,21 @@ impl Planes {
 
     /// With rows a, b, c, d: 2a + 3b + c + d = 2(a + b) + b + (c + d).
     #[inline(always)]
-    fn mix_columns(self, phase: usize) -> Self {
-        let below = self.rotated(1, phase);
-        let pair = self ^ below;
-        pair.doubled() ^ below ^ pair.rotated(2, 2 * phase)
+    fn mix_columns(mut self, phase: usize) -> Self {
+        shared_if_compact(
+            #[inline(always)]
+            || {
+                // Plane by plane, which needs the fewest registers.
+                let (top_pair, top_rest) = mix_plane(self.0[7], None, phase);
+                let mut previous = top_pair;
+                each!(b in 7 => {
+                    let doubled = if matches!(b, 1 | 3 | 4) { previous ^ top_pair } else { previous };
+                    (previous, InOrder(self.0[b])) = mix_plane(self.0[b], Some(doubled), phase);
+                });
+                self.0[7] = (top_rest ^ previous).0;
+            },
+        );
+        self
     }
 
     /// 14a + 11b + 13c + 9d is MixColumns of 5a + 4c.
@@ -136,10 +223,12 @@ impl Planes {
     }
 }
 
-/// Evaluates `$step` with the phase as a constant, so that masks and rotations are too.
+/// Evaluates `$step` with the phase as a constant, so that masks and rotations are too. The
+/// compact build has one copy for all phases.
 macro_rules! in_phase {
     ($phase:ident => $step:expr) => {
         match $phase % 4 {
+            _ if cfg!(aeadkit_compact) => $step,
             0 => {
                 let $phase = 0;
                 $step
@@ -173,7 +262,7 @@ impl<const N: usize> Rounds for Sliced<N> {
             Some(block) => (block >> (i % WORDS_PER_BLOCK * Plane::BITS as usize)) as Plane,
             None => 0,
         });
-        each!(step in { EXCHANGES.len() } => exchange(&mut words, EXCHANGES[step]));
+        transpose::<false>(&mut words);
         Planes(array!(b => words[WORD_OF_BIT[b]])).shift_rows(phase.wrapping_neg())
     }
 
@@ -181,7 +270,7 @@ impl<const N: usize> Rounds for Sliced<N> {
     fn leave(state: Planes, phase: usize) -> Lanes<N> {
         let (planes, mut words) = (state.shift_rows(phase).0, [0; 8]);
         each!(b in 8 => words[WORD_OF_BIT[b]] = planes[b]);
-        each!(step in { EXCHANGES.len() } => exchange(&mut words, EXCHANGES[EXCHANGES.len() - 1 - step]));
+        transpose::<true>(&mut words);
         Lanes(array!(block => {
             let mut lane = 0;
             each!(i in WORDS_PER_BLOCK => {
@@ -212,23 +301,23 @@ impl<const N: usize> Rounds for Sliced<N> {
 
     #[inline(always)]
     fn round(state: Planes, key: Planes, phase: usize) -> Planes {
-        let substituted = Planes(sbox::forward(state.0));
+        let substituted = state.substituted();
         in_phase!(phase => substituted.mix_columns(phase)) ^ key
     }
 
     #[inline(always)]
     fn last_round(state: Planes, key: Planes) -> Planes {
-        Planes(sbox::forward(state.0)) ^ key
+        state.substituted_apart() ^ key
     }
 
     #[inline(always)]
     fn inverse_round(state: Planes, key: Planes, phase: usize) -> Planes {
-        Self::unmix(Planes(sbox::inverse(state.0)), phase) ^ key
+        Self::unmix(state.unsubstituted(), phase) ^ key
     }
 
     #[inline(always)]
     fn inverse_last_round(state: Planes, key: Planes) -> Planes {
-        Planes(sbox::inverse(state.0)) ^ key
+        state.unsubstituted() ^ key
     }
 
     #[inline(always)]

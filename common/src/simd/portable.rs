@@ -1,5 +1,7 @@
 //! Vectors made of integers, for any CPU and either byte order.
 
+#[cfg(any(aeadkit_compact, not(target_pointer_width = "64")))]
+use super::lane_io::{read_lane, write_lane};
 use super::vector::{load_short_by_lanes, store_short_by_lanes};
 use super::{Bits, Simd, Vector, Word};
 use crate::{array, secret::Zero};
@@ -18,6 +20,17 @@ impl Simd for Portable {
     #[inline(never)]
     fn call<R>(body: impl FnOnce() -> R) -> R {
         body()
+    }
+}
+
+impl Portable {
+    /// Whether words are so narrow, or flash so dear, that a step on a block is worth a call.
+    pub(crate) const SHARES: bool = usize::BITS < 64 || cfg!(aeadkit_compact);
+
+    /// Runs `body` as a subroutine if `SHARED`, and else in line.
+    #[inline(always)]
+    pub(crate) fn call_if<const SHARED: bool, R>(body: impl FnOnce() -> R) -> R {
+        if const { SHARED } { Self::call(body) } else { body() }
     }
 }
 
@@ -80,15 +93,22 @@ impl<const N: usize> Bits for Lanes<N> {}
 impl<const N: usize> Vector for Lanes<N> {
     type Lane = Lanes<1>;
     const LANES: usize = N;
+    const EMULATED: bool = true;
 
     #[inline(always)]
     fn load(bytes: &[u8]) -> Self {
+        if cfg!(aeadkit_compact) {
+            return Self::load_nth(&bytes[..Self::BYTES], 0);
+        }
         let blocks = bytes[..Self::BYTES].as_chunks().0;
         Self(array!(i => u128::from_le_bytes(blocks[i])))
     }
 
     #[inline(always)]
     fn store(self, bytes: &mut [u8]) {
+        if cfg!(aeadkit_compact) {
+            return self.store_nth(&mut bytes[..Self::BYTES], 0);
+        }
         let blocks = bytes[..Self::BYTES].as_chunks_mut().0;
         crate::each!(i in N => blocks[i] = self.0[i].to_le_bytes());
     }
@@ -104,8 +124,40 @@ impl<const N: usize> Vector for Lanes<N> {
     }
 
     #[inline(always)]
+    #[cfg(any(aeadkit_compact, not(target_pointer_width = "64")))]
+    fn load_nth(bytes: &[u8], index: usize) -> Self {
+        Self(array!(i => read_lane(bytes.get(16 * (N * index + i)..).unwrap_or_default())))
+    }
+
+    #[inline(always)]
+    #[cfg(any(aeadkit_compact, not(target_pointer_width = "64")))]
+    fn store_nth(self, bytes: &mut [u8], index: usize) {
+        crate::each!(i in N => {
+            write_lane(bytes.get_mut(16 * (N * index + i)..).unwrap_or_default(), &self.lane(i));
+        });
+    }
+
+    #[inline(always)]
+    #[cfg(any(aeadkit_compact, not(target_pointer_width = "64")))]
+    fn first_bytes(len: usize) -> Self {
+        const ONES: &[u8; 16] = &[0xff; 16];
+        Self(array!(i => read_lane(&ONES[..len.saturating_sub(16 * i).min(16)])))
+    }
+
+    #[inline(always)]
     fn splat(lane: Lanes<1>) -> Self {
         Self([lane.0[0]; N])
+    }
+
+    /// Never a call, so that a constant block stays a constant.
+    #[inline(always)]
+    fn splat_block(block: &[u8; 16]) -> Self {
+        Self([u128::from_le_bytes(*block); N])
+    }
+
+    #[inline(always)]
+    fn to_block(self) -> [u8; 16] {
+        self.0[0].to_le_bytes()
     }
 
     #[inline(always)]

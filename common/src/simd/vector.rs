@@ -16,6 +16,8 @@ pub trait Vector: Bits + 'static {
     const LANES: usize;
     /// The size in bytes.
     const BYTES: usize = 16 * Self::LANES;
+    /// Whether a lane is only an integer.
+    const EMULATED: bool = false;
 
     // Memory
 

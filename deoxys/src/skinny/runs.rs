@@ -135,7 +135,9 @@ pub fn apply<S: Simd, W: Cells, const INVERSE: bool>(
     tweak: S::V128,
     mut io: Io<'_>,
 ) {
-    let (mut masks, mut state) = (Masks::default(), Secret::default());
+    // Not in a tuple, which would be a second copy on the stack.
+    let mut masks = Masks::default();
+    let mut state = Secret::default();
     masks.expand::<S, W>(
         key,
         tweak,
