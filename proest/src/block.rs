@@ -9,7 +9,11 @@ use core::ops::{BitXor, BitXorAssign, Deref, DerefMut};
 pub const PAD_MARKER: u8 = 0x80;
 
 /// The bytes of one state.
+///
+/// Small CPUs read unaligned bytes one by one, and would repeat each operation at every use. So
+/// there a block is aligned, and its operations are subroutines.
 #[derive(Clone, Copy)]
+#[cfg_attr(target_pointer_width = "32", repr(align(4)))]
 pub struct Block<P: Size>(pub Array<u8, P::Whole>);
 
 impl<P: Size> Block<P> {
@@ -41,8 +45,17 @@ impl<P: Size> Block<P> {
         &self[P::BYTES / 2..]
     }
 
+    #[cfg_attr(target_pointer_width = "64", inline(always))]
+    #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
+    fn add(&mut self, other: &Self) {
+        for (word, other) in self.as_chunks_mut().0.iter_mut().zip(other.as_chunks().0) {
+            *word = (usize::from_ne_bytes(*word) ^ usize::from_ne_bytes(*other)).to_ne_bytes();
+        }
+    }
+
     /// Multiplies by the polynomial whose coefficients are the bits of a public `factor`.
-    #[inline(always)]
+    #[cfg_attr(target_pointer_width = "64", inline(always))]
+    #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
     pub fn times(self, factor: u8) -> Self {
         let mut product = self;
         for bit in (0..factor.ilog2()).rev() {
@@ -65,9 +78,7 @@ impl<P: Size> Zero for Block<P> {
 impl<P: Size> BitXorAssign for Block<P> {
     #[inline(always)]
     fn bitxor_assign(&mut self, other: Self) {
-        for (word, other) in self.as_chunks_mut().0.iter_mut().zip(other.as_chunks().0) {
-            *word = (u64::from_ne_bytes(*word) ^ u64::from_ne_bytes(*other)).to_ne_bytes();
-        }
+        self.add(&other);
     }
 }
 

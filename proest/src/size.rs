@@ -1,14 +1,19 @@
 //! What tells the two permutations apart.
 
+use crate::permutation::{Pairs, Scalar, State};
 use aead::array::{Array, ArraySize};
 use aead::consts::{U32, U64};
 use aeadkit_common::internal::Word;
 use aeadkit_common::masks::{Double256, Double512};
 
+const MAX_ROUNDS: usize = 18;
+
 /// The parameters of one permutation.
 pub trait Size: Copy + 'static {
     /// One of the 16 lanes.
     type Lane: Word;
+    /// One state in general registers.
+    type Scalar: State<Self>;
     /// The size of the state.
     type Whole: ArraySize<ArrayType<u8>: Copy>;
 
@@ -16,8 +21,14 @@ pub trait Size: Copy + 'static {
     const BYTES: usize = 16 * Self::Lane::BYTES;
     /// How far each row rotates right, in even and in odd rounds.
     const SHIFTS: [[u32; 4]; 2];
-    /// One entry a round.
-    const CONSTANTS: &'static [RoundConstants];
+    /// The number of rounds.
+    const ROUNDS: usize;
+    /// The constants of even and odd lanes. Here and below, a 16-bit lane is held twice over.
+    const SEEDS: [u32; 2];
+    /// Both, rotated left by the index. Lane j gets `ROTATED_SEEDS[round + j][j % 2]`.
+    const ROTATED_SEEDS: &'static [[u32; 2]] = &rotated_seeds::<Self>();
+    /// By round.
+    const COLUMN_CONSTANTS: &'static [ColumnConstants; MAX_ROUNDS] = &column_constants::<Self>();
     /// The field's polynomial, without its leading term.
     const TAIL: u64;
 
@@ -31,9 +42,11 @@ pub struct P128;
 
 impl Size for P128 {
     type Lane = u16;
+    type Scalar = Pairs;
     type Whole = U32;
     const SHIFTS: [[u32; 4]; 2] = [[0, 2, 4, 6], [0, 1, 8, 9]];
-    const CONSTANTS: &[RoundConstants] = &constants::<Self, 16>([0x7581_7581, 0xb2c5_b2c5]);
+    const ROUNDS: usize = 16;
+    const SEEDS: [u32; 2] = [0x7581_7581, 0xb2c5_b2c5];
     const TAIL: u64 = Double256::TAIL;
 
     #[inline(always)]
@@ -48,9 +61,11 @@ pub struct P256;
 
 impl Size for P256 {
     type Lane = u32;
+    type Scalar = Scalar;
     type Whole = U64;
     const SHIFTS: [[u32; 4]; 2] = [[0, 4, 12, 26], [1, 24, 26, 31]];
-    const CONSTANTS: &[RoundConstants] = &constants::<Self, 18>([0x7581_7b9d, 0xb2c5_fef0]);
+    const ROUNDS: usize = MAX_ROUNDS;
+    const SEEDS: [u32; 2] = [0x7581_7b9d, 0xb2c5_fef0];
     const TAIL: u64 = Double512::TAIL;
 
     #[inline(always)]
@@ -59,25 +74,31 @@ impl Size for P256 {
     }
 }
 
-/// What AddConstants adds in one round. A 16-bit lane is held twice over.
+/// What AddConstants adds to each column, rotated back so that it can be added before ShiftPlanes.
 #[derive(Clone, Copy)]
 #[repr(align(16))]
-pub struct RoundConstants {
-    /// In the order of the lanes.
-    pub lanes: [u32; 16],
-    /// By columns, and rotated back so that they can be added before ShiftPlanes.
-    pub columns: [[[u8; 4]; 4]; 4],
+pub struct ColumnConstants(pub [[[u8; 4]; 4]; 4]);
+
+/// What AddConstants adds to a lane.
+pub const fn constant<P: Size>(round: usize, lane: usize) -> u32 {
+    P::SEEDS[lane % 2].rotate_left((round + lane) as u32)
 }
 
-const fn constants<P: Size, const ROUNDS: usize>(seeds: [u32; 2]) -> [RoundConstants; ROUNDS] {
-    let mut table = [RoundConstants { lanes: [0; 16], columns: [[[0; 4]; 4]; 4] }; ROUNDS];
-    let mut entry = 0;
-    while entry < 16 * ROUNDS {
+const fn rotated_seeds<P: Size>() -> [[u32; 2]; MAX_ROUNDS + 15] {
+    let (mut table, mut by) = ([[0; 2]; _], 0);
+    while by < table.len() {
+        table[by] = [P::SEEDS[0].rotate_left(by as u32), P::SEEDS[1].rotate_left(by as u32)];
+        by += 1;
+    }
+    table
+}
+
+const fn column_constants<P: Size>() -> [ColumnConstants; MAX_ROUNDS] {
+    let (mut table, mut entry) = ([ColumnConstants([[[0; 4]; 4]; 4]); _], 0);
+    while entry < 16 * P::ROUNDS {
         let (round, lane) = (entry / 16, entry % 16);
-        let constant = seeds[lane % 2].rotate_left((round + lane) as u32);
-        let unshifted = constant.rotate_left(P::SHIFTS[round % 2][lane / 4]);
-        table[round].lanes[lane] = constant;
-        table[round].columns[lane % 4][lane / 4] = unshifted.to_le_bytes();
+        let unshifted = constant::<P>(round, lane).rotate_left(P::SHIFTS[round % 2][lane / 4]);
+        table[round].0[lane % 4][lane / 4] = unshifted.to_le_bytes();
         entry += 1;
     }
     table

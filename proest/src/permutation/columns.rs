@@ -1,11 +1,11 @@
 //! One state in four vectors, each with the four lanes of a column.
 //!
-//! SubRows then does all rows at once, and a round is 29 instructions with AVX-512. As in `Scalar`,
-//! a 16-bit lane fills both halves of its word.
+//! SubRows then does all rows at once, and a round is 29 instructions with AVX-512. A 16-bit lane
+//! fills both halves of its word, so that rotating the word rotates the lane.
 
 use super::{State, sub_row};
 use crate::block::Block;
-use crate::size::{RoundConstants, Size};
+use crate::size::{ColumnConstants, Size};
 use aeadkit_common::internal::{Vector, Word, Zero, transpose_words};
 use aeadkit_common::{array, each};
 use core::marker::PhantomData;
@@ -34,8 +34,8 @@ fn mix_slices<V: Vector>(x: [V; 4], own: [V; 4]) -> [V; 4] {
 }
 
 #[inline(always)]
-fn add_constants<V: Vector>(x: [V; 4], constants: &RoundConstants) -> [V; 4] {
-    array!(c => x[c] ^ V::load(constants.columns[c].as_flattened()))
+fn add_constants<V: Vector>(x: [V; 4], constants: &ColumnConstants) -> [V; 4] {
+    array!(c => x[c] ^ V::load(constants.0[c].as_flattened()))
 }
 
 impl<P: Size, V: Vector> State<P> for Columns<P, V> {
@@ -75,7 +75,7 @@ impl<P: Size, V: Vector> State<P> for Columns<P, V> {
 
     #[inline(always)]
     fn permute(&mut self) {
-        for rounds in P::CONSTANTS.as_chunks::<2>().0 {
+        for rounds in P::COLUMN_CONSTANTS[..P::ROUNDS].as_chunks::<2>().0 {
             each!(parity in 2 => {
                 let x = sub_row(self.0);
                 let y = mix_slices(x, add_constants(x, &rounds[parity]));
@@ -86,7 +86,7 @@ impl<P: Size, V: Vector> State<P> for Columns<P, V> {
 
     #[inline(always)]
     fn invert(&mut self) {
-        for rounds in P::CONSTANTS.as_chunks::<2>().0.iter().rev() {
+        for rounds in P::COLUMN_CONSTANTS[..P::ROUNDS].as_chunks::<2>().0.iter().rev() {
             each!(step in 2 => {
                 let back = array!(row => (32 - P::SHIFTS[1 - step][row]) % 32);
                 let y = add_constants(array!(c => self.0[c].rotr_each_u32(back)), &rounds[1 - step]);

@@ -2,20 +2,22 @@
 
 use super::{State, mix, sub_row};
 use crate::block::Block;
-use crate::size::Size;
-use aeadkit_common::internal::{Bits, Packed, Simd, Vector, Word, Words, Zero};
-use aeadkit_common::{array, each};
+use crate::size::{P256, Size};
+use aeadkit_common::internal::{Bits, InOrder, Packed, Simd, Vector, Words, Zero};
+use aeadkit_common::{array, repeat};
 use core::marker::PhantomData;
 
 /// How one lane, or the same lane of many states, is held.
 pub trait Layout {
     /// The register.
     type Lane: Words;
-    /// Whether an XOR of three takes one instruction.
-    const TERNARY: bool;
 
     /// A round constant in every state.
     fn constant(word: u32) -> Self::Lane;
+    /// SubRows.
+    fn sub_rows(x: [Self::Lane; 16]) -> [Self::Lane; 16];
+    /// MixSlices.
+    fn mix_slices(x: [Self::Lane; 16]) -> [Self::Lane; 16];
 }
 
 /// A state in each word of the widest vectors.
@@ -23,11 +25,20 @@ pub struct Sliced<P, S>(PhantomData<(P, S)>);
 
 impl<P: Size, S: Simd> Layout for Sliced<P, S> {
     type Lane = Packed<P::Lane, S::Wide>;
-    const TERNARY: bool = S::TERNARY;
 
     #[inline(always)]
     fn constant(word: u32) -> Self::Lane {
         Packed::new(S::Wide::splat_word(word))
+    }
+
+    #[inline(always)]
+    fn sub_rows(x: [Self::Lane; 16]) -> [Self::Lane; 16] {
+        sub_rows(x)
+    }
+
+    #[inline(always)]
+    fn mix_slices(x: [Self::Lane; 16]) -> [Self::Lane; 16] {
+        if const { S::TERNARY } { mix::by_triples(x) } else { mix::by_pairs(x) }
     }
 }
 
@@ -37,19 +48,21 @@ fn sub_rows<T: Bits>(x: [T; 16]) -> [T; 16] {
     array!(j => rows[j / 4][j % 4])
 }
 
+/// The constants of an even round and the next.
 #[inline(always)]
-fn mix_slices<L: Layout>(x: [L::Lane; 16]) -> [L::Lane; 16] {
-    if const { L::TERNARY } { mix::by_triples(x) } else { mix::by_pairs(x) }
+fn constants<P: Size>(round: usize) -> &'static [[u32; 2]] {
+    &P::ROTATED_SEEDS[round..][..17]
 }
 
 /// The permutation.
 #[inline(always)]
 pub fn permute<P: Size, L: Layout>(state: &mut [L::Lane; 16]) {
     let mut x = *state;
-    for rounds in P::CONSTANTS.as_chunks::<2>().0 {
-        each!(parity in 2 => {
-            let (y, shifts) = (mix_slices::<L>(sub_rows(x)), P::SHIFTS[parity]);
-            x = array!(j => y[j].rotr(shifts[j / 4]) ^ L::constant(rounds[parity].lanes[j]));
+    for lap in 0..P::ROUNDS / 2 {
+        let constants = constants::<P>(2 * lap);
+        repeat!(parity in 2 => {
+            let (y, shifts) = (L::mix_slices(L::sub_rows(x)), &P::SHIFTS[parity]);
+            x = array!(j => y[j].rotr(shifts[j / 4]) ^ L::constant(constants[parity + j][j % 2]));
         });
     }
     *state = x;
@@ -59,56 +72,62 @@ pub fn permute<P: Size, L: Layout>(state: &mut [L::Lane; 16]) {
 #[inline(always)]
 pub fn invert<P: Size, L: Layout>(state: &mut [L::Lane; 16]) {
     let mut x = *state;
-    for rounds in P::CONSTANTS.as_chunks::<2>().0.iter().rev() {
-        each!(step in 2 => {
-            let (constants, shifts) = (&rounds[1 - step].lanes, P::SHIFTS[1 - step]);
-            let y = array!(j => (x[j] ^ L::constant(constants[j])).rotl(shifts[j / 4]));
-            x = sub_rows(mix_slices::<L>(y));
+    for lap in (0..P::ROUNDS / 2).rev() {
+        let constants = constants::<P>(2 * lap);
+        repeat!(step in 2 => {
+            let (constants, shifts) = (&constants[1 - step..], &P::SHIFTS[1 - step]);
+            let y = array!(j => (x[j] ^ L::constant(constants[j][j % 2])).rotl(shifts[j / 4]));
+            x = L::sub_rows(L::mix_slices(y));
         });
     }
     *state = x;
 }
 
-/// One state in general registers.
-///
-/// A 16-bit lane fills both halves of its word. Every step keeps it so, and rotating the word then
-/// rotates the lane: on ARM for free, inside the next instruction.
+/// One Prøst-256 state in general registers. ARM rotates a lane for free, as it adds the constant.
 #[derive(Clone, Copy)]
-pub struct Scalar<P>([u32; 16], PhantomData<P>);
+pub struct Scalar([u32; 16]);
 
-impl<P> Layout for Scalar<P> {
+impl Layout for Scalar {
     type Lane = u32;
-    const TERNARY: bool = false;
 
     #[inline(always)]
     fn constant(word: u32) -> u32 {
         word
     }
+
+    #[inline(always)]
+    fn sub_rows(x: [u32; 16]) -> [u32; 16] {
+        InOrder::leave(sub_rows(InOrder::enter(x)))
+    }
+
+    #[inline(always)]
+    fn mix_slices(x: [u32; 16]) -> [u32; 16] {
+        InOrder::leave(mix::by_pairs(InOrder::enter(x)))
+    }
 }
 
-impl<P: Size> State<P> for Scalar<P> {
+impl State<P256> for Scalar {
     #[inline(always)]
     fn load(bytes: &[u8]) -> Self {
-        let mut state = Self([0; 16], PhantomData);
-        for (word, bytes) in state.0.iter_mut().zip(bytes.chunks_exact(P::Lane::BYTES)) {
-            let lane = P::Lane::read_le(bytes).into() as u32;
-            *word = lane | lane.unbounded_shl(P::Lane::BITS);
+        let mut state = Self([0; 16]);
+        for (word, bytes) in state.0.iter_mut().zip(bytes.as_chunks().0) {
+            *word = u32::from_le_bytes(*bytes);
         }
         state
     }
 
     #[inline(always)]
-    fn to_block(&self) -> Block<P> {
+    fn to_block(&self) -> Block<P256> {
         let mut block = Block::zeroed();
-        for (&word, bytes) in self.0.iter().zip(block.chunks_exact_mut(P::Lane::BYTES)) {
-            P::Lane::truncate(word.into()).write_le(bytes);
+        for (word, bytes) in self.0.iter().zip(block.as_chunks_mut().0) {
+            *bytes = word.to_le_bytes();
         }
         block
     }
 
     #[inline(always)]
     fn add(&mut self, other: &Self) {
-        self.0.iter_mut().zip(other.0).for_each(|(word, other)| *word ^= other);
+        self.0.iter_mut().zip(&other.0).for_each(|(word, other)| *word ^= other);
     }
 
     #[inline(always)]
@@ -118,11 +137,11 @@ impl<P: Size> State<P> for Scalar<P> {
 
     #[inline(never)]
     fn permute(&mut self) {
-        permute::<P, Self>(&mut self.0);
+        permute::<P256, Self>(&mut self.0);
     }
 
     #[inline(never)]
     fn invert(&mut self) {
-        invert::<P, Self>(&mut self.0);
+        invert::<P256, Self>(&mut self.0);
     }
 }

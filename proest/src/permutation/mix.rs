@@ -3,52 +3,52 @@
 
 use aeadkit_common::internal::Bits;
 
-/// In 42 XORs, with at most 17 values live.
+/// In 42 XORs, in an order that spills little with 14 registers.
 #[inline(always)]
 pub fn by_pairs<T: Bits>(x: [T; 16]) -> [T; 16] {
     let [x0, x1, x2, x3, x4, x5, x6, x7, x8, x9, x10, x11, x12, x13, x14, x15] = x;
     let t0 = x8 ^ x12;
-    let t1 = x0 ^ x4;
-    let t2 = x5 ^ x11;
-    let t3 = t1 ^ x5;
-    let t4 = x0 ^ x8;
-    let t5 = t0 ^ t1;
-    let t6 = t0 ^ x1;
-    let t7 = t4 ^ x3;
-    let t8 = t7 ^ x7;
-    let t9 = t2 ^ t4;
-    let y5 = t9 ^ x15;
-    let t10 = x3 ^ x9;
-    let t11 = t10 ^ x10;
-    let t12 = x6 ^ x10;
-    let t13 = x6 ^ x13;
-    let y13 = t8 ^ x13;
-    let t14 = t5 ^ t12;
-    let t15 = t9 ^ t14;
-    let t16 = t3 ^ y5;
-    let t17 = t3 ^ x9;
-    let y14 = t17 ^ x14;
-    let t18 = t17 ^ x2;
-    let t19 = t2 ^ y14;
-    let t20 = t19 ^ x8;
-    let y4 = t11 ^ t20;
-    let t21 = t18 ^ t19;
-    let y11 = t21 ^ x1;
-    let y3 = t11 ^ t13;
-    let t22 = t15 ^ t21;
-    let y2 = t5 ^ t18;
-    let y6 = t6 ^ t13;
-    let y1 = t6 ^ t16;
-    let t23 = t5 ^ t8;
-    let y10 = t14 ^ y6;
-    let y15 = t15 ^ y1;
-    let y9 = t23 ^ x9;
-    let t24 = t22 ^ t23;
+    let t1 = x5 ^ x11;
+    let t2 = t0 ^ x1;
+    let t3 = x0 ^ x4;
+    let t4 = t0 ^ t3;
+    let t5 = t3 ^ x5;
+    let t6 = t5 ^ x9;
+    let t7 = t6 ^ x2;
+    let y14 = t6 ^ x14;
+    let y2 = t4 ^ t7;
+    let t8 = t1 ^ y14;
+    let t9 = t7 ^ t8;
+    let y11 = t9 ^ x1;
+    let t10 = x0 ^ x8;
+    let t11 = t1 ^ t10;
+    let y5 = t11 ^ x15;
+    let t12 = t8 ^ x8;
+    let t13 = t10 ^ x3;
+    let t14 = t5 ^ y5;
+    let t15 = x3 ^ x9;
+    let t16 = t15 ^ x10;
+    let t17 = t13 ^ x7;
+    let t18 = t4 ^ t17;
+    let y9 = t18 ^ x9;
+    let t19 = x6 ^ x10;
+    let t20 = t4 ^ t19;
+    let t21 = t11 ^ t20;
+    let t22 = t21 ^ t9;
+    let y4 = t16 ^ t12;
     let y12 = t22 ^ y4;
-    let t25 = t16 ^ y12;
-    let y8 = t8 ^ t25;
-    let y0 = t24 ^ t25;
-    let y7 = t24 ^ y3;
+    let t23 = t14 ^ y12;
+    let y8 = t17 ^ t23;
+    let t24 = x6 ^ x13;
+    let y3 = t16 ^ t24;
+    let y13 = t17 ^ x13;
+    let y6 = t2 ^ t24;
+    let y10 = t20 ^ y6;
+    let y1 = t2 ^ t14;
+    let t25 = t22 ^ t18;
+    let y7 = t25 ^ y3;
+    let y0 = t25 ^ t23;
+    let y15 = t21 ^ y1;
     [y0, y1, y2, y3, y4, y5, y6, y7, y8, y9, y10, y11, y12, y13, y14, y15]
 }
 

@@ -4,6 +4,10 @@
 mod columns;
 pub mod lanes;
 mod mix;
+mod pairs;
+
+pub use lanes::Scalar;
+pub use pairs::Pairs;
 
 use crate::block::Block;
 use crate::size::{P128, P256, Size};
@@ -11,7 +15,6 @@ use aeadkit_common::Backend;
 use aeadkit_common::internal::{Bits, Kernel, Simd, Vector};
 use columns::Columns;
 use core::marker::PhantomData;
-use lanes::Scalar;
 
 /// The S-box on the four lanes of a row. It is its own inverse.
 #[inline(always)]
@@ -68,7 +71,7 @@ impl<P: Size, W: Serial<P>> Kernel for WithState<P, W> {
         if const { suits_columns::<S>() } {
             self.0.run::<Columns<P, S::V128>>()
         } else {
-            self.0.run::<Scalar<P>>()
+            self.0.run::<P::Scalar>()
         }
     }
 }
