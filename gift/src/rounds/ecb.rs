@@ -51,7 +51,7 @@ impl<G: Variant, const INVERSE: bool> SerialJob for Few<'_, G, INVERSE> {
     #[inline(always)]
     fn run<C: Serial>(self, cipher: &C) {
         let Self { layout, mut io, .. } = self;
-        while const { !INVERSE } && io.len() >= 32 {
+        while const { !INVERSE && C::OVERLAPS } && io.len() >= 32 {
             let mut pair = io.take(32);
             let states = cipher.encrypt_two(array!(n => C::enter(layout, pair.load(n))));
             each!(n in 2 => pair.store(n, C::leave(layout, states[n])));

@@ -39,6 +39,9 @@ pub trait Serial {
     /// stay in this form while the data is converted off the critical path.
     type State: Copy + BitXor<Output = Self::State>;
 
+    /// Whether [`encrypt_two`](Self::encrypt_two) is any faster than two calls.
+    const OVERLAPS: bool = true;
+
     /// Changes a block to a state.
     fn enter(layout: Layout, block: Self::Block) -> Self::State;
     /// Changes a state to a block.

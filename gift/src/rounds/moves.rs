@@ -2,7 +2,8 @@
 
 use super::layout::delta_swap;
 use super::variant::Variant;
-use aeadkit_common::internal::{Vector, Words};
+use aeadkit_common::array;
+use aeadkit_common::internal::{Bits, Vector, Words};
 use core::marker::PhantomData;
 
 /// How a slice moves in the rounds of a row, or back: a rotation within groups of four columns.
@@ -36,6 +37,24 @@ impl<G: Variant, const ROW: usize, const SLICE: usize, const INVERSE: bool>
             },
             _ => rotate_groups(slice, 4 << Self::LOW_BIT, Self::BY << Self::LOW_BIT),
         }
+    }
+
+    /// `key ^ bits(slice)`, for CPUs that shift one operand of an XOR for free.
+    #[inline(always)]
+    fn bits_onto(key: u32, slice: u32) -> u32 {
+        let (size, by) = (4 << Self::LOW_BIT, Self::BY << Self::LOW_BIT);
+        let (size, by) = match (Self::LOW_BIT, Self::BY) {
+            (4, 2) => (2, 1),
+            // ARM has an instruction for the third.
+            (_, 0) | (3 | 4, _) | (2, 2) => return key ^ Self::bits(slice),
+            _ => (size, by),
+        };
+        // Hidden, or the shifts would move ahead of the masks, where they are no longer free.
+        let mask = u32::MAX / ((1 << size) - 1) * ((1 << by) - 1);
+        let wrapping = (slice & mask).opaque();
+        // On 32-bit ARM a second mask may cost a load, and elsewhere it shortens the chain.
+        let rest = if usize::BITS < 64 { slice ^ wrapping } else { (slice & !mask).opaque() };
+        (key ^ rest >> by).opaque() ^ wrapping << (size - by)
     }
 
     /// Moves a slice that has a byte for each column, the even columns apart from the odd ones.
@@ -76,6 +95,21 @@ pub fn move_bits<G: Variant, const ROW: usize, const INVERSE: bool>(
         Move::<G, ROW, 1, INVERSE>::bits(b),
         Move::<G, ROW, 2, INVERSE>::bits(c),
         Move::<G, ROW, 3, INVERSE>::bits(d),
+    ]
+}
+
+/// Moves all four slices forwards, and adds `key`.
+#[inline(always)]
+pub fn move_and_add<G: Variant, const ROW: usize>(slices: [u32; 4], key: [u32; 4]) -> [u32; 4] {
+    if const { !cfg!(any(target_arch = "arm", target_arch = "aarch64")) } {
+        let moved = move_bits::<G, ROW, false>(slices);
+        return array!(j => moved[j] ^ key[j]);
+    }
+    [
+        Move::<G, ROW, 0, false>::bits_onto(key[0], slices[0]),
+        Move::<G, ROW, 1, false>::bits_onto(key[1], slices[1]),
+        Move::<G, ROW, 2, false>::bits_onto(key[2], slices[2]),
+        Move::<G, ROW, 3, false>::bits_onto(key[3], slices[3]),
     ]
 }
 

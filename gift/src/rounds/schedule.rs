@@ -3,7 +3,7 @@
 use super::variant::{MAX_LAPS, MAX_ROWS, Variant};
 use aead::{array::Array, consts::U16};
 use aeadkit_common::internal::{Block, Secret, Vector, Words};
-use aeadkit_common::{Backend, each};
+use aeadkit_common::{Backend, repeat};
 use core::marker::PhantomData;
 
 /// The bytes of one row's keys.
@@ -44,7 +44,7 @@ impl<G: Variant> Schedule<G> {
                 register = [u32::from(high) << 16 | u32::from(low), k0, k1, k2];
             }
         }
-        each!(row in MAX_ROWS => if row < G::ROWS {
+        repeat!(row in MAX_ROWS => if row < G::ROWS {
             for word in self.rows[row].as_chunks_mut().0 {
                 *word = G::reorder(row, u32::from_le_bytes(*word)).to_le_bytes();
             }

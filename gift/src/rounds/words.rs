@@ -1,10 +1,10 @@
 //! A slice in each of four general registers.
 
 use super::layout::{BYTE_OF_SLICE, bytes_to_nibbles, nibbles_to_bytes};
-use super::moves::move_bits;
+use super::moves::{move_and_add, move_bits};
 use super::variant::{Variant, each_row};
 use super::{Layout, Schedule, Serial, sbox};
-use aeadkit_common::internal::{Block, Simd, Vector};
+use aeadkit_common::internal::{Block, InOrder, Simd, Vector};
 use aeadkit_common::{array, each};
 use core::{marker::PhantomData, ops::BitXor};
 
@@ -21,12 +21,12 @@ impl BitXor for Slices {
 }
 
 impl Slices {
-    #[inline]
+    #[inline(always)]
     fn from_be_bytes(block: Block) -> Self {
         Self(array!(j => u32::from_be_bytes(block.as_chunks().0[j])))
     }
 
-    #[inline]
+    #[inline(always)]
     fn to_be_bytes(self) -> Block {
         let mut block = [0; 16];
         each!(j in 4 => block.as_chunks_mut().0[j] = self.0[j].to_be_bytes());
@@ -34,18 +34,30 @@ impl Slices {
     }
 
     /// Each word of the block holds one byte of every slice.
-    #[inline]
+    #[inline(always)]
     fn from_nibbles(block: Block) -> Self {
-        let words = Self::from_be_bytes(block).0.map(|word| nibbles_to_bytes(word).to_le_bytes());
-        Self(BYTE_OF_SLICE.map(|byte| u32::from_be_bytes(words.map(|word| word[byte]))))
+        let Self(words) = Self::from_be_bytes(block);
+        let by_byte = transpose_bytes(array!(i => nibbles_to_bytes(words[3 - i])));
+        Self(array!(slice => by_byte[BYTE_OF_SLICE[slice]]))
     }
 
-    #[inline]
+    #[inline(always)]
     fn to_nibbles(self) -> Block {
-        let slices = BYTE_OF_SLICE.map(|slice| self.0[slice].to_be_bytes());
-        Self(array!(i => bytes_to_nibbles(u32::from_le_bytes(slices.map(|slice| slice[i])))))
-            .to_be_bytes()
+        let words = transpose_bytes(array!(byte => self.0[BYTE_OF_SLICE[byte]]));
+        Self(array!(i => bytes_to_nibbles(words[3 - i]))).to_be_bytes()
     }
+}
+
+/// Exchanges byte i of `words[j]` with byte j of `words[i]`.
+#[inline(always)]
+fn transpose_bytes(mut words: [u32; 4]) -> [u32; 4] {
+    each!(step in 2 => each!(i in 4 => if i >> step & 1 == 0 {
+        let (other, distance) = (i | 1 << step, 8 << step);
+        let change = (words[i] >> distance ^ words[other]) & [0x00ff_00ff, 0x0000_ffff][step];
+        words[i] ^= change << distance;
+        words[other] ^= change;
+    }));
+    words
 }
 
 /// See [`sbox`].
@@ -72,8 +84,8 @@ fn encrypt<G: Variant, const N: usize>(key: &Schedule<G>, states: [Slices; N]) -
     let mut states: [_; N] = array!(n => (states[n] ^ COMPLEMENT).0);
     for lap in 0..G::LAPS {
         each_row!(ROW => each!(n in N => {
-            let moved = move_bits::<G, ROW, false>(sbox::forward(states[n], None));
-            states[n] = (Slices(moved) ^ round_key(key, ROW, lap)).0;
+            let substituted = InOrder::leave(sbox::forward(InOrder::enter(states[n]), None));
+            states[n] = move_and_add::<G, ROW>(substituted, round_key(key, ROW, lap).0);
         }));
     }
     array!(n => Slices(states[n]) ^ COMPLEMENT)
@@ -94,6 +106,8 @@ fn decrypt<G: Variant>(key: &Schedule<G>, state: Slices) -> Slices {
 impl<S: Simd, G: Variant> Serial for Scalar<'_, S, G> {
     type Block = S::V128;
     type State = Slices;
+    /// Smaller CPUs have neither the registers nor the idle units for a second state.
+    const OVERLAPS: bool = usize::BITS >= 64 && !cfg!(aeadkit_compact);
 
     #[inline(always)]
     fn enter(layout: Layout, block: S::V128) -> Slices {
@@ -105,7 +119,7 @@ impl<S: Simd, G: Variant> Serial for Scalar<'_, S, G> {
 
     #[inline(always)]
     fn leave(layout: Layout, state: Slices) -> S::V128 {
-        Vector::load(&match layout {
+        Vector::splat_block(&match layout {
             Layout::Slices => state.to_be_bytes(),
             Layout::Nibbles => state.to_nibbles(),
         })
@@ -118,8 +132,7 @@ impl<S: Simd, G: Variant> Serial for Scalar<'_, S, G> {
 
     #[inline(always)]
     fn encrypt_two(&self, states: [Slices; 2]) -> [Slices; 2] {
-        // Smaller CPUs have neither the registers nor the idle units for a second state.
-        if const { usize::BITS < 64 || cfg!(aeadkit_compact) } {
+        if const { !Self::OVERLAPS } {
             return [self.encrypt(states[0]), self.encrypt(states[1])];
         }
         encrypt(self.0, states)
