@@ -2,7 +2,7 @@
 
 use aeadkit_common::internal::square::{self, Mix, Row};
 use aeadkit_common::internal::{Bits, Kernel, Simd, Vector, Words};
-use aeadkit_common::{array, each};
+use aeadkit_common::{array, each, repeat};
 
 pub const BLOCK: usize = 64;
 
@@ -90,10 +90,15 @@ impl Compress<'_> {
                 ..8 => u32::read_le(&self.chain[4 * i..]),
                 _ => lower[i / 4 - 2][i % 4],
             });
-            each!(round in 10 => {
+            // Some 32-bit CPUs read an unaligned word by bytes, and must not do so in every round.
+            let words: [u32; 16] = array!(i => word(block, i as u8));
+            repeat!(round in 10 => {
                 let g = G(
                     #[inline(always)]
-                    |call: usize, half: usize| word(block, SIGMA[round][2 * call + half]),
+                    |call: usize, half: usize| match SIGMA[round][2 * call + half] {
+                        index if usize::BITS < 64 => words[usize::from(index % 16)],
+                        index => word(block, index),
+                    },
                 );
                 square::round(&mut v, &g, TOGETHER);
             });
