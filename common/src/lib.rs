@@ -1,5 +1,9 @@
 #![no_std]
 #![cfg_attr(docsrs, feature(doc_cfg))]
+#![cfg_attr(
+    all(aeadkit_nightly, target_arch = "arm", target_feature = "neon"),
+    feature(stdarch_arm_neon_intrinsics, arm_target_feature)
+)]
 #![doc = include_str!("../README.md")]
 
 mod aes;

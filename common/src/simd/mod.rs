@@ -21,35 +21,26 @@ pub(crate) use words::opaque;
 pub use words::{Bits, Packed, Word, Words};
 
 // Soft-float and kernel targets have the architecture but not the registers.
-#[cfg(all(
-    target_arch = "x86_64",
-    target_feature = "sse2",
-    not(any(miri, aeadkit_backend = "portable"))
-))]
-#[path = "x86/mod.rs"]
-pub(crate) mod native;
-
-#[cfg(all(
-    target_arch = "aarch64",
-    target_feature = "neon",
-    target_endian = "little",
-    not(any(miri, aeadkit_backend = "portable"))
-))]
-#[path = "aarch64/mod.rs"]
-pub(crate) mod native;
-
-#[cfg(any(
-    miri,
-    aeadkit_backend = "portable",
-    not(any(
-        all(target_arch = "x86_64", target_feature = "sse2"),
-        all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"),
-    ))
-))]
-pub(crate) mod native {
-    use super::Portable;
-
-    super::levels! {}
+cfg_if::cfg_if! {
+    if #[cfg(any(miri, aeadkit_backend = "portable", target_endian = "big"))] {
+        #[path = "plain.rs"]
+        pub(crate) mod native;
+    } else if #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))] {
+        #[path = "x86/mod.rs"]
+        pub(crate) mod native;
+    } else if #[cfg(all(target_arch = "aarch64", target_feature = "neon"))] {
+        #[path = "aarch64/mod.rs"]
+        pub(crate) mod native;
+    } else if #[cfg(all(target_arch = "arm", target_feature = "neon", aeadkit_nightly))] {
+        #[path = "arm/nightly.rs"]
+        pub(crate) mod native;
+    } else if #[cfg(all(target_arch = "arm", any(target_os = "linux", target_os = "android")))] {
+        #[path = "arm/stable.rs"]
+        pub(crate) mod native;
+    } else {
+        #[path = "plain.rs"]
+        pub(crate) mod native;
+    }
 }
 
 /// A CPU level, as a kernel sees it.
@@ -68,6 +59,8 @@ pub trait Simd: Copy + 'static {
     /// Whether `Vector::map_bits` and `Vector::permute_bytes` take one instruction at any width,
     /// and 16-bit rotation too (GFNI, VBMI and VBMI2).
     const GFNI: bool = false;
+    /// Whether this is 32-bit ARM and assembly routines may use NEON.
+    const NEON_ASSEMBLY: bool = false;
 
     /// Runs `body` in a function of its own that has this level's features.
     ///
@@ -80,6 +73,9 @@ pub trait Simd: Copy + 'static {
 pub trait Kernel {
     /// What the work returns.
     type Output;
+    /// Whether the work looks at `Simd::NEON_ASSEMBLY`. If not, a level that has nothing else to
+    /// offer shares the portable code.
+    const HAS_ASSEMBLY: bool = false;
 
     /// Does the work. Mark it, and all that it calls, `#[inline(always)]`.
     fn run<S: Simd>(self) -> Self::Output;
@@ -139,6 +135,15 @@ use levels;
 
 #[inline(always)]
 fn enter<S: Simd, K: Kernel>(kernel: &mut Option<K>) -> K::Output {
+    if const { S::NEON_ASSEMBLY && S::REGISTERS == 0 && !K::HAS_ASSEMBLY } {
+        enter_level::<Portable, K>(kernel)
+    } else {
+        enter_level::<S, K>(kernel)
+    }
+}
+
+#[inline(always)]
+fn enter_level<S: Simd, K: Kernel>(kernel: &mut Option<K>) -> K::Output {
     S::call(
         #[inline(always)]
         move || kernel.take().expect("one level runs it").run::<S>(),

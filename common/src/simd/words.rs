@@ -114,6 +114,10 @@ macro_rules! scalar_words {
         impl Bits for $word {
             #[inline(always)]
             fn opaque(self) -> Self {
+                // Widened to an address, a narrow word would cost AArch64 a move each time.
+                if size_of::<Self>() <= 4 && cfg!(target_arch = "aarch64") {
+                    return opaque_u32(self as u32) as Self;
+                }
                 if size_of::<Self>() > size_of::<usize>() {
                     let (low, high) = (self as usize, (self as u64 >> 32) as usize);
                     return (opaque(low) as u64 | (opaque(high) as u64) << 32) as Self;
@@ -193,6 +197,17 @@ pub(crate) fn opaque(mut value: usize) -> usize {
     // SAFETY: the template is a comment.
     unsafe {
         core::arch::asm!("/* {0} */", inout(reg) value, options(pure, nomem, nostack, preserves_flags));
+    }
+    value
+}
+
+#[inline(always)]
+#[allow(unsafe_code, unused_mut)]
+fn opaque_u32(mut value: u32) -> u32 {
+    #[cfg(all(not(miri), target_arch = "aarch64"))]
+    // SAFETY: the template is a comment.
+    unsafe {
+        core::arch::asm!("/* {0:w} */", inout(reg) value, options(pure, nomem, nostack, preserves_flags));
     }
     value
 }

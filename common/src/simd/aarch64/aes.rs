@@ -1,6 +1,6 @@
 //! The AES extension.
 
-use super::extensions::{aesd, aese, aesimc, aesmc};
+use super::instructions::{aesd, aese, aesimc, aesmc};
 use super::{Cpu, Neon, NeonAes, NeonSha3Aes, vector::Q};
 use crate::aes::{Aes, ByteRounds, Shuffled};
 use core::marker::PhantomData;

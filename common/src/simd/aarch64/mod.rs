@@ -2,7 +2,8 @@
 #![allow(unsafe_code)]
 
 mod aes;
-mod extensions;
+mod instructions;
+#[path = "../neon.rs"]
 mod vector;
 
 use super::{Portable, Simd};

@@ -1,10 +1,10 @@
-//! `Vector` on a NEON register.
+//! `Vector` on a NEON register, for AArch64 and for 32-bit ARM.
 
 use super::Cpu;
-use super::extensions::{bcax, eor3, pmull2};
+use super::instructions::*;
 use crate::secret::Zero;
 use crate::simd::{Bits, Vector, Word, vector as by};
-use core::arch::{aarch64::*, asm};
+use core::arch::asm;
 use core::marker::PhantomData;
 use core::ops::{BitAnd, BitOr, BitXor, Not};
 
@@ -34,6 +34,19 @@ macro_rules! by_word {
             16 => neon!($h $arguments),
             32 => neon!($s $arguments),
             _ => neon!($d $arguments),
+        }
+    };
+}
+
+/// Passes a register through assembly that does nothing.
+macro_rules! hide {
+    ($register:expr $(, $option:ident)?) => {
+        // SAFETY: the template is a comment.
+        unsafe {
+            #[cfg(target_arch = "aarch64")]
+            asm!("/* {0:v} */", inout(vreg) $register, options($($option,)? nomem, nostack, preserves_flags));
+            #[cfg(target_arch = "arm")]
+            asm!("/* {0} */", inout(qreg) $register, options($($option,)? nomem, nostack, preserves_flags));
         }
     };
 }
@@ -69,6 +82,7 @@ impl<C: Cpu> Zero for Q<C> {
 }
 
 impl<C: Cpu> Bits for Q<C> {
+    #[cfg(target_arch = "aarch64")]
     #[inline(always)]
     fn xor3(self, b: Self, c: Self) -> Self {
         if !C::TERNARY {
@@ -78,6 +92,7 @@ impl<C: Cpu> Bits for Q<C> {
         Self(unsafe { eor3(self.0, b.0, c.0) }, PhantomData)
     }
 
+    #[cfg(target_arch = "aarch64")]
     #[inline(always)]
     fn xor_and_not(self, b: Self, c: Self) -> Self {
         if !C::TERNARY {
@@ -94,19 +109,13 @@ impl<C: Cpu> Bits for Q<C> {
 
     #[inline(always)]
     fn opaque(mut self) -> Self {
-        // SAFETY: the template is a comment.
-        unsafe {
-            asm!("/* {0:v} */", inout(vreg) self.0, options(pure, nomem, nostack, preserves_flags))
-        };
+        hide!(self.0, pure);
         self
     }
 
     #[inline(always)]
     fn settle(mut self) -> Self {
-        // SAFETY: the template is a comment.
-        unsafe {
-            asm!("/* {0:v} */", inout(vreg) self.0, options(nomem, nostack, preserves_flags))
-        };
+        hide!(self.0);
         self
     }
 }
@@ -234,7 +243,8 @@ impl<C: Cpu> Vector for Q<C> {
             (16, 8) => neon!(vrev16q_u8(self)),
             (32, 16) => neon!(vrev32q_u16(self)),
             (64, 32) => neon!(vrev64q_u32(self)),
-            _ if count.is_multiple_of(8) => {
+            // On 32-bit ARM a shuffle takes two instructions as well, and a register too.
+            _ if count.is_multiple_of(8) && cfg!(target_arch = "aarch64") => {
                 self.shuffle_bytes(Self::splat_u128(by::byte_rotation::<W>(count / 8)).opaque())
             }
             _ => self.rotr_by_insertion::<W>(count),
@@ -263,6 +273,7 @@ impl<C: Cpu> Vector for Q<C> {
         by::permute_u32_by_bytes(self, indices)
     }
 
+    #[cfg(target_arch = "aarch64")]
     #[inline(always)]
     fn carryless_mul(self, factor: u8) -> Self {
         if !C::AES {

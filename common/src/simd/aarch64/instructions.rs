@@ -1,9 +1,9 @@
-//! The instructions beyond plain NEON.
+//! The intrinsics of AArch64.
 //!
-//! These intrinsics insist on a caller that enables their feature. The generic code cannot, so it
+//! Those beyond NEON insist on a caller that enables their feature. The generic code cannot, so it
 //! calls these, which are inlined once that code has been inlined into a token's function.
 
-use core::arch::aarch64::*;
+pub use core::arch::aarch64::*;
 
 macro_rules! instructions {
     ($($feature:literal $name:ident($($register:ident),*) = $body:expr;)*) => {$(

@@ -1,0 +1,5 @@
+//! The levels of a target that has only the portable one.
+
+use super::Portable;
+
+super::levels! {}
