@@ -63,7 +63,9 @@ struct LanesPay;
 
 impl LanesPay {
     const fn at<S: Simd>() -> bool {
-        S::REGISTERS > 0
+        // Two lanes lose to AArch64's general registers, which rotate for free. So do two with
+        // XAR, EOR3 and BCAX, which Neoverse cores run in one pipeline only.
+        S::REGISTERS > 0 && !cfg!(target_arch = "aarch64")
     }
 }
 

@@ -4,7 +4,7 @@ use crate::permutation::{State, state_of};
 use crate::sponge::Format;
 use crate::word::StateWord;
 use aeadkit_common::internal::{Bits, Block, Zero};
-use aeadkit_common::{array, each};
+use aeadkit_common::{array, repeat};
 
 /// A key of any of the ciphers, cut into words as each step needs it.
 #[derive(Clone, Copy)]
@@ -56,21 +56,21 @@ impl KeyWords {
     /// The key addition after the first permutation.
     #[inline(always)]
     pub fn add_to_end<T: StateWord>(&self, state: &mut State<T>) {
-        each!(i in 3 => state[2 + i].add_word(self.right_aligned[i]));
+        repeat!(i in 3 => state[2 + i].add_word(self.right_aligned[i]));
     }
 
     /// The key addition before the last permutation.
     #[inline(always)]
     pub fn add_after_rate<T: StateWord, F: Format>(&self, state: &mut State<T>) {
         let capacity = &mut state[F::RATE / 8..];
-        each!(i in 3 => capacity[i].add_word(self.left_aligned[i]));
+        repeat!(i in 3 => capacity[i].add_word(self.left_aligned[i]));
     }
 
     /// The tag, from the state after the last permutation.
     #[inline(always)]
     pub fn tag<T: StateWord, F: Format>(&self, state: &State<T>) -> Block {
         let mut tag = [0; 16];
-        each!(i in 2 => F::write(state[3 + i].opaque().get() ^ self.right_aligned[1 + i], &mut tag, i));
+        repeat!(i in 2 => F::write(state[3 + i].opaque().get() ^ self.right_aligned[1 + i], &mut tag, i));
         tag
     }
 }

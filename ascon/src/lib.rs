@@ -1,11 +1,14 @@
 #![no_std]
-#![forbid(unsafe_code)]
+#![cfg_attr(not(target_arch = "arm"), forbid(unsafe_code))]
 #![cfg_attr(docsrs, feature(doc_cfg))]
 #![doc = include_str!("../README.md")]
 
+#[cfg(target_arch = "arm")]
+mod arm;
 mod batch;
 mod cipher;
 mod hash;
+mod interleaved;
 mod key;
 mod lanes;
 mod permutation;

@@ -17,22 +17,29 @@ pub const fn state_of([x0, x1, x2, x3, x4]: [u64; 5]) -> State<u64> {
 }
 
 /// The round constants, complemented.
-const CONSTANTS: [u64; 12] =
+pub const CONSTANTS: [u64; 12] =
     [!0xf0, !0xe1, !0xd2, !0xc3, !0xb4, !0xa5, !0x96, !0x87, !0x78, !0x69, !0x5a, !0x4b];
 
 /// Runs the last `rounds` of the twelve rounds: 6, 8 or 12.
 #[inline(always)]
 pub fn permute<T: StateWord>(state: &mut State<T>, rounds: usize) {
-    let constants = &CONSTANTS[12 - rounds..];
-    if const { T::IS_VECTOR } {
+    if const { cfg!(aeadkit_compact) } {
+        for i in 12 - rounds..12 {
+            round(state, T::constant(i));
+        }
+    } else if const { T::IS_VECTOR } {
         // Counting runs in the scalar units, which are idle.
-        for pair in constants.as_chunks::<2>().0 {
+        for pair in CONSTANTS[12 - rounds..].as_chunks::<2>().0 {
             each!(i in 2 => round(state, T::new(pair[i])));
         }
     } else {
-        each!(i in 12 => if let Some(&constant) = constants.get(i) {
-            round(state, T::new(constant));
-        });
+        if rounds > 6 {
+            if rounds > 8 {
+                each!(i in 4 => round(state, T::constant(i)));
+            }
+            each!(i in 2 => round(state, T::constant(4 + i)));
+        }
+        each!(i in 6 => round(state, T::constant(6 + i)));
     }
 }
 

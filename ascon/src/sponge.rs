@@ -1,10 +1,10 @@
 //! The sponge that every Ascon cipher and hash is built on.
 
 use crate::permutation::{State, permute};
-use crate::word::StateWord;
+use crate::word::{HAS_SHORT_REGISTERS, StateWord};
 use aeadkit_common::internal::scheduler::Data;
-use aeadkit_common::internal::{Io, Simd, Vector, Words, wipe};
-use aeadkit_common::{array, each};
+use aeadkit_common::internal::{Block, Io, Simd, Vector, Words, wipe};
+use aeadkit_common::{array, repeat};
 use core::marker::PhantomData;
 
 /// How a member of the family feeds the permutation.
@@ -82,6 +82,16 @@ impl<S: Simd, T: StateWord, F: Format> Sponge<S, T, F> {
 
     #[inline(always)]
     fn blocks<D: Data, const DECRYPT: bool>(state: &mut State<T>, data: &mut D) {
+        #[cfg(target_arch = "arm")]
+        if const { S::NEON_ASSEMBLY } {
+            let mut x = array!(i => state[i].get());
+            crate::arm::neon::blocks::<S, F, D, DECRYPT>(&mut x, data);
+            *state = array!(i => T::new(x[i]));
+            return wipe(&mut x);
+        }
+        if const { T::SHARES_ROUNDS } {
+            return Self::blocks_in_memory(state, data, DECRYPT);
+        }
         if data.input().len() < F::RATE {
             return;
         }
@@ -98,10 +108,25 @@ impl<S: Simd, T: StateWord, F: Format> Sponge<S, T, F> {
         );
     }
 
+    #[inline(always)]
+    fn blocks_in_memory<D: Data>(state: &mut State<T>, data: &mut D, decrypt: bool) {
+        S::call(
+            #[inline(always)]
+            move || {
+                let mut rest = core::mem::replace(data, D::empty());
+                while rest.input().len() >= F::RATE {
+                    Self::whole_block(state, &mut rest, decrypt);
+                    T::permute_stored::<S>(state, F::ROUNDS);
+                }
+                *data = rest;
+            },
+        );
+    }
+
     /// Takes in the first block of `data`. No permutation follows.
     #[inline(always)]
     pub fn whole_block<D: Data>(state: &mut State<T>, data: &mut D, decrypt: bool) {
-        each!(i in 2 => if i < F::RATE / 8 {
+        repeat!(i in 2 => if i < F::RATE / 8 {
             let output = exchange(&mut state[i], T::new(F::read(data.input(), i)), decrypt);
             if D::WRITABLE {
                 F::write(output.get(), data.output(), i);
@@ -113,6 +138,9 @@ impl<S: Simd, T: StateWord, F: Format> Sponge<S, T, F> {
     /// Takes in less than a block, and the padding. No permutation follows.
     #[inline(always)]
     pub fn last_block<D: Data>(state: &mut State<T>, data: &mut D, decrypt: bool) {
+        if const { HAS_SHORT_REGISTERS } {
+            return Self::last_block_by_bytes(state, data, decrypt);
+        }
         let len = data.input().len() % F::RATE;
         let mut plain = S::V128::load_nth(&data.input()[..len], 0);
         if D::WRITABLE && len > 0 {
@@ -123,7 +151,25 @@ impl<S: Simd, T: StateWord, F: Format> Sponge<S, T, F> {
                 plain = output & S::V128::first_bytes(len);
             }
         }
-        Self::add_block(state, plain ^ S::V128::byte_at(len, F::PADDING));
+        Self::add_block(state, &(plain ^ S::V128::byte_at(len, F::PADDING)).to_block());
+    }
+
+    /// Shifts of 128 bits would take such a CPU more time and more code than these loops.
+    #[inline(always)]
+    fn last_block_by_bytes<D: Data>(state: &mut State<T>, data: &mut D, decrypt: bool) {
+        let (len, mut plain, mut rate) = (data.input().len() % F::RATE, [0; 16], [0; 16]);
+        if D::WRITABLE && len > 0 {
+            repeat!(i in 2 => if i < F::RATE / 8 { F::write(state[i].get(), &mut rate, i) });
+        }
+        for i in 0..len {
+            let input = data.input()[i];
+            plain[i] = if decrypt { input ^ rate[i] } else { input };
+            if D::WRITABLE {
+                data.output()[i] = input ^ rate[i];
+            }
+        }
+        plain[len] = F::PADDING;
+        Self::add_block(state, &plain);
     }
 
     /// Absorbs a piece of any length, where `position` bytes of the block have come before.
@@ -143,37 +189,41 @@ impl<S: Simd, T: StateWord, F: Format> Sponge<S, T, F> {
     /// XORs `bytes` into the rate from `position` on. They must not reach past the block.
     #[inline(always)]
     pub fn add_bytes(state: &mut State<T>, position: usize, bytes: &[u8]) {
-        let block = S::V128::load_nth(bytes, 0).shift_bytes_up(position);
-        Self::add_block(state, block);
+        let mut block = [0; 16];
+        if const { HAS_SHORT_REGISTERS } {
+            block[position..][..bytes.len()].copy_from_slice(bytes);
+        } else {
+            block = S::V128::load_nth(bytes, 0).shift_bytes_up(position).to_block();
+        }
+        Self::add_block(state, &block);
     }
 
     #[inline(always)]
-    fn add_block(state: &mut State<T>, block: S::V128) {
-        let block = block.to_block();
-        each!(i in 2 => if i < F::RATE / 8 {
-            state[i].add_word(F::read(&block, i));
+    fn add_block(state: &mut State<T>, block: &Block) {
+        repeat!(i in 2 => if i < F::RATE / 8 {
+            state[i].add_word(F::read(block, i));
         });
     }
 
     /// The permutation that follows a block.
     #[inline(always)]
     pub fn next_block(state: &mut State<T>) {
-        Self::absorb_blocks(state, &mut &[0; 16][..F::RATE]);
+        if const { T::SHARES_ROUNDS && !S::NEON_ASSEMBLY } {
+            T::permute_stored::<S>(state, F::ROUNDS);
+        } else {
+            Self::absorb_blocks(state, &mut &[0; 16][..F::RATE]);
+        }
     }
 }
 
 /// The permutation with all twelve rounds, in one copy for every format.
 #[inline(always)]
 pub fn permute_fully<S: Simd, T: StateWord>(state: &mut State<T>) {
-    S::call(
-        #[inline(always)]
-        || {
-            let mut x = *state;
-            permute(&mut x, 12);
-            // Hidden, or the optimiser works back from the stores and vectorises the last round.
-            each!(i in 5 => state[i] = x[i].opaque());
-        },
-    );
+    if const { S::NEON_ASSEMBLY } {
+        Sponge::<S, T, Shape<8, 12, false>>::next_block(state);
+    } else {
+        T::permute_stored::<S>(state, 12);
+    }
 }
 
 /// Runs `body` on a stored state, in the words `T`.

@@ -75,6 +75,11 @@ impl<'a> Io<'a> {
         unsafe { slice::from_raw_parts_mut(self.output, self.len) }
     }
 
+    #[inline(always)]
+    pub(crate) fn pointers(&mut self) -> (*const u8, *mut u8) {
+        (self.input, self.output)
+    }
+
     /// The same bytes, for a shorter time.
     #[inline(always)]
     pub fn reborrow(&mut self) -> Io<'_> {

@@ -17,10 +17,12 @@ impl Verdict {
     /// Accepts if the two strings are equal. Only their lengths affect the time taken.
     #[inline(always)]
     pub fn compare(computed: &[u8], received: &[u8]) -> Self {
-        let (computed_words, computed_rest) = computed.as_chunks();
-        let (received_words, received_rest) = received.as_chunks();
+        let in_words =
+            if cfg!(aeadkit_compact) { 0 } else { computed.len().min(received.len()) / 8 * 8 };
+        let (computed_words, computed_rest) = computed.split_at(in_words);
+        let (received_words, received_rest) = received.split_at(in_words);
         let mut differences = (computed.len() ^ received.len()) as u64;
-        for (a, b) in computed_words.iter().zip(received_words) {
+        for (a, b) in computed_words.as_chunks().0.iter().zip(received_words.as_chunks().0) {
             differences |= u64::from_ne_bytes(*a) ^ u64::from_ne_bytes(*b);
         }
         for (a, b) in computed_rest.iter().zip(received_rest) {

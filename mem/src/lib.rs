@@ -1,5 +1,5 @@
 #![no_std]
-#![forbid(unsafe_code)]
+#![cfg_attr(not(target_arch = "arm"), forbid(unsafe_code))]
 #![cfg_attr(docsrs, feature(doc_cfg))]
 #![doc = include_str!("../README.md")]
 

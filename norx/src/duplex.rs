@@ -89,6 +89,10 @@ impl<S: Simd, W: Width, F: Form<Word = W>> Duplex<S, F> {
     /// Takes in the whole blocks of `data`, with a step before each.
     #[inline(always)]
     pub fn blocks<D: Data>(self, state: &mut W::State, domain: Domain, data: &mut D) {
+        #[cfg(target_arch = "arm")]
+        if const { S::NEON_ASSEMBLY } {
+            return crate::neon::blocks::<S, W, D>(state, data, domain, self.rounds, self.decrypt);
+        }
         if data.input().len() < W::BLOCK {
             return;
         }
@@ -118,21 +122,24 @@ impl<S: Simd, W: Width, F: Form<Word = W>> Duplex<S, F> {
                 let mask = &ONES_THEN_ZEROS.as_flattened()[MAX_BLOCK - len..];
                 let first_byte = &ONE_AMID_ZEROS.as_flattened()[MAX_BLOCK - len..];
                 each!(row in 3 => {
-                                   let at = row * W::ROW;
-                                   let mut rate = F::read(&state.as_ref()[at..]);
-                let mut padding = F::read(&first_byte[at..]);
-                if row == 2 && len < W::BLOCK { padding = padding ^ F::read(&LAST_BYTE[32 - W::ROW..]); }
-                                   if at < len {
-                                       let input = F::read_part(&data.input()[at..len]);
-                                       let output = rate ^ input;
-                                       if D::WRITABLE {
-                                           output.write_part(&mut data.output()[at..len]);
-                                       }
-                                       rate = if D::WRITABLE && self.decrypt { rate ^ (output & F::read(&mask[at..])) } else { output };
-                                   }
-                                   (rate ^ padding).write(&mut state.as_mut()[at..]);
-                               });
-
+                    let at = row * W::ROW;
+                    let mut rate = F::read(&state.as_ref()[at..]);
+                    let mut padding = F::read(&first_byte[at..]);
+                    if row == 2 && len < W::BLOCK {
+                        padding = padding ^ F::read(&LAST_BYTE[32 - W::ROW..]);
+                    }
+                    if at < len {
+                        let output = rate ^ F::read_part(&data.input()[at..len]);
+                        if D::WRITABLE {
+                            output.write_part(&mut data.output()[at..len]);
+                        }
+                        rate = match D::WRITABLE && self.decrypt {
+                            true => rate ^ (output & F::read(&mask[at..])),
+                            false => output,
+                        };
+                    }
+                    (rate ^ padding).write(&mut state.as_mut()[at..]);
+                });
                 data.skip(len);
             },
         );

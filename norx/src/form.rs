@@ -157,7 +157,10 @@ impl<W: Width> Form for Scalars<W> {
         const TOGETHER: usize = if cfg!(target_arch = "aarch64") { 4 } else { 2 };
         for rows in sets {
             let mut words: [W; 16] = array!(i => rows[i / 4].0[i % 4]);
-            if const { IS_ARM && size_of::<W>() <= size_of::<usize>() } {
+            if const { S::NEON_ASSEMBLY } {
+                #[cfg(target_arch = "arm")]
+                crate::neon::permute::<S, W>(&mut words, rounds);
+            } else if const { IS_ARM && size_of::<W>() <= size_of::<usize>() } {
                 each!(i in 16 => words[i] = words[i].rotl(Deferred::owed::<W>(i / 4)));
                 for _ in 0..rounds {
                     square::round(&mut words, &Deferred, TOGETHER);
@@ -186,13 +189,15 @@ pub struct InBestForms<J>(pub J);
 
 impl<W: Width, J: Work<Word = W>> Kernel for InBestForms<J> {
     type Output = ();
+    const HAS_ASSEMBLY: bool = true;
 
     #[inline(always)]
     fn run<S: Simd>(self) {
-        if const { S::REGISTERS == 0 } {
+        // AArch64 runs a line of G in four instructions, which two lanes of 64 bits cannot match.
+        if const { S::REGISTERS == 0 || (cfg!(target_arch = "aarch64") && W::BITS == 64) } {
             self.0.run::<S, Scalars<W>, Scalars<W>>();
-        } else if const { cfg!(target_arch = "aarch64") } {
-            // NEON's latency is two or more, and the general registers hold a whole state.
+        } else if const { S::NEON_ASSEMBLY || cfg!(target_arch = "aarch64") } {
+            // On AArch64, NEON's latency is two or more, and the general registers hold a state.
             self.0.run::<S, Scalars<W>, Row<W, S::Wide>>();
         } else {
             self.0.run::<S, Row<W, W::RowVector<S>>, Row<W, S::Wide>>();

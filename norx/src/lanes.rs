@@ -33,6 +33,8 @@ impl<S: Simd, W: Width, F: Form<Word = W>> SideBySide<S, F> {
     /// Where that is all of them, the spills cost less than a shorter group would wait.
     pub const SETS: usize = match F::REGISTERS {
         0 => 1,
+        // 32-bit NEON's cores are narrow, so two chains keep them busy and spills would only cost.
+        registers if S::NEON_ASSEMBLY => 2 / registers,
         registers => 4 / registers,
     };
     /// How many states run at once.

@@ -1,5 +1,5 @@
 #![no_std]
-#![forbid(unsafe_code)]
+#![cfg_attr(not(target_arch = "arm"), forbid(unsafe_code))]
 #![cfg_attr(docsrs, feature(doc_cfg))]
 #![doc = include_str!("../README.md")]
 
@@ -11,6 +11,8 @@ mod g;
 mod group;
 mod lanes;
 mod message;
+#[cfg(target_arch = "arm")]
+mod neon;
 mod word;
 
 pub use aead::{self, AeadCore, AeadInOut, Error, Key, KeyInit, KeySizeUser, Nonce, Tag, consts};

@@ -19,6 +19,8 @@ pub trait Data {
     fn output(&mut self) -> &mut [u8];
     /// Drops the first `len` bytes. Panics if there are fewer.
     fn skip(&mut self, len: usize);
+    /// Where the input and the output start, for assembly. Both stay valid until `self` is used.
+    fn pointers(&mut self) -> (*const u8, *mut u8);
 }
 
 impl Data for &[u8] {
@@ -42,6 +44,11 @@ impl Data for &[u8] {
     #[inline(always)]
     fn skip(&mut self, len: usize) {
         *self = &self[len..];
+    }
+
+    #[inline(always)]
+    fn pointers(&mut self) -> (*const u8, *mut u8) {
+        (self.as_ptr(), core::ptr::null_mut())
     }
 }
 
@@ -67,6 +74,12 @@ impl Data for &mut [u8] {
     fn skip(&mut self, len: usize) {
         *self = &mut mem::take(self)[len..];
     }
+
+    #[inline(always)]
+    fn pointers(&mut self) -> (*const u8, *mut u8) {
+        let start = self.as_mut_ptr();
+        (start, start)
+    }
 }
 
 impl Data for Io<'_> {
@@ -90,6 +103,11 @@ impl Data for Io<'_> {
     #[inline(always)]
     fn skip(&mut self, len: usize) {
         self.take(len);
+    }
+
+    #[inline(always)]
+    fn pointers(&mut self) -> (*const u8, *mut u8) {
+        Io::pointers(self)
     }
 }
 

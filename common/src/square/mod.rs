@@ -17,6 +17,7 @@
 //! - **By rows**, `[Row; 4]`. One G does all four columns, and three shuffles line up the
 //!   diagonals. See [`round_of_rows`].
 
+mod neon;
 mod row;
 
 pub use row::Row;

@@ -159,6 +159,20 @@ const fn together<S: Simd>() -> usize {
 impl Many for u64 {
     #[inline(always)]
     fn transpose(_: &mut [Self; 16]) {}
+
+    #[cfg(target_arch = "arm")]
+    #[inline(always)]
+    fn permute<S: Simd>(words: [Self; 16], rounds: u8) -> [Self; 16] {
+        use super::{One, Scalar};
+        Scalar::<S>::from_words(words).permute(rounds).into_words()
+    }
+
+    #[cfg(target_arch = "arm")]
+    #[inline(always)]
+    fn invert<S: Simd>(words: [Self; 16], rounds: u8) -> [Self; 16] {
+        use super::{One, Scalar};
+        Scalar::<S>::from_words(words).invert(rounds).into_words()
+    }
 }
 
 impl<V: Vector> Many for Packed<u64, V> {

@@ -1,6 +1,8 @@
 //! The permutation P: BLAKE2b's rounds, without message words, constants or feed-forward.
 
 mod many;
+#[cfg(target_arch = "arm")]
+mod neon;
 mod one;
 
 pub use many::{Many, next_batch_len};
@@ -102,6 +104,7 @@ struct OnCpu<J>(J);
 
 impl<J: Job> Kernel for OnCpu<J> {
     type Output = J::Output;
+    const HAS_ASSEMBLY: bool = true;
 
     #[inline(always)]
     fn run<S: Simd>(self) -> J::Output {

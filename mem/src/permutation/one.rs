@@ -56,6 +56,12 @@ pub struct Scalar<S>([u64; 16], PhantomData<S>);
 impl<S: Simd> Scalar<S> {
     /// With 16 registers or fewer, overlapping calls of G would only spill more.
     const TOGETHER: usize = if cfg!(target_arch = "aarch64") { 4 } else { 1 };
+
+    #[cfg(target_arch = "arm")]
+    #[inline(always)]
+    pub fn into_words(self) -> [u64; 16] {
+        self.0
+    }
 }
 
 impl<S: Simd> One for Scalar<S> {
@@ -93,6 +99,11 @@ impl<S: Simd> One for Scalar<S> {
     #[inline(always)]
     fn permute(mut self, rounds: u8) -> Self {
         let words = &mut self.0;
+        #[cfg(target_arch = "arm")]
+        if const { S::NEON_ASSEMBLY } {
+            super::neon::permute::<S, false>(words, rounds);
+            return self;
+        }
         S::call(
             #[inline(always)]
             move || {
@@ -109,6 +120,11 @@ impl<S: Simd> One for Scalar<S> {
     #[inline(always)]
     fn invert(mut self, rounds: u8) -> Self {
         let words = &mut self.0;
+        #[cfg(target_arch = "arm")]
+        if const { S::NEON_ASSEMBLY } {
+            super::neon::permute::<S, true>(words, rounds);
+            return self;
+        }
         S::call(
             #[inline(always)]
             move || {

@@ -1,0 +1,131 @@
+//! A 64-bit word as its even and its odd bits, so that a rotation is two 32-bit rotations.
+
+use crate::permutation;
+use crate::word::StateWord;
+use aeadkit_common::each;
+use aeadkit_common::internal::{Bits, Zero};
+use core::ops::{BitAnd, BitOr, BitXor, Not};
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct Interleaved {
+    even: u32,
+    odd: u32,
+}
+
+/// The round constants, complemented.
+pub const CONSTANTS: [Interleaved; 12] = {
+    let (mut constants, mut round) = ([Interleaved { even: 0, odd: 0 }; 12], 0);
+    while round < 12 {
+        constants[round] = Interleaved::split(permutation::CONSTANTS[round]);
+        round += 1;
+    }
+    constants
+};
+
+macro_rules! operators {
+    ($($operator:ident::$method:ident)*) => {$(
+        impl $operator for Interleaved {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                Self { even: self.even.$method(other.even), odd: self.odd.$method(other.odd) }
+            }
+        }
+    )*};
+}
+operators!(BitXor::bitxor BitAnd::bitand BitOr::bitor);
+
+impl Not for Interleaved {
+    type Output = Self;
+
+    #[inline(always)]
+    fn not(self) -> Self {
+        Self { even: !self.even, odd: !self.odd }
+    }
+}
+
+impl Zero for Interleaved {
+    #[inline(always)]
+    fn zeroed() -> Self {
+        Self { even: 0, odd: 0 }
+    }
+}
+
+impl Bits for Interleaved {}
+
+impl Interleaved {
+    #[inline(always)]
+    fn rotr(self, count: u32) -> Self {
+        let Self { even, odd } = self;
+        match count % 2 {
+            0 => Self { even: even.rotate_right(count / 2), odd: odd.rotate_right(count / 2) },
+            _ => Self { even: odd.rotate_right(count / 2), odd: even.rotate_right(count / 2 + 1) },
+        }
+    }
+
+    #[inline(always)]
+    const fn split(word: u64) -> Self {
+        let mut halves = Self { even: word as u32, odd: (word >> 32) as u32 };
+        halves.exchange(4);
+        halves.exchange(3);
+        halves.exchange(2);
+        halves.exchange(1);
+        halves.exchange(0);
+        halves
+    }
+
+    /// Of the six bits that number a position, exchanges the one that picks the half with `bit`.
+    ///
+    /// Doing so for each bit from the top down leaves the lowest one picking the half.
+    #[inline(always)]
+    const fn exchange(&mut self, bit: usize) {
+        let distance = 1 << bit;
+        let differences = ((self.even >> distance) ^ self.odd) & (u32::MAX / ((1 << distance) + 1));
+        self.even ^= differences << distance;
+        self.odd ^= differences;
+    }
+}
+
+impl StateWord for Interleaved {
+    const SHARES_ROUNDS: bool = true;
+
+    #[cfg_attr(aeadkit_compact, inline(never))]
+    #[cfg_attr(not(aeadkit_compact), inline(always))]
+    fn new(word: u64) -> Self {
+        Self::split(word)
+    }
+
+    #[cfg_attr(aeadkit_compact, inline(never))]
+    #[cfg_attr(not(aeadkit_compact), inline(always))]
+    fn get(mut self) -> u64 {
+        each!(bit in 5 => self.exchange(bit));
+        u64::from(self.even) | u64::from(self.odd) << 32
+    }
+
+    #[cfg(aeadkit_compact)]
+    #[inline(never)]
+    fn add_word(&mut self, word: u64) {
+        *self = *self ^ Self::new(word);
+    }
+
+    #[inline(always)]
+    fn constant(round: usize) -> Self {
+        CONSTANTS[round]
+    }
+
+    #[cfg(all(barrel_shifter, not(any(miri, aeadkit_backend = "portable"))))]
+    #[inline(always)]
+    fn permute_stored<S: aeadkit_common::internal::Simd>(
+        state: &mut permutation::State<Self>,
+        rounds: usize,
+    ) {
+        crate::arm::scalar::permute(state, rounds);
+    }
+
+    #[inline(always)]
+    fn diffuse(self, a: u32, b: u32) -> Self {
+        self ^ (self ^ self.rotr((64 + b - a) % 64)).rotr(a)
+    }
+}

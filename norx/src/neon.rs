@@ -1,0 +1,156 @@
+//! One state by rows, in the NEON assembly of 32-bit ARM.
+#![allow(unsafe_code)]
+
+use crate::group::Domain;
+use crate::word::Width;
+use aeadkit_common::internal::Simd;
+use aeadkit_common::internal::scheduler::Data;
+use aeadkit_common::{neon_columns, neon_diagonals};
+use core::ptr;
+
+// What follows each permutation.
+const NOTHING: u8 = 0;
+const ABSORB: u8 = 1;
+const ENCRYPT: u8 = 2;
+const DECRYPT: u8 = 3;
+
+/// Applies the permutation F, `rounds` times.
+#[inline(always)]
+pub fn permute<S: Simd, W: Width>(words: &mut [W; 16], rounds: u8) {
+    let data = (ptr::null(), ptr::null_mut());
+    // SAFETY: the state is there, and no data is touched.
+    unsafe { steps::<S, W, NOTHING>(words.as_mut_ptr().cast(), data, 1, Domain::None, rounds) }
+}
+
+/// Takes in the whole blocks of `data`, with a step before each.
+#[inline(always)]
+pub fn blocks<S: Simd, W: Width, D: Data>(
+    state: &mut W::State,
+    data: &mut D,
+    domain: Domain,
+    rounds: u8,
+    decrypt: bool,
+) {
+    let count = data.input().len() / W::BLOCK;
+    let steps = match (const { D::WRITABLE }, decrypt) {
+        (false, _) => steps::<S, W, ABSORB>,
+        (true, false) => steps::<S, W, ENCRYPT>,
+        (true, true) => steps::<S, W, DECRYPT>,
+    };
+    // SAFETY: the state is there, the input has `count` blocks, and so has any output.
+    unsafe { steps(state.as_mut().as_mut_ptr(), data.pointers(), count, domain, rounds) };
+    data.skip(count * W::BLOCK);
+}
+
+/// `count` times: adds the domain, permutes, and does `THEN` with the next block.
+///
+/// # Safety
+/// `state` must have 16 words, and the input and output `count` blocks if `THEN` uses them.
+#[inline(never)]
+unsafe fn steps<S: Simd, W: Width, const THEN: u8>(
+    state: *mut u8,
+    (input, output): (*const u8, *mut u8),
+    count: usize,
+    domain: Domain,
+    rounds: u8,
+) {
+    assert!(S::NEON_ASSEMBLY && rounds > 0);
+    if count == 0 {
+        return;
+    }
+    // SAFETY: the CPU has NEON, and the caller vouches for the memory. No vector register that the
+    // C ABI preserves is changed.
+    unsafe {
+        core::arch::asm!(
+            ".fpu neon",
+            ".macro norx_line r, x, y, z",
+            r"vand q0, \x, \y", r"veor \x, \x, \y", "vshl.i32 q0, q0, #1", r"veor \x, \x, q0",
+            r"veor q0, \z, \x",
+            r".if \r == 16", r"vrev32.16 \z, q0",
+            ".else", r"vshr.u32 \z, q0, #\r", r"vsli.32 \z, q0, #32 - \r",
+            ".endif",
+            ".endm",
+            ".macro norx_g",
+            "norx_line {rotation0}, q8, q9, q11", "norx_line {rotation1}, q10, q11, q9",
+            "norx_line {rotation2}, q8, q9, q11", "norx_line {rotation3}, q10, q11, q9",
+            ".endm",
+
+            // With 64-bit words a row is two registers, which take turns.
+            ".macro norx_wide_line r, x0, x1, y0, y1, z0, z1",
+            r"vand q0, \x0, \y0",         r"vand q1, \x1, \y1",
+            r"veor \x0, \x0, \y0",        r"veor \x1, \x1, \y1",
+            "vshl.i64 q0, q0, #1",        "vshl.i64 q1, q1, #1",
+            r"veor \x0, \x0, q0",         r"veor \x1, \x1, q1",
+            r"veor q0, \z0, \x0",         r"veor q1, \z1, \x1",
+            r"vshr.u64 \z0, q0, #\r",     r"vshr.u64 \z1, q1, #\r",
+            r"vsli.64 \z0, q0, #64 - \r", r"vsli.64 \z1, q1, #64 - \r",
+            ".endm",
+            ".macro norx_wide_g a0, a1, b0, b1, c0, c1, d0, d1",
+            r"norx_wide_line {rotation0}, \a0, \a1, \b0, \b1, \d0, \d1",
+            r"norx_wide_line {rotation1}, \c0, \c1, \d0, \d1, \b0, \b1",
+            r"norx_wide_line {rotation2}, \a0, \a1, \b0, \b1, \d0, \d1",
+            r"norx_wide_line {rotation3}, \c0, \c1, \d0, \d1, \b0, \b1",
+            ".endm",
+
+            // Takes 16 bytes of the block into a register of the rate.
+            ".macro norx_exchange rate",
+            "vld1.8 {{q0}}, [r1]!",
+            ".if {then} == {DECRYPT}",
+            r"veor q1, \rate, q0", r"vmov \rate, q0", "vst1.8 {{q1}}, [r2]!",
+            ".else",
+            r"veor \rate, \rate, q0",
+            ".if {then} == {ENCRYPT}", r"vst1.8 {{\rate}}, [r2]!", ".endif",
+            ".endif",
+            ".endm",
+
+            "mov r12, r0",
+            "vld1.8 {{q8, q9}}, [r12]!", "vld1.8 {{q10, q11}}, [r12]!",
+            ".if {bits} == 64", "vld1.8 {{q12, q13}}, [r12]!", "vld1.8 {{q14, q15}}, [r12]", ".endif",
+            "2:",
+            "mov r12, #0",
+            ".if {bits} == 64", "vmov d0, r4, r12", "veor d31, d31, d0",
+            ".else",            "vmov d0, r12, r4", "veor d23, d23, d0",
+            ".endif",
+            "mov r12, r5",
+            "3:",
+            ".if {bits} == 64",
+            neon_columns!("norx_wide_g"),
+            neon_diagonals!("norx_wide_g"),
+            ".else",
+            "norx_g",
+            "vext.8 q8, q8, q8, #12", "vext.8 q11, q11, q11, #8", "vext.8 q10, q10, q10, #4",
+            "norx_g",
+            "vext.8 q8, q8, q8, #4", "vext.8 q11, q11, q11, #8", "vext.8 q10, q10, q10, #12",
+            ".endif",
+            "subs r12, r12, #1",
+            "bne 3b",
+            ".if {then} != {NOTHING}",
+            "norx_exchange q8", "norx_exchange q9", "norx_exchange q10",
+            ".if {bits} == 64", "norx_exchange q11", "norx_exchange q12", "norx_exchange q13", ".endif",
+            ".endif",
+            "subs r3, r3, #1",
+            "bne 2b",
+            "vst1.8 {{q8, q9}}, [r0]!", "vst1.8 {{q10, q11}}, [r0]!",
+            ".if {bits} == 64", "vst1.8 {{q12, q13}}, [r0]!", "vst1.8 {{q14, q15}}, [r0]", ".endif",
+
+            ".irp name, line, g, wide_line, wide_g, exchange", r".purgem norx_\name", ".endr",
+            bits = const W::BITS,
+            rotation0 = const W::ROTATIONS[0],
+            rotation1 = const W::ROTATIONS[1],
+            rotation2 = const W::ROTATIONS[2],
+            rotation3 = const W::ROTATIONS[3],
+            then = const THEN,
+            NOTHING = const NOTHING,
+            ENCRYPT = const ENCRYPT,
+            DECRYPT = const DECRYPT,
+            in("r0") state,
+            in("r1") input,
+            in("r2") output,
+            in("r3") count,
+            in("r4") domain as u32,
+            in("r5") u32::from(rounds),
+            clobber_abi("C"),
+            options(nostack),
+        );
+    }
+}
