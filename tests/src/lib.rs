@@ -5,6 +5,8 @@
 //!
 //! - `AEADKIT_BACKENDS=a,b` tests only the back ends with those names;
 //! - `AEADKIT_THIN=n` keeps one in `n` of the long sweeps' cases, and none above 70 000 bytes.
+#![cfg_attr(target_os = "none", no_std)]
+#![cfg(not(target_os = "none"))]
 
 pub mod conformance;
 pub mod digests;

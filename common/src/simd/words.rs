@@ -184,7 +184,7 @@ scalar_words!(u8 u16 u32 u64);
 #[allow(unsafe_code, unused_mut)]
 pub(crate) fn opaque(mut value: usize) -> usize {
     #[cfg(all(
-        not(miri),
+        not(any(miri, aeadkit_msan)),
         any(
             target_arch = "x86",
             target_arch = "x86_64",

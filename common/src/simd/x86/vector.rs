@@ -45,6 +45,9 @@ where
     }
 }
 
+/// MemorySanitizer cannot follow a secret through `vpternlog` or assembly, and calls either a leak.
+const MSAN: bool = cfg!(aeadkit_msan);
+
 /// Defines a three-input operation by a formula, which also gives `vpternlog` its truth table.
 macro_rules! ternary {
     ($($name:ident: |$a:ident, $b:ident, $c:ident| $formula:expr;)*) => {$(
@@ -55,7 +58,7 @@ macro_rules! ternary {
                 $formula
             };
             let $a = self;
-            if C::TERNARY { Self::pternlog::<TABLE>($a, $b, $c) } else { $formula }
+            if C::TERNARY && !MSAN { Self::pternlog::<TABLE>($a, $b, $c) } else { $formula }
         }
     )*};
 }
@@ -79,12 +82,12 @@ where
 
     #[inline(always)]
     fn opaque(self) -> Self {
-        self.hide()
+        if MSAN { self } else { self.hide() }
     }
 
     #[inline(always)]
     fn settle(self) -> Self {
-        self.pin()
+        if MSAN { self } else { self.pin() }
     }
 }
 

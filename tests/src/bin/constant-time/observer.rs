@@ -1,0 +1,86 @@
+//! What this program tells its observer.
+//!
+//! On x86-64, valgrind or MemorySanitizer follows the bytes that [`conceal`] marks, so one secret
+//! is enough. Elsewhere `tools/arm-ct-trace` compares the runs with several secrets.
+#![allow(unsafe_code)]
+
+use crate::{Case, secrets::Secrets};
+use aeadkit_common::Backend;
+use core::hint::black_box;
+
+const SECRETS: u32 = if cfg!(target_arch = "x86_64") { 1 } else { 4 };
+
+/// Runs `case` with each secret, at the same addresses.
+pub fn compare(case: Case, backend: Backend) {
+    #[inline(never)]
+    fn traced(case: Case, secrets: &Secrets, backend: Backend) {
+        trace_start();
+        case(secrets, backend);
+        trace_stop();
+    }
+
+    let mut secrets = Secrets::BLANK;
+    trace_forget();
+    for index in 0..SECRETS {
+        secrets.choose(index);
+        traced(case, &secrets, backend);
+    }
+}
+
+// The tracer knows these three by name. Their bodies differ so that they are not merged.
+
+#[inline(never)]
+#[unsafe(no_mangle)]
+extern "C" fn trace_forget() {
+    black_box(1);
+}
+
+#[inline(never)]
+#[unsafe(no_mangle)]
+extern "C" fn trace_start() {
+    black_box(2);
+}
+
+#[inline(never)]
+#[unsafe(no_mangle)]
+extern "C" fn trace_stop() {
+    black_box(3);
+}
+
+/// Marks `bytes`, and all that is computed from them, as secret.
+pub fn conceal(bytes: &mut [u8]) {
+    mark(bytes.as_mut_ptr(), bytes.len(), true);
+}
+
+/// Makes `value` public.
+pub fn reveal<T>(mut value: T) -> T {
+    mark((&raw mut value).cast(), size_of::<T>(), false);
+    value
+}
+
+#[cfg(aeadkit_msan)]
+fn mark(start: *mut u8, len: usize, is_secret: bool) {
+    unsafe extern "C" {
+        fn __msan_poison(start: *mut u8, len: usize);
+        fn __msan_unpoison(start: *mut u8, len: usize);
+    }
+    // SAFETY: these change only the sanitizer's own record of our bytes.
+    unsafe { if is_secret { __msan_poison(start, len) } else { __msan_unpoison(start, len) } }
+}
+
+#[cfg(not(aeadkit_msan))]
+fn mark(start: *mut u8, len: usize, is_secret: bool) {
+    const MAKE_UNDEFINED: usize = 0x4d43_0001;
+    const MAKE_DEFINED: usize = 0x4d43_0002;
+    let kind = if is_secret { MAKE_UNDEFINED } else { MAKE_DEFINED };
+    let request = [kind, start.expose_provenance(), len, 0, 0, 0];
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: the rotations add up to none. Only valgrind sees a client request in them.
+    unsafe {
+        core::arch::asm!(
+            "rol rdi, 3", "rol rdi, 13", "rol rdi, 61", "rol rdi, 51", "xchg rbx, rbx",
+            in("rax") request.as_ptr(), inout("rdx") 0_usize => _, options(nostack),
+        );
+    }
+    black_box(request);
+}
