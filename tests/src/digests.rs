@@ -1,8 +1,9 @@
 //! The suite for hashes, XOFs and MACs.
 
+use crate::memory::{Place, Placed};
 use crate::random::{Stream, for_all};
 use crate::vectors::{Inputs, cases};
-use crate::{backends, memory::Placed, portable, thinning};
+use crate::{backends, portable, thinning};
 use aeadkit_common::Backend;
 
 /// A function under test. Its inputs' `nonce` is empty, and `ad` is any customization string.
@@ -36,24 +37,41 @@ impl Subject {
     pub fn model(&self) {
         for_all(48, (0..u64::MAX, 0..5000_usize, 0..64_usize), |(seed, len, offset)| {
             let inputs = Inputs::generate(seed, [self.key_len, 0, 0, len]);
-            let (expected, message) = ((self.model)(&inputs), Placed::new(&inputs.message, offset));
-            let pieces = Stream::new(seed).pieces(message.as_ref());
-            for backend in backends() {
-                assert_eq!((self.compute)(backend, &inputs, &pieces), expected, "{backend}");
-            }
+            let message = Placed::new(&inputs.message, Place::Offset(offset));
+            self.check_pieces(&inputs, &Stream::new(seed).pieces(message.as_ref()));
         });
     }
 
-    /// The back ends agree at every length to beyond twice their widest batch.
+    /// On every back end, the pieces of the message give the model's output.
+    pub fn check_pieces(&self, inputs: &Inputs, pieces: &[&[u8]]) {
+        let expected = (self.model)(inputs);
+        for backend in backends() {
+            assert_eq!((self.compute)(backend, inputs, pieces), expected, "{backend}, {inputs}");
+        }
+    }
+
+    /// The back ends agree at every length to beyond twice their widest batch, at guard pages.
     pub fn every_length(&self) {
         for len in (0..2200).step_by(thinning()) {
             let inputs = Inputs::generate(len as u64, [self.key_len, 0, 0, len]);
-            let expected = (self.compute)(portable(), &inputs, &[&inputs.message]);
+            let message = Placed::new(&inputs.message, Place::guarded(len));
+            let expected = (self.compute)(portable(), &inputs, &[message.as_ref()]);
             for backend in backends().filter(|&backend| backend != portable()) {
-                let output = (self.compute)(backend, &inputs, &[&inputs.message]);
+                let output = (self.compute)(backend, &inputs, &[message.as_ref()]);
                 assert_eq!(output, expected, "{backend}, {inputs}");
             }
         }
+    }
+
+    /// The back ends agree on a message of over 4 GiB, which comes in pieces.
+    pub fn huge_in_pieces(&self) {
+        let (inputs, piece) =
+            (Inputs::generate(1, [self.key_len, 0, 0, 0]), Stream::new(1).bytes(1_000_003));
+        let pieces = vec![&piece[..]; 4296];
+        let outputs: Vec<_> =
+            backends().map(|backend| (self.compute)(backend, &inputs, &pieces)).collect();
+        assert!(outputs.len() > 1, "only one back end, so nothing to compare");
+        assert!(outputs.iter().all(|output| *output == outputs[0]));
     }
 }
 
@@ -61,10 +79,14 @@ impl Subject {
 #[macro_export]
 macro_rules! digest_conformance {
     ($module:ident: $subject:expr) => {
-        mod $module {
+        pub(crate) mod $module {
             use super::*;
 
-            $crate::checks!($subject => vectors model every_length);
+            pub fn subject() -> $crate::digests::Subject {
+                $subject
+            }
+
+            $crate::checks!(subject() => vectors model every_length);
         }
     };
 }

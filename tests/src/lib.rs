@@ -8,6 +8,7 @@
 #![cfg_attr(target_os = "none", no_std)]
 #![cfg(not(target_os = "none"))]
 
+mod allocations;
 pub mod conformance;
 pub mod digests;
 pub mod keys;

@@ -1,46 +1,79 @@
-//! Counting allocations, and placing buffers.
+//! Buffers at chosen addresses, where a stray access shows.
 #![allow(unsafe_code)]
 
 use aead::{Buffer, Error};
-use std::alloc::{GlobalAlloc, Layout, System};
-use std::cell::Cell;
+use region::{Allocation, Protection, page};
+use std::{cell::RefCell, slice};
 
-thread_local!(static ALLOCATIONS: Cell<usize> = const { Cell::new(0) });
+pub use crate::allocations::without_allocating;
 
-struct Counting;
+/// Whole pages, between two that fault when touched.
+struct Guarded(Allocation);
 
-// SAFETY: every request goes to the system's allocator unchanged.
-unsafe impl GlobalAlloc for Counting {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
-        // SAFETY: the caller's promise.
-        unsafe { System.alloc(layout) }
+impl Guarded {
+    fn new(len: usize) -> Self {
+        let len = len.next_multiple_of(page::size());
+        let pages = region::alloc(len + 2 * page::size(), Protection::NONE).expect("memory");
+        let start = pages.as_ptr::<u8>().wrapping_add(page::size());
+        // SAFETY: the pages are ours alone.
+        unsafe { region::protect(start, len, Protection::READ_WRITE) }.expect("access");
+        Self(pages)
     }
 
-    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
-        // SAFETY: the caller's promise.
-        unsafe { System.dealloc(pointer, layout) }
+    fn len(&self) -> usize {
+        self.0.len() - 2 * page::size()
+    }
+
+    fn bytes(&self) -> &[u8] {
+        // SAFETY: these are the pages that `new` opened.
+        unsafe { slice::from_raw_parts(self.0.as_ptr::<u8>().add(page::size()), self.len()) }
+    }
+
+    fn bytes_mut(&mut self) -> &mut [u8] {
+        // SAFETY: as above, and the borrow is exclusive.
+        unsafe {
+            slice::from_raw_parts_mut(self.0.as_mut_ptr::<u8>().add(page::size()), self.len())
+        }
     }
 }
 
-#[global_allocator]
-static ALLOCATOR: Counting = Counting;
+// Mapping pages anew for each buffer would take longer than the ciphers do.
+thread_local!(static SPARE: RefCell<Vec<Guarded>> = const { RefCell::new(Vec::new()) });
 
-/// Runs `work`, which must not allocate.
-pub fn without_allocating<R>(work: impl FnOnce() -> R) -> R {
-    let before = ALLOCATIONS.get();
-    let result = work();
-    assert_eq!(ALLOCATIONS.get(), before, "it allocated");
-    result
+/// Where a buffer lies.
+#[derive(Clone, Copy, Debug)]
+pub enum Place {
+    /// So many bytes past a multiple of 64.
+    Offset(usize),
+    /// It ends at a guard page.
+    BeforeGuard,
+    /// It starts at the end of a guard page.
+    AfterGuard,
+}
+
+impl Place {
+    /// One guard or the other.
+    pub fn guarded(choice: usize) -> Self {
+        if choice % 3 == 2 { Self::AfterGuard } else { Self::BeforeGuard }
+    }
+
+    /// A place for another buffer of the same call.
+    pub fn other(self, salt: usize) -> Self {
+        match self {
+            Self::Offset(offset) => Self::Offset(offset * (2 * salt + 1) + salt),
+            guarded => guarded,
+        }
+    }
 }
 
 const FENCE: u8 = 0xa5;
+const FENCE_LEN: usize = 128;
 
-/// A buffer of fixed capacity, `offset` bytes past a multiple of 64, fenced on both sides.
+/// A buffer of fixed capacity, with a fence or a guard page on each side.
 ///
 /// Dropping it checks that the fences are whole.
 pub struct Placed {
-    memory: Vec<u8>,
+    memory: Option<Guarded>,
     start: usize,
     len: usize,
     capacity: usize,
@@ -48,36 +81,52 @@ pub struct Placed {
 
 impl Placed {
     /// A copy of `contents` that cannot grow.
-    pub fn new(contents: &[u8], offset: usize) -> Self {
-        Self::with_capacity(contents, offset, contents.len())
+    pub fn new(contents: &[u8], place: Place) -> Self {
+        Self::with_capacity(contents, place, contents.len())
     }
 
     /// A copy of `contents` that can grow to `capacity`.
-    pub fn with_capacity(contents: &[u8], offset: usize, capacity: usize) -> Self {
-        let mut memory = vec![FENCE; capacity + 256];
-        let start = 64 + memory.as_ptr().addr().wrapping_neg() % 64 + offset % 64;
-        memory[start..][..contents.len()].copy_from_slice(contents);
-        Self { memory, start, len: contents.len(), capacity }
+    pub fn with_capacity(contents: &[u8], place: Place, capacity: usize) -> Self {
+        let needed = capacity + 3 * FENCE_LEN;
+        let spare = SPARE.with_borrow_mut(Vec::pop).filter(|memory| memory.len() >= needed);
+        let memory = spare.unwrap_or_else(|| Guarded::new(needed));
+        let start = match place {
+            Place::Offset(offset) => FENCE_LEN + offset % 64,
+            Place::BeforeGuard => memory.len() - capacity,
+            Place::AfterGuard => 0,
+        };
+        let mut placed = Self { memory: Some(memory), start, len: contents.len(), capacity };
+        placed.fenced().0.fill(FENCE);
+        placed.as_mut().copy_from_slice(contents);
+        placed
+    }
+
+    /// The buffer with its fences, and where it starts among them.
+    fn fenced(&mut self) -> (&mut [u8], usize) {
+        let (bytes, before) =
+            (self.memory.as_mut().expect("live").bytes_mut(), self.start.min(FENCE_LEN));
+        let end = bytes.len().min(self.start + self.capacity + FENCE_LEN);
+        (&mut bytes[self.start - before..end], before)
     }
 }
 
 impl AsRef<[u8]> for Placed {
     fn as_ref(&self) -> &[u8] {
-        &self.memory[self.start..][..self.len]
+        &self.memory.as_ref().expect("live").bytes()[self.start..][..self.len]
     }
 }
 
 impl AsMut<[u8]> for Placed {
     fn as_mut(&mut self) -> &mut [u8] {
-        &mut self.memory[self.start..][..self.len]
+        &mut self.memory.as_mut().expect("live").bytes_mut()[self.start..][..self.len]
     }
 }
 
 impl Buffer for Placed {
     fn extend_from_slice(&mut self, other: &[u8]) -> aead::Result<()> {
-        let room = &mut self.memory[self.start..][self.len..self.capacity];
-        room.get_mut(..other.len()).ok_or(Error)?.copy_from_slice(other);
-        self.len += other.len();
+        let old_len = self.len;
+        self.len = Some(old_len + other.len()).filter(|&len| len <= self.capacity).ok_or(Error)?;
+        self.as_mut()[old_len..].copy_from_slice(other);
         Ok(())
     }
 
@@ -88,11 +137,11 @@ impl Buffer for Placed {
 
 impl Drop for Placed {
     fn drop(&mut self) {
-        let mut fences =
-            self.memory[..self.start].iter().chain(&self.memory[self.start + self.capacity..]);
-        assert!(
-            std::thread::panicking() || fences.all(|&byte| byte == FENCE),
-            "a write went astray"
-        );
+        let capacity = self.capacity;
+        let (bytes, start) = self.fenced();
+        let is_whole = |fence: &[u8]| *fence == [FENCE; FENCE_LEN][..fence.len()];
+        let are_whole = is_whole(&bytes[..start]) && is_whole(&bytes[start + capacity..]);
+        assert!(are_whole || std::thread::panicking(), "a write went astray");
+        SPARE.with_borrow_mut(|spare| spare.extend(self.memory.take()));
     }
 }

@@ -35,6 +35,8 @@ impl Stream {
             bytes.extend(self.word().to_le_bytes());
         }
         self.unread = bytes.split_off(len).into_iter();
+        // With no capacity to spare, AddressSanitizer sees a read past the end.
+        bytes.shrink_to_fit();
         bytes
     }
 

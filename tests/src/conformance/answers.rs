@@ -2,7 +2,7 @@
 
 use super::{Cipher, Subject};
 use crate::keys::{Keyed, keyed};
-use crate::memory::{Placed, without_allocating};
+use crate::memory::{Place, Placed, without_allocating};
 use crate::random::for_all;
 use crate::vectors::{Expected, Inputs, cases};
 use crate::{backends, portable, thinning};
@@ -46,8 +46,8 @@ impl Subject {
 
     /// The model and every back end give the known answers.
     pub fn vectors(&self) {
-        for (inputs, expected) in
-            cases(self.vectors).filter(|(inputs, _)| inputs.message.len() <= self.max_message)
+        for (inputs, expected) in cases(self.vectors)
+            .filter(|(inputs, _)| inputs.message.len() as u64 <= self.max_message)
         {
             let too_slow = inputs.ad.len() + inputs.message.len() > 5000;
             assert!(
@@ -93,20 +93,42 @@ impl Subject {
         for offset in (0..64).step_by(thinning()) {
             let inputs =
                 self.inputs(offset as u64, offset * 5 % 70, offset * offset * 3 / 4 + offset);
-            let wire = (self.model)(&inputs);
-            assert_eq!(wire.len(), self.wire_len(inputs.message.len()));
-            for backend in backends() {
-                let cipher = (self.new)(&inputs.key, backend);
-                self.check_attached(&*cipher, &inputs, &wire, offset);
-                self.check_detached(&*cipher, &inputs, &wire, offset);
+            self.check_model(&inputs, Place::Offset(offset));
+        }
+    }
+
+    /// No method touches a byte past either end of a buffer: there lies a page that faults.
+    pub fn guard_pages(&self) {
+        let lengths = (0..130).chain((130..2 * self.widest_batch + 130).step_by(47));
+        for len in lengths.step_by(thinning()) {
+            let inputs = self.inputs(len as u64, len, len);
+            let Inputs { key, nonce, ad, message } = &inputs;
+            let wire = (self.new)(key, portable()).seal(nonce, ad, message).expect("legal");
+            self.check_every_method(&inputs, &wire, Place::BeforeGuard);
+            if len % 3 == 1 {
+                self.check_every_method(&inputs, &wire, Place::AfterGuard);
             }
         }
     }
 
-    fn check_attached(&self, cipher: &dyn Cipher, inputs: &Inputs, wire: &[u8], offset: usize) {
-        let ad = Placed::new(&inputs.ad, 3 * offset + 1);
+    /// Every method gives the model's bytes on every back end, with its buffers at `place`.
+    pub fn check_model(&self, inputs: &Inputs, place: Place) {
+        self.check_every_method(inputs, &(self.model)(inputs), place);
+    }
+
+    fn check_every_method(&self, inputs: &Inputs, wire: &[u8], place: Place) {
+        assert_eq!(wire.len(), self.wire_len(inputs.message.len()));
+        for backend in backends() {
+            let cipher = (self.new)(&inputs.key, backend);
+            self.check_attached(&*cipher, inputs, wire, place);
+            self.check_detached(&*cipher, inputs, wire, place);
+        }
+    }
+
+    fn check_attached(&self, cipher: &dyn Cipher, inputs: &Inputs, wire: &[u8], place: Place) {
+        let ad = Placed::new(&inputs.ad, place.other(1));
         for old in [false, true] {
-            let mut buffer = Placed::with_capacity(&inputs.message, offset, wire.len());
+            let mut buffer = Placed::with_capacity(&inputs.message, place, wire.len());
             without_allocating(|| {
                 cipher.seal_attached(old, &inputs.nonce, ad.as_ref(), &mut buffer)
             })
@@ -120,8 +142,9 @@ impl Subject {
         }
     }
 
-    fn check_detached(&self, cipher: &dyn Cipher, inputs: &Inputs, wire: &[u8], offset: usize) {
-        let Inputs { nonce, ad, message, .. } = inputs;
+    fn check_detached(&self, cipher: &dyn Cipher, inputs: &Inputs, wire: &[u8], place: Place) {
+        let (Inputs { nonce, message, .. }, ad) = (inputs, Placed::new(&inputs.ad, place.other(2)));
+        let ad = ad.as_ref();
         let mut tag = vec![0xee; self.tag_len];
         let Some((body, right_tag)) = self.detach(wire, message.len()) else {
             let mut buffer = message.clone();
@@ -132,10 +155,10 @@ impl Subject {
         for apart in [false, true] {
             let buffers = |input: &[u8]| match apart {
                 true => (
-                    Some(Placed::new(input, 63 - offset)),
-                    Placed::new(&vec![0xee; input.len()], offset),
+                    Some(Placed::new(input, place.other(31))),
+                    Placed::new(&vec![0xee; input.len()], place),
                 ),
-                false => (None, Placed::new(input, offset)),
+                false => (None, Placed::new(input, place)),
             };
             let (input, mut output) = buffers(message);
             let input = input.as_ref().map(Placed::as_ref);
@@ -164,7 +187,8 @@ impl Subject {
             let cipher = (self.new)(&inputs.key, backend);
             std::thread::scope(|scope| {
                 for _ in 0..2 {
-                    let check = || self.check_attached(&*cipher, &inputs, &wire, 0);
+                    let check =
+                        || self.check_attached(&*cipher, &inputs, &wire, Place::BeforeGuard);
                     std::thread::Builder::new()
                         .stack_size(STACK)
                         .spawn_scoped(scope, check)

@@ -1,118 +1,83 @@
 //! `AeadBatch`.
 
-use super::{Cipher, Subject, erased::sized};
-use crate::keys::{Keyed, keyed};
-use crate::memory::without_allocating;
+use super::{Subject, erased::Packet};
+use crate::memory::{Place, Placed};
 use crate::random::{Stream, for_all};
 use crate::vectors::Inputs;
 use crate::{backends, portable};
-use aeadkit_common::{AeadBatch, Message};
 
-/// Messages under one key, and what each gives alone.
-struct Batch {
-    key: Vec<u8>,
-    inputs: Vec<Inputs>,
-    bodies: Vec<Vec<u8>>,
-    tags: Vec<Vec<u8>>,
-}
-
-impl Batch {
+impl Subject {
     /// Lengths are all equal, short, mixed, or short with a few long ones.
-    fn new(subject: &Subject, seed: u64, count: usize) -> Self {
-        let mut stream = Stream::new(seed);
+    fn random_batch(&self, stream: &mut Stream, count: usize) -> Vec<Inputs> {
         let (shape, same) = (stream.below(4), (stream.below(40), stream.below(700)));
-        let inputs: Vec<_> = (0..count)
-            .map(|_| {
-                let (ad_len, len) = match (shape, stream.below(8)) {
-                    (0, _) => same,
-                    (_, 0) => (16 * stream.below(4), 16 * stream.below(14)),
-                    (2, _) => (stream.below(50), stream.below(1500)),
-                    (3, 1) => (stream.below(900), stream.below(1900)),
-                    _ => (stream.below(20), stream.below(130)),
-                };
-                subject.inputs(stream.word(), ad_len, len)
-            })
-            .collect();
-        let key = stream.bytes(subject.key_len);
-        let cipher: Box<dyn Cipher> = (subject.new)(&key, portable());
+        let message = |_| {
+            let (ad_len, len) = match (shape, stream.below(8)) {
+                (0, _) => same,
+                (_, 0) => (16 * stream.below(4), 16 * stream.below(14)),
+                (2, _) => (stream.below(50), stream.below(1500)),
+                (3, 1) => (stream.below(900), stream.below(1900)),
+                _ => (stream.below(20), stream.below(130)),
+            };
+            self.inputs(stream.word(), ad_len, len)
+        };
+        (0..count).map(message).collect()
+    }
+
+    /// Any batch gives what its messages give one at a time, and a forged one fails alone.
+    pub fn batches(&self) {
+        for_all(48, (0..u64::MAX, 0..80_usize), |(seed, count)| {
+            let mut stream = Stream::new(seed);
+            let batch = self.random_batch(&mut stream, count >> (seed % 3 * 2));
+            let mut flip =
+                |_| (seed % 2 == 0 && stream.below(6) == 0).then(|| stream.below(1 << 20));
+            let flips: Vec<_> = batch.iter().map(&mut flip).collect();
+            self.check_batch(&stream.bytes(self.key_len), &batch, &flips);
+        });
+
+        // Each byte of a tag counts, whichever lane or straggler it falls to.
+        let batch = self.random_batch(&mut Stream::new(2), self.tag_len + 1);
+        let flips: Vec<_> = (0..self.tag_len).map(|at| Some(16 * at + 2 * (at % 8))).collect();
+        self.check_batch(&batch[0].key, &batch, &[&flips[..], &[None]].concat());
+    }
+
+    /// Seals `batch` under `key`, flips a bit of some messages, and opens it, at guard pages.
+    ///
+    /// Half of a flip is the bit's number: in the tag if the flip is even, else in the body.
+    pub fn check_batch(&self, key: &[u8], batch: &[Inputs], flips: &[Option<usize>]) {
+        let run = self.batch.expect("a cipher with batches");
+        let alone = (self.new)(key, portable());
         let seal = |inputs: &Inputs| {
-            let wire = cipher.seal(&inputs.nonce, &inputs.ad, &inputs.message).expect("legal");
-            subject.detach(&wire, inputs.message.len()).expect("a fixed expansion")
+            let wire = alone.seal(&inputs.nonce, &inputs.ad, &inputs.message).expect("legal");
+            self.detach(&wire, inputs.message.len()).expect("a fixed expansion")
         };
-        let (bodies, tags) = inputs.iter().map(seal).unzip();
-        Self { key, inputs, bodies, tags }
-    }
-
-    fn messages<'a, A: AeadBatch>(&'a self, buffers: &'a mut [Vec<u8>]) -> Vec<Message<'a, A>> {
-        let message = |(inputs, buffer): (&'a Inputs, &'a mut Vec<u8>)| {
-            Message::<A>::new(sized(&inputs.nonce), &inputs.ad, buffer)
-        };
-        self.inputs.iter().zip(buffers).map(message).collect()
-    }
-}
-
-/// Any batch gives what its messages give one at a time, in both directions.
-pub fn batch_equals_one_at_a_time<A: AeadBatch + Keyed>(subject: &Subject) {
-    for_all(40, (0..u64::MAX, 0..80_usize), |(seed, count)| {
-        let batch = Batch::new(subject, seed, count >> (seed % 3 * 2));
+        let expected: Vec<_> = batch.iter().map(seal).collect();
         for backend in backends() {
-            let cipher = keyed::<A>(&batch.key, backend);
-            let mut buffers: Vec<_> =
-                batch.inputs.iter().map(|inputs| inputs.message.clone()).collect();
-            let mut messages = batch.messages::<A>(&mut buffers);
-            assert_eq!(without_allocating(|| cipher.encrypt_batch(&mut messages)), Ok(()));
-            for (i, message) in messages.iter().enumerate() {
-                let right = message.buffer == batch.bodies[i] && message.tag[..] == batch.tags[i];
-                assert!(
-                    right && message.verdict().is_ok(),
-                    "{backend}, message {i}, {}",
-                    batch.inputs[i]
-                );
-            }
-            assert_eq!(
-                without_allocating(|| cipher.decrypt_batch(&mut messages)),
-                Ok(()),
-                "{backend}"
-            );
-            for (message, inputs) in messages.iter().zip(&batch.inputs) {
-                assert!(
-                    message.buffer == inputs.message && message.verdict().is_ok(),
-                    "{backend}, {inputs}"
-                );
-            }
-        }
-    });
-}
-
-/// A forged message is refused and zeroed, and its neighbours are not.
-pub fn forged_messages_fail_alone<A: AeadBatch + Keyed>(subject: &Subject) {
-    for_all(16, (0..u64::MAX, 1..50_usize), |(seed, count)| {
-        let batch = Batch::new(subject, seed, count);
-        let is_forged = |i: usize| i == seed as usize % count || (seed >> i) & 7 == 0;
-        for backend in backends() {
-            let (mut buffers, mut stream) = (batch.bodies.clone(), Stream::new(seed));
-            let mut messages = batch.messages::<A>(&mut buffers);
-            for (i, message) in messages.iter_mut().enumerate() {
-                message.tag = sized(&batch.tags[i]);
-                if is_forged(i) {
-                    let in_tag = message.buffer.is_empty() || stream.below(2) == 0;
-                    let target = if in_tag { &mut message.tag[..] } else { &mut *message.buffer };
-                    target[stream.below(target.len())] ^= 1 << stream.below(8);
+            let packet = |(i, inputs): (usize, &Inputs)| Packet {
+                nonce: inputs.nonce.clone(),
+                ad: Placed::new(&inputs.ad, Place::guarded(i + 1)),
+                buffer: Placed::new(&inputs.message, Place::guarded(i)),
+                tag: vec![0xee; self.tag_len],
+                is_accepted: false,
+            };
+            let mut packets: Vec<_> = batch.iter().enumerate().map(packet).collect();
+            assert_eq!(run(key, backend, &mut packets, false), Ok(()));
+            for (i, (packet, (body, tag))) in packets.iter_mut().zip(&expected).enumerate() {
+                let is_right = packet.buffer.as_ref() == body && packet.tag == *tag;
+                assert!(is_right && packet.is_accepted, "{backend}, message {i}, {}", batch[i]);
+                if let Some(flip) = flips[i] {
+                    let in_tag = flip % 2 == 0 || body.is_empty();
+                    let target = if in_tag { &mut packet.tag[..] } else { packet.buffer.as_mut() };
+                    target[flip / 16 % target.len()] ^= 1 << (flip / 2 % 8);
                 }
             }
-            assert!(
-                keyed::<A>(&batch.key, backend).decrypt_batch(&mut messages).is_err(),
-                "{backend}"
-            );
-            for (i, (message, inputs)) in messages.iter().zip(&batch.inputs).enumerate() {
-                let expected = if is_forged(i) {
-                    vec![0; inputs.message.len()]
-                } else {
-                    inputs.message.clone()
-                };
-                assert_eq!(message.verdict().is_err(), is_forged(i), "{backend}, message {i}");
-                assert!(message.buffer == expected, "{backend}, message {i}");
+
+            let outcome = run(key, backend, &mut packets, true);
+            assert_eq!(outcome.is_ok(), flips.iter().all(Option::is_none), "{backend}");
+            for (i, (packet, Inputs { message, .. })) in packets.iter().zip(batch).enumerate() {
+                let expected = if flips[i].is_some() { &vec![0; message.len()] } else { message };
+                assert_eq!(packet.is_accepted, flips[i].is_none(), "{backend}, message {i}");
+                assert!(packet.buffer.as_ref() == expected, "{backend}, message {i}, {}", batch[i]);
             }
         }
-    });
+    }
 }

@@ -5,16 +5,15 @@ mod batches;
 mod erased;
 mod pieces;
 mod refusals;
+mod sizes;
 
 pub use answers::check_answers;
-pub use batches::{batch_equals_one_at_a_time, forged_messages_fail_alone};
 pub use erased::Cipher;
-pub use pieces::any_split_equals_one_call;
 
 use crate::keys::{Keyed, check_key, keyed};
 use crate::vectors::Inputs;
 use aead::{AeadInOut, TagPosition, array::typenum::Unsigned};
-use aeadkit_common::Backend;
+use aeadkit_common::{AeadBatch, Backend, Piecewise, WithBackend};
 
 /// How much longer the output is than the message.
 #[derive(Clone, Copy)]
@@ -38,8 +37,8 @@ pub struct Subject {
     pub vectors: &'static str,
     /// By default, `Fixed`.
     pub expansion: Expansion,
-    /// The longest message, if a test can reach it.
-    pub max_message: usize,
+    /// The longest message. By default, there is no limit.
+    pub max_message: u64,
     /// The most bytes that any back end takes in one batch. By default, 1024.
     pub widest_batch: usize,
     /// A bound on the size of the keyed type. By default, 320 bytes.
@@ -49,6 +48,8 @@ pub struct Subject {
     pub encryption_only_key: usize,
     name: &'static str,
     model: fn(&Inputs) -> Vec<u8>,
+    batch: Option<erased::RunBatch>,
+    encryptor: Option<erased::WithEncryptor>,
     new: fn(&[u8], Backend) -> Box<dyn Cipher>,
     check_key: fn(&str, usize),
     key_len: usize,
@@ -63,12 +64,14 @@ impl Subject {
         Self {
             vectors: name,
             expansion: Expansion::Fixed,
-            max_message: usize::MAX,
+            max_message: u64::MAX,
             widest_batch: 1024,
             max_key_size: 320,
             encryption_only_key: 0,
             name,
             model,
+            batch: None,
+            encryptor: None,
             new: |key, backend| Box::new(keyed::<A>(key, backend)),
             check_key: check_key::<A>,
             key_len: A::KeySize::USIZE,
@@ -78,13 +81,43 @@ impl Subject {
         }
     }
 
+    /// Lets the checks use the type's batches.
+    pub fn with_batches<A: AeadBatch + WithBackend>(self) -> Self {
+        Self { batch: Some(erased::run_batch::<A>), ..self }
+    }
+
+    /// Lets the checks use the type's encryptor.
+    pub fn with_pieces<A: Piecewise + WithBackend>(self) -> Self {
+        Self { encryptor: Some(erased::with_encryptor::<A>), ..self }
+    }
+
+    /// Whether [`with_batches`](Self::with_batches) was called.
+    pub fn has_batches(&self) -> bool {
+        self.batch.is_some()
+    }
+
+    /// Whether [`with_pieces`](Self::with_pieces) was called.
+    pub fn has_pieces(&self) -> bool {
+        self.encryptor.is_some()
+    }
+
+    /// The type with a key, on one back end.
+    pub fn cipher(&self, key: &[u8], backend: Backend) -> Box<dyn Cipher> {
+        (self.new)(key, backend)
+    }
+
     /// The key is named, small and wiped.
     pub fn key(&self) {
         (self.check_key)(self.name, self.max_key_size);
     }
 
-    fn inputs(&self, seed: u64, ad_len: usize, len: usize) -> Inputs {
-        Inputs::generate(seed, [self.key_len, self.nonce_len, ad_len, len.min(self.max_message)])
+    /// Seeded inputs of these lengths, or as near as the cipher allows.
+    pub fn inputs(&self, seed: u64, ad_len: usize, len: usize) -> Inputs {
+        Inputs::generate(seed, [self.key_len, self.nonce_len, ad_len, self.legal(len)])
+    }
+
+    fn legal(&self, len: usize) -> usize {
+        self.max_message.min(len as u64) as usize
     }
 
     fn wire_len(&self, len: usize) -> usize {
@@ -95,9 +128,9 @@ impl Subject {
         }
     }
 
-    /// Whether any message has an output of this length.
-    fn is_possible(&self, wire_len: usize) -> bool {
-        (0..=wire_len.min(self.max_message)).rev().any(|len| self.wire_len(len) == wire_len)
+    /// The length of the longest message that has an output of this length, if any has.
+    fn message_len(&self, wire_len: usize) -> Option<usize> {
+        (0..=self.legal(wire_len)).rev().find(|&len| self.wire_len(len) == wire_len)
     }
 
     /// The body and the tag that the detached methods give, if they can express `wire`.
@@ -123,36 +156,28 @@ impl Subject {
 macro_rules! conformance {
     ($module:ident: $type:ident [$($extra:ident)*], $model:expr $(, $field:ident = $value:expr)*) => {
         #[allow(deprecated)]
-        mod $module {
+        pub(crate) mod $module {
             use super::*;
 
-            fn subject() -> $crate::conformance::Subject {
+            pub fn subject() -> $crate::conformance::Subject {
                 #[allow(unused_mut)]
                 let mut subject = $crate::conformance::Subject::of::<$type>(stringify!($type), $model);
+                $(subject = $crate::conformance!(@with $extra subject $type);)*
                 $(subject.$field = $value;)*
                 subject
             }
 
             $crate::checks!(subject() =>
-                vectors model every_length every_offset constant_memory key
-                tampering wrong_lengths full_buffers
+                vectors model every_length every_offset guard_pages constant_memory key
+                tampering wrong_lengths full_buffers length_limit
             );
-            $($crate::conformance!(@$extra $type);)*
+            $($crate::conformance!(@test $extra);)*
         }
     };
-    (@batch $type:ident) => {
-        #[test]
-        fn batches() {
-            $crate::conformance::batch_equals_one_at_a_time::<$type>(&subject());
-            $crate::conformance::forged_messages_fail_alone::<$type>(&subject());
-        }
-    };
-    (@pieces $type:ident) => {
-        #[test]
-        fn pieces() {
-            $crate::conformance::any_split_equals_one_call::<$type>(&subject());
-        }
-    };
+    (@with batch $subject:ident $type:ident) => { $subject.with_batches::<$type>() };
+    (@with pieces $subject:ident $type:ident) => { $subject.with_pieces::<$type>() };
+    (@test batch) => { $crate::checks!(subject() => batches); };
+    (@test pieces) => { $crate::checks!(subject() => pieces); };
 }
 
 /// Makes a test of each named method of a subject.
@@ -164,4 +189,18 @@ macro_rules! checks {
             $subject.$check();
         }
     )*};
+}
+
+/// Makes slow tests of a message of over 4 GiB, from modules that `conformance!` made.
+#[macro_export]
+macro_rules! huge {
+    ($check:ident: $($module:ident)*) => {
+        mod $check {$(
+            #[test]
+            #[ignore = "takes a minute and up to 5 GiB: see Size in docs/testing.md"]
+            fn $module() {
+                super::$module::subject().$check();
+            }
+        )*}
+    };
 }

@@ -1,47 +1,58 @@
 //! `Piecewise`.
 
-use super::{Subject, erased::sized};
+use super::Subject;
 use crate::backends;
-use crate::keys::{Keyed, keyed};
-use crate::memory::without_allocating;
+use crate::memory::{Place, Placed, without_allocating};
 use crate::random::{Stream, for_all};
-use aeadkit_common::{Encryptor, Piecewise};
+use crate::vectors::Inputs;
 
-/// Any split gives the model's bytes, and an output with too little room changes nothing.
-pub fn any_split_equals_one_call<A: Piecewise + Keyed>(subject: &Subject) {
-    for_all(48, (0..u64::MAX, 0..200_usize, 0..9000_usize), |(seed, ad_len, len)| {
-        let len = match seed % 4 {
-            0 => len % 200,
-            1 => len % 8 * 384,
-            _ => len,
-        };
-        let inputs = subject.inputs(seed, ad_len, len);
-        let (expected, pieces) =
-            ((subject.model)(&inputs), Stream::new(seed).pieces(&inputs.message));
+impl Subject {
+    /// Any split gives the model's bytes.
+    pub fn pieces(&self) {
+        for_all(48, (0..u64::MAX, 0..200_usize, 0..9000_usize), |(seed, ad_len, len)| {
+            let len = match seed % 4 {
+                0 => len % 200,
+                1 => len % 8 * 384,
+                _ => len,
+            };
+            let inputs = self.inputs(seed, ad_len, len);
+            let pieces = Stream::new(seed).pieces(&inputs.message);
+            self.check_pieces(&inputs, &pieces, &(self.model)(&inputs));
+        });
+    }
+
+    /// The pieces give `expected`, at guard pages. An output with too little room changes nothing.
+    pub fn check_pieces(&self, inputs: &Inputs, pieces: &[&[u8]], expected: &[u8]) {
+        let with_encryptor = self.encryptor.expect("a piecewise cipher");
+        let room = |len, choice| Placed::new(&vec![0xee; len], Place::guarded(choice));
         for backend in backends() {
-            let (cipher, nonce) = (keyed::<A>(&inputs.key, backend), sized(&inputs.nonce));
-            let mut wire = vec![0xee; expected.len()];
-            without_allocating(|| {
-                let (mut encryptor, mut written) =
-                    (cipher.encryptor(&nonce, &inputs.ad).expect("legal"), 0);
-                for piece in &pieces {
+            let mut wire = Vec::<u8>::new();
+            with_encryptor(inputs, backend, &mut |encryptor| {
+                for (i, piece) in pieces.iter().enumerate() {
                     let needed = encryptor.update_len(piece.len());
-                    if needed > 0 {
-                        assert!(
-                            encryptor.update(piece, &mut wire[written..][..needed - 1]).is_err()
-                        );
-                    }
-                    assert_eq!(encryptor.update(piece, &mut wire[written..]), Ok(needed));
-                    written += needed;
+                    let (piece, mut output) =
+                        (Placed::new(piece, Place::guarded(i)), room(needed, i));
+                    without_allocating(|| {
+                        if let [_, too_short @ ..] = output.as_mut() {
+                            assert!(encryptor.update(piece.as_ref(), too_short).is_err());
+                        }
+                        assert_eq!(encryptor.update(piece.as_ref(), output.as_mut()), Ok(needed));
+                    });
+                    wire.extend(output.as_ref());
                 }
-                assert_eq!(written + encryptor.finish_len(), wire.len());
-                assert_eq!(encryptor.finish(&mut wire[written..]), Ok(expected.len() - written));
+                // Room to spare is left alone.
+                let (needed, spare) = (encryptor.finish_len(), pieces.len() % 2);
+                let mut output = room(needed + spare, 0);
+                assert_eq!(without_allocating(|| encryptor.finish(output.as_mut())), Ok(needed));
+                assert_eq!(output.as_ref()[needed..], [0xee][..spare]);
+                wire.extend(&output.as_ref()[..needed]);
             });
             assert!(wire == expected, "{backend}, {inputs}");
 
-            let empty = cipher.encryptor(&nonce, &[]).expect("legal");
-            let mut too_short = vec![0; empty.finish_len() - 1];
-            assert!(empty.finish(&mut too_short).is_err());
+            with_encryptor(inputs, backend, &mut |empty| {
+                let mut too_short = vec![0; empty.finish_len() - 1];
+                assert!(empty.finish(&mut too_short).is_err());
+            });
         }
-    });
+    }
 }

@@ -1,7 +1,7 @@
 //! Dishonest inputs are refused, and leave no plaintext.
 
 use super::{Cipher, Expansion, Subject};
-use crate::memory::Placed;
+use crate::memory::{Place, Placed};
 use crate::vectors::Inputs;
 use crate::{backends, thinning};
 
@@ -30,21 +30,42 @@ impl Subject {
         lengths
     }
 
-    /// Checks every way to decrypt `wire`, which is as long as that of `inputs` but not authentic.
+    /// Checks every way to decrypt `wire`, which is not authentic, on every back end.
+    pub fn check_forgery(&self, inputs: &Inputs, wire: &[u8]) {
+        for backend in backends() {
+            let cipher = (self.new)(&inputs.key, backend);
+            assert!(cipher.open(&inputs.nonce, &inputs.ad, wire).is_err(), "{backend}, {inputs}");
+            self.check_refused(&*cipher, inputs, wire, "ciphertext");
+        }
+    }
+
     fn check_refused(&self, cipher: &dyn Cipher, inputs: &Inputs, wire: &[u8], what: &str) {
-        let Inputs { nonce, ad, message, .. } = inputs;
-        let mut buffer = wire.to_vec();
-        assert!(
-            cipher.open_attached(false, nonce, ad, &mut buffer).is_err(),
-            "accepted a wrong {what}, {inputs}"
-        );
-        assert!(
-            buffer.len() == wire.len() && is_zero(&buffer),
-            "kept bytes after a wrong {what}, {inputs}"
-        );
-        if let Some((body, tag)) = self.detach(wire, message.len()) {
+        self.check_refused_attached(cipher, inputs, wire, what);
+        // With padding, several lengths of message fit. The true one is the hardest to refuse.
+        let len = Some(inputs.message.len()).filter(|&len| self.wire_len(len) == wire.len());
+        let len = len.or_else(|| self.message_len(wire.len()));
+        if let Some((body, tag)) = len.and_then(|len| self.detach(wire, len)) {
             self.check_refused_detached(cipher, inputs, &body, &tag, what);
         }
+    }
+
+    fn check_refused_attached(
+        &self,
+        cipher: &dyn Cipher,
+        inputs: &Inputs,
+        wire: &[u8],
+        what: &str,
+    ) {
+        let mut buffer = Placed::new(wire, Place::BeforeGuard);
+        let verdict = cipher.open_attached(false, &inputs.nonce, &inputs.ad, &mut buffer);
+        assert!(verdict.is_err(), "accepted a wrong {what}, {} bytes for {inputs}", wire.len());
+        let expected =
+            if self.message_len(wire.len()).is_some() { &vec![0; wire.len()] } else { wire };
+        assert!(
+            buffer.as_ref() == expected,
+            "after a wrong {what}, {} bytes for {inputs}",
+            wire.len()
+        );
     }
 
     fn check_refused_detached(
@@ -121,17 +142,8 @@ impl Subject {
             let ciphers: Vec<_> =
                 backends().map(|backend| (self.new)(&inputs.key, backend)).collect();
             for changed in changes {
-                let possible = self.is_possible(changed.len());
                 for cipher in &ciphers {
-                    let mut buffer = changed.clone();
-                    let verdict =
-                        cipher.open_attached(false, &inputs.nonce, &inputs.ad, &mut buffer);
-                    assert!(verdict.is_err(), "accepted {} bytes for {inputs}", changed.len());
-                    assert!(
-                        if possible { is_zero(&buffer) } else { buffer == changed },
-                        "{} bytes for {inputs}",
-                        changed.len()
-                    );
+                    self.check_refused_attached(&**cipher, &inputs, &changed, "length");
                 }
             }
         }
@@ -143,7 +155,8 @@ impl Subject {
             let inputs = self.inputs(1, 3, len);
             let cipher = (self.new)(&inputs.key, backend);
             for capacity in [len, self.wire_len(len) - 1] {
-                let mut buffer = Placed::with_capacity(&inputs.message, 0, capacity);
+                let mut buffer =
+                    Placed::with_capacity(&inputs.message, Place::BeforeGuard, capacity);
                 assert!(
                     cipher.seal_attached(false, &inputs.nonce, &inputs.ad, &mut buffer).is_err()
                 );

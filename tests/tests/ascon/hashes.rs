@@ -1,6 +1,6 @@
 //! Ascon-Hash256, Ascon-XOF128 and Ascon-CXOF128.
 
-use crate::model;
+use super::model;
 use aeadkit_ascon::digest::{
     ExtendableOutput, ExtendableOutputReset, TryCustomizedInit, Update, XofReader,
 };

@@ -1,7 +1,7 @@
 //! The Ascon ciphers. The hash and the XOFs are in `hashes`.
 #![cfg(feature = "ascon")]
 
-mod hashes;
+pub(crate) mod hashes;
 mod model;
 
 use aead::consts::*;
@@ -17,6 +17,7 @@ conformance!(ascon_aead128: AsconAead128 [batch pieces], |inputs| model::aead128
 conformance!(ascon_128: Ascon128 [batch pieces], model::ascon128, widest_batch = 64);
 conformance!(ascon_128a: Ascon128a [batch pieces], model::ascon128a, widest_batch = 64);
 conformance!(ascon_80pq: Ascon80pq [batch pieces], model::ascon80pq, widest_batch = 64);
+aeadkit_tests::huge!(huge_in_pieces: ascon_aead128);
 
 #[test]
 fn the_model_has_the_right_permutation() {
@@ -49,7 +50,7 @@ fn truncation_and_masking_give_the_known_answers() {
 
 /// The suite, but for the files of vectors, which these types do not have.
 fn conforms<A: AeadBatch + Piecewise + Keyed>(name: &'static str, model: fn(&Inputs) -> Vec<u8>) {
-    let mut subject = Subject::of::<A>(name, model);
+    let mut subject = Subject::of::<A>(name, model).with_batches::<A>().with_pieces::<A>();
     subject.widest_batch = 64;
     subject.model();
     subject.every_offset();
@@ -57,9 +58,9 @@ fn conforms<A: AeadBatch + Piecewise + Keyed>(name: &'static str, model: fn(&Inp
     subject.tampering();
     subject.wrong_lengths();
     subject.full_buffers();
-    conformance::batch_equals_one_at_a_time::<A>(&subject);
-    conformance::forged_messages_fail_alone::<A>(&subject);
-    conformance::any_split_equals_one_call::<A>(&subject);
+    subject.guard_pages();
+    subject.batches();
+    subject.pieces();
 }
 
 #[test]

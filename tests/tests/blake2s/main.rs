@@ -27,6 +27,7 @@ digest_conformance!(mac: Subject {
     compute: |backend, inputs, pieces| output(keyed::<Blake2sMac256>(&inputs.key, backend), pieces),
     model: |inputs| model::blake2s(32, &inputs.key, &[], &[], &inputs.message),
 });
+aeadkit_tests::huge!(huge_in_pieces: mac);
 
 /// Checks that a hasher gives `expected`, also after a reset and after it has been finalised.
 fn check_reuse(mut hasher: impl FixedOutputReset, message: &[u8], expected: &[u8]) {

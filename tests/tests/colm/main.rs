@@ -2,7 +2,8 @@
 #![cfg(feature = "colm")]
 #![allow(deprecated)]
 
-mod model;
+pub(crate) mod decryptor;
+pub(crate) mod model;
 mod stream;
 
 use aead::AeadInOut;
@@ -12,11 +13,14 @@ use aeadkit_tests::keys::{Keyed, keyed};
 use aeadkit_tests::vectors::{Expected, Inputs};
 use aeadkit_tests::{backends, conformance};
 
-conformance!(colm_0: Colm0 [batch pieces], model::colm::<0>);
+const LONGEST: u64 = (1 << 61) - 1;
+
+conformance!(colm_0: Colm0 [batch pieces], model::colm::<0>, max_message = LONGEST);
 conformance!(colm_0_short: Colm0Short [batch pieces], model::colm::<0>, vectors = "Colm0", max_message = 2048);
-conformance!(colm_120: Colm120 [pieces], model::colm::<120>, expansion = Expansion::Segments(1920));
-conformance!(colm_124: Colm124 [pieces], model::colm::<124>, expansion = Expansion::Segments(1984));
-conformance!(colm_127: Colm127 [pieces], model::colm::<127>, expansion = Expansion::Segments(2032));
+conformance!(colm_120: Colm120 [pieces], model::colm::<120>, expansion = Expansion::Segments(1920), max_message = LONGEST);
+conformance!(colm_124: Colm124 [pieces], model::colm::<124>, expansion = Expansion::Segments(1984), max_message = LONGEST);
+conformance!(colm_127: Colm127 [pieces], model::colm::<127>, expansion = Expansion::Segments(2032), max_message = LONGEST);
+aeadkit_tests::huge!(huge_in_one_call: colm_127);
 
 fn check_tau<const TAU: usize>() {
     let lengths =

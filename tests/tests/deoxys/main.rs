@@ -2,7 +2,7 @@
 #![cfg(feature = "deoxys")]
 
 mod model;
-mod skinny;
+pub(crate) mod skinny;
 
 use aead::consts::U16;
 use aead::{AeadInOut, KeyInit, array::typenum::Unsigned};
@@ -18,6 +18,7 @@ conformance!(deoxys_i_128: DeoxysI128 [batch pieces], model::deoxys_i);
 conformance!(deoxys_i_256: DeoxysI256 [batch pieces], model::deoxys_i);
 conformance!(deoxys_ii_128: DeoxysII128 [batch], model::deoxys_ii);
 conformance!(deoxys_ii_256: DeoxysII256 [batch], model::deoxys_ii);
+aeadkit_tests::huge!(huge_in_one_call: deoxys_i_128 deoxys_ii_128);
 
 fn check_block_cipher<C>(name: &str, max_size: usize, model: model::Cipher)
 where

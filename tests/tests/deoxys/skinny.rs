@@ -1,6 +1,6 @@
 //! SKINNY, and Deoxys-II over it.
 
-use crate::{check_block_cipher, model};
+use super::{check_block_cipher, model};
 use aeadkit_deoxys::cipher::array::Array;
 use aeadkit_deoxys::consts::U16;
 use aeadkit_deoxys::{DeoxysII128Skinny, Skinny128_256, Skinny128_384, WithBackend};
@@ -55,6 +55,7 @@ conformance!(
     widest_batch = 2048,
     max_key_size = KEY_SIZE
 );
+aeadkit_tests::huge!(huge_in_one_call: deoxys_ii);
 
 #[test]
 fn block_ciphers() {

@@ -1,6 +1,6 @@
 //! GIFT-COFB as its specification reads.
 
-use crate::model::{gift_128b, number};
+use super::model::{gift_128b, number};
 use aeadkit_tests::vectors::Inputs;
 
 pub fn cofb(Inputs { key, nonce, ad, message }: &Inputs) -> Vec<u8> {

@@ -15,7 +15,8 @@ use aeadkit_tests::{backends, conformance, thinning};
 
 const KEY_SIZE: usize = 328;
 
-conformance!(gift_cofb: GiftCofb [batch pieces], cofb_model::cofb, widest_batch = 128, max_key_size = KEY_SIZE);
+conformance!(gift_cofb: GiftCofb [batch pieces], cofb_model::cofb, widest_batch = 128, max_key_size = KEY_SIZE, max_message = 1 << 55);
+aeadkit_tests::huge!(huge_in_pieces: gift_cofb);
 
 fn blocks<C: BlockCipherEncrypt>(bytes: &[u8]) -> Vec<Block<C>> {
     Array::slice_as_chunks(bytes).0.to_vec()

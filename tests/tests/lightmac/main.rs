@@ -20,8 +20,9 @@ use model::{Cipher, lightmac};
 const AES: Cipher = model::block_cipher::<Aes128>;
 const GIFT: Cipher = gift::gift_128b;
 
-conformance!(ctr_aes: LightMacCtrAes128 [batch], |inputs| model::ctr_then_mac(AES, inputs), max_key_size = 576, encryption_only_key = 16);
-conformance!(ctr_gift: LightMacCtrGift128 [batch], |inputs| model::ctr_then_mac(GIFT, inputs), max_key_size = 980, encryption_only_key = 16);
+conformance!(ctr_aes: LightMacCtrAes128 [batch], |inputs| model::ctr_then_mac(AES, inputs), max_key_size = 576, encryption_only_key = 16, max_message = 1 << 36);
+conformance!(ctr_gift: LightMacCtrGift128 [batch], |inputs| model::ctr_then_mac(GIFT, inputs), max_key_size = 980, encryption_only_key = 16, max_message = 1 << 36);
+aeadkit_tests::huge!(huge_in_one_call: ctr_aes);
 
 fn tag<M: Mac>(mac: M, pieces: &[&[u8]]) -> Vec<u8> {
     pieces.iter().fold(mac, M::chain_update).finalize().into_bytes().to_vec()
@@ -58,6 +59,7 @@ digest_conformance!(gift_64: Subject {
     compute: |backend, inputs, pieces| tag(keyed::<LightMacGift128>(&inputs.key, backend), pieces),
     model: |inputs| lightmac(GIFT, 16, 8, &inputs.key, &inputs.message),
 });
+aeadkit_tests::huge!(huge_in_pieces: aes_32);
 
 fn new<M: KeyInit>(key: &[u8]) -> M {
     M::new_from_slice(key).unwrap()

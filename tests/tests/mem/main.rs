@@ -15,6 +15,7 @@ conformance!(mro_4: Mro4 [batch], model::mro::<4>, max_key_size = 40);
 conformance!(mro_6: Mro6 [batch], model::mro::<6>, max_key_size = 40);
 conformance!(mrs_4: Mrs4 [batch], model::mrs::<4>, max_key_size = 40, widest_batch = 384);
 conformance!(mrs_6: Mrs6 [batch], model::mrs::<6>, max_key_size = 40, widest_batch = 384);
+aeadkit_tests::huge!(huge_in_one_call: opp_4 mro_4);
 
 /// The permutation is not public, so its vectors check the model, and the model checks the rest.
 #[test]

@@ -22,6 +22,8 @@ conformance!(norx32_6_4: Norx32_6_4 [batch pieces], norx::<32, 6, 4>, widest_bat
 conformance!(norx32_4_4: Norx32_4_4 [batch pieces], norx::<32, 4, 4>, widest_batch = 192);
 conformance!(norx64_4_2: Norx64_4_2 [batch pieces], norx::<64, 4, 2>, widest_batch = 192);
 conformance!(norx64_4_0: Norx64_4_0 [batch pieces], norx::<64, 4, 0>, widest_batch = 768);
+aeadkit_tests::huge!(huge_in_pieces: norx32_4_1);
+aeadkit_tests::huge!(huge_in_one_call: norx64_4_4 norx64_4_0);
 
 #[test]
 fn the_model_has_the_right_permutation() {
@@ -40,10 +42,11 @@ fn the_model_has_the_right_permutation() {
 fn any_instance_agrees_with_the_model() {
     macro_rules! check {
         ($($word:ty, $bits:literal, $l:literal, $p:literal;)*) => {$(
-            let mut subject = Subject::of::<Norx<$word, $l, $p>>("Norx", norx::<$bits, $l, $p>);
+            let mut subject = Subject::of::<Norx<$word, $l, $p>>("Norx", norx::<$bits, $l, $p>)
+                .with_pieces::<Norx<$word, $l, $p>>();
             subject.widest_batch = ($p * $bits).max(768);
             subject.model();
-            conformance::any_split_equals_one_call::<Norx<$word, $l, $p>>(&subject);
+            subject.pieces();
         )*};
     }
     check! {
@@ -55,6 +58,13 @@ fn any_instance_agrees_with_the_model() {
         u64, 64, 1, 13;
     }
     check_trailer::<u64, 63, 2>(&Inputs::generate(1, [32, 32, 5, 300]), b"trailer");
+}
+
+#[test]
+fn a_lane_for_each_block_runs_out_of_32_bit_numbers() {
+    let mut subject = Subject::of::<Norx<u32, 4, 0>>("Norx", norx::<32, 4, 0>);
+    subject.max_message = (48 << 32) - 1;
+    subject.length_limit();
 }
 
 /// Checks one message with a trailer, in both directions, and returns what the model makes of it.

@@ -20,6 +20,7 @@ conformance!(otr_128: Proest128Otr [], model::otr, expansion = padded(32, 16), w
 conformance!(otr_256: Proest256Otr [], model::otr, expansion = padded(64, 32), widest_batch = 2048);
 conformance!(ape_128: Proest128Ape [], model::ape, expansion = padded(16, 16), widest_batch = 64);
 conformance!(ape_256: Proest256Ape [], model::ape, expansion = padded(32, 32), widest_batch = 64);
+aeadkit_tests::huge!(huge_in_one_call: copa_128 otr_256);
 
 type Direction<const N: usize> = fn(Backend, &mut [u8; N]);
 

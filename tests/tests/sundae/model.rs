@@ -1,6 +1,6 @@
 //! SUNDAE as its specification reads.
 
-use crate::gift::gift_128b;
+use super::gift::gift_128b;
 use aeadkit_tests::vectors::Inputs;
 use aes::cipher::{BlockCipherEncrypt, KeyInit};
 
