@@ -161,3 +161,29 @@ impl<const TAU: usize> Deref for LastSegment<TAU> {
         &self.plaintext.as_flattened()[..self.len]
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::StreamError;
+    use crate::{Colm, Encryptor, KeyInit, Piecewise, message::MAX_LEN};
+
+    #[test]
+    fn a_stream_stops_at_the_length_limit() {
+        const LAST: u64 = MAX_LEN / 16;
+        let (cipher, nonce) = (Colm::<1>::new(&[7; 16].into()), [1; 8].into());
+        // The number of a segment only counts, so a short message can pose as the end of a long one.
+        let open = |len: usize, first_segment| {
+            let (mut wire, mut encryptor) = ([0; 64], cipher.encryptor(&nonce, &[]).unwrap());
+            let written = encryptor.update(&[0; 32][..len], &mut wire).unwrap();
+            let written = written + encryptor.finish(&mut wire[written..]).unwrap();
+            let (mut decryptor, mut input) =
+                (cipher.decryptor(&nonce, &[]).unwrap(), &wire[..written]);
+            decryptor.segment = first_segment;
+            while decryptor.next_segment(&mut input)?.is_some() {}
+            decryptor.finish().map(drop)
+        };
+        assert_eq!(open(31, LAST - 1), Ok(()));
+        assert_eq!(open(32, LAST - 1), Err(StreamError::TooLong(LAST)));
+        assert_eq!(open(17, LAST), Err(StreamError::TooLong(LAST)));
+    }
+}

@@ -8,6 +8,8 @@ mod block_cipher;
 mod deoxys_i;
 mod deoxys_ii;
 mod skinny;
+#[cfg(test)]
+mod tests;
 mod tweakable;
 
 pub use aead::{self, AeadCore, AeadInOut, Error, Key, KeyInit, KeySizeUser, Nonce, Tag, consts};

@@ -109,3 +109,33 @@ impl Job for Open<'_> {
         cipher.encrypt(tag_mask, sum).first()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    struct RunEqualsSingleCalls<'a>(&'a Key, u64);
+
+    impl Job for RunEqualsSingleCalls<'_> {
+        type Output = ();
+
+        fn run<C: Cpu>(self) {
+            let (cipher, mask) = (Cipher::<C>::new(self.0), self.0.base_mask(&[1; 16]));
+            let mut stream = [[0; BLOCK]; 21];
+            cipher.xor_keystream(mask, &[0; 32], self.1, stream.as_flattened_mut().into());
+            for (block, number) in stream.iter().zip(self.1..) {
+                let counter = core::array::from_fn(|word| if word == 15 { number } else { 0 });
+                assert_eq!(*block, cipher.encrypt(mask, One::from_words(counter)).first());
+            }
+        }
+    }
+
+    #[test]
+    fn block_numbers_carry() {
+        for backend in Backend::available() {
+            for carry in [1 << 8, 1 << 16, 1 << 32] {
+                RunEqualsSingleCalls(&Key::new(&[7; 32], 4, backend), carry - 3).run_on(backend);
+            }
+        }
+    }
+}

@@ -20,11 +20,11 @@ use crate::tweakable::{Call, Tweakable};
 use aeadkit_common::array;
 use aeadkit_common::internal::{Io, Packed, Simd, Vector, Zero};
 use core::marker::PhantomData;
-use schedule::Schedule;
+pub use schedule::Schedule;
 use sliced::Cells;
 
 /// A key on one CPU level.
-struct Skinny<'a, S>(&'a Schedule, PhantomData<S>);
+pub struct Skinny<'a, S>(&'a Schedule, PhantomData<S>);
 
 /// Calls a function of [`runs`] on the widest words that the level has.
 macro_rules! sliced {
@@ -50,7 +50,7 @@ impl<'a, S: Simd> Skinny<'a, S> {
     const STEPS_IN_A_BATCH: usize = if S::TERNARY { 4 } else { 6 };
 
     #[inline(always)]
-    fn new(key: &'a Schedule) -> Self {
+    pub fn new(key: &'a Schedule) -> Self {
         Self(key, PhantomData)
     }
 
@@ -148,6 +148,3 @@ impl<S: Simd> Tweakable for Skinny<'_, S> {
         }
     }
 }
-
-#[cfg(test)]
-mod tests;

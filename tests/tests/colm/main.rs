@@ -11,7 +11,7 @@ use aeadkit_colm::*;
 use aeadkit_tests::conformance::{Cipher, Expansion, check_answers};
 use aeadkit_tests::keys::{Keyed, keyed};
 use aeadkit_tests::vectors::{Expected, Inputs};
-use aeadkit_tests::{backends, conformance};
+use aeadkit_tests::{backends, conformance, thinning};
 
 const LONGEST: u64 = (1 << 61) - 1;
 
@@ -39,6 +39,17 @@ fn other_values_of_tau_agree_with_the_model() {
     check_tau::<7>();
     check_tau::<32>();
     check_tau::<33>();
+}
+
+/// After a short last block the tag is short too, and the padding is the rest of the check.
+#[test]
+fn wrong_padding_is_refused_though_the_tag_is_right() {
+    for len in (0..32).filter(|&len| len != 16) {
+        let inputs = Inputs::generate(1, [16, 8, 0, len]);
+        for bit in (0..8 * (16 - len % 16)).step_by(thinning()) {
+            colm_0::subject().check_forgery(&inputs, &model::badly_padded::<0>(&inputs, 1 << bit));
+        }
+    }
 }
 
 /// Five changes to the chaining value that add up to the field's polynomial, and so cancel.

@@ -17,7 +17,13 @@ fn pad(piece: &[u8]) -> u128 {
     u128::from_be_bytes(*[piece, &[0x80], &[0; 15]].concat().first_chunk().unwrap())
 }
 
-pub fn colm<const TAU: usize>(Inputs { key, nonce, ad, message }: &Inputs) -> Vec<u8> {
+pub fn colm<const TAU: usize>(inputs: &Inputs) -> Vec<u8> {
+    badly_padded::<TAU>(inputs, 0)
+}
+
+/// What a sender would produce who XORed `fault` into the padded last block.
+pub fn badly_padded<const TAU: usize>(inputs: &Inputs, fault: u128) -> Vec<u8> {
+    let Inputs { key, nonce, ad, message } = inputs;
     let aes = aes::Aes128::new_from_slice(key).unwrap();
     let e = |x: u128| {
         let mut block = x.to_be_bytes().into();
@@ -49,7 +55,7 @@ pub fn colm<const TAU: usize>(Inputs { key, nonce, ad, message }: &Inputs) -> Ve
         sum ^= pad(block);
         forward(2, pad(block), i.is_multiple_of(TAU));
     }
-    sum ^= pad(last);
+    sum ^= pad(last) ^ fault;
     forward(if last.len() == 16 { 7 } else { 21 }, sum, false);
     forward(2, sum, false);
     wire.truncate(wire.len() - 16 + last.len());

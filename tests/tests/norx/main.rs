@@ -61,10 +61,20 @@ fn any_instance_agrees_with_the_model() {
 }
 
 #[test]
-fn a_lane_for_each_block_runs_out_of_32_bit_numbers() {
-    let mut subject = Subject::of::<Norx<u32, 4, 0>>("Norx", norx::<32, 4, 0>);
-    subject.max_message = (48 << 32) - 1;
-    subject.length_limit();
+#[cfg(all(target_os = "linux", target_pointer_width = "64"))]
+#[allow(unsafe_code)]
+fn the_methods_with_a_trailer_keep_the_limit() {
+    if aeadkit_tests::thinning() > 1 {
+        return aeadkit_tests::skipped("192 GiB of address space, which is slow to emulate");
+    }
+    // These pages take no memory, and writing to one would fault.
+    let mut pages = region::alloc(48 << 32, region::Protection::READ).unwrap();
+    let (start, len) = (pages.as_mut_ptr::<u8>(), pages.len());
+    // SAFETY: the pages are mapped, and a refused call does not touch them.
+    let buffer = || unsafe { InOutBuf::from_raw(start, start, len) };
+    let (cipher, zeros) = (Norx::<u32, 4, 0>::new(&[7; 16].into()), Default::default());
+    assert_eq!(cipher.encrypt_with_trailer(&zeros, b"", buffer(), b""), Err(Error));
+    assert_eq!(cipher.decrypt_with_trailer(&zeros, b"", buffer(), b"", &zeros), Err(Error));
 }
 
 /// Checks one message with a trailer, in both directions, and returns what the model makes of it.

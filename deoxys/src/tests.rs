@@ -1,30 +1,27 @@
 //! Block numbers next to their carries, which no message of a testable length reaches.
 
-use super::{Schedule, Skinny};
 use crate::tweakable::{Call, Tweakable};
+use crate::{bc, skinny};
+use aead::array::Array;
 use aeadkit_common::Backend;
-use aeadkit_common::internal::{Kernel, Simd, Vector, Zero};
+use aeadkit_common::internal::{Aes, AesKernel, Kernel, Simd, Vector, Zero};
 
 /// Two of the widest batches, and a few blocks more.
 const BLOCKS: usize = 261;
 
-struct RunsEqualSingleCalls<'a>(&'a Schedule, u64);
-
-impl Kernel for RunsEqualSingleCalls<'_> {
-    type Output = ();
-
-    fn run<S: Simd>(self) {
-        let (cipher, first) = (Skinny::<S>::new(self.0), self.1);
-        let base = S::V128::load(b"a tweak's bytes.");
+fn runs_equal_single_calls<T: Tweakable>(cipher: T) {
+    let carries = [1_u64 << 8, 1 << 16, 1 << 32, 1 << 59];
+    for first in carries.into_iter().flat_map(|carry| [carry - 128, carry - 256]) {
+        let base = T::Block::load(b"a tweak's bytes.");
         let encrypt = |i: usize, block| {
             let tweak = base ^ Vector::load(&u128::from(first + i as u64).to_be_bytes());
             cipher.encrypt_each([Some(Call { tweak, block })])[0]
         };
         let data: [u8; 16 * BLOCKS] = core::array::from_fn(|i| (i % 251) as u8);
-        let (mut sum, mut masked) = (S::V128::zeroed(), data);
+        let (mut sum, mut masked) = (T::Block::zeroed(), data);
         cipher.xor_keystream(base, first, !base, (&mut masked[..]).into());
         for i in 0..BLOCKS {
-            let block = S::V128::load_nth(&data, i);
+            let block = T::Block::load_nth(&data, i);
             sum = sum ^ encrypt(i, block);
             assert_eq!(
                 masked[16 * i..][..16],
@@ -40,13 +37,29 @@ impl Kernel for RunsEqualSingleCalls<'_> {
     }
 }
 
+struct Check<K>(K);
+
+impl AesKernel for Check<bc::Schedule> {
+    type Output = ();
+
+    fn run<A: Aes>(self) {
+        runs_equal_single_calls(bc::Bc::<A>::new(&self.0));
+    }
+}
+
+impl Kernel for Check<skinny::Schedule> {
+    type Output = ();
+
+    fn run<S: Simd>(self) {
+        runs_equal_single_calls(skinny::Skinny::<S>::new(&self.0));
+    }
+}
+
 #[test]
 fn block_numbers_carry() {
+    let key = b"sixteen byte key";
     for backend in Backend::available() {
-        let key = Schedule::new(b"sixteen byte key", backend);
-        for carry in [1 << 8, 1 << 16, 1 << 32, 1 << 59] {
-            backend.run(RunsEqualSingleCalls(&key, carry - 128));
-            backend.run(RunsEqualSingleCalls(&key, carry - 256));
-        }
+        backend.run_aes(Check(bc::Schedule::new::<aead::consts::U16>(&Array(*key), backend)));
+        backend.run(Check(skinny::Schedule::new(key, backend)));
     }
 }
