@@ -179,11 +179,23 @@ mod tests {
             let (mut decryptor, mut input) =
                 (cipher.decryptor(&nonce, &[]).unwrap(), &wire[..written]);
             decryptor.segment = first_segment;
-            while decryptor.next_segment(&mut input)?.is_some() {}
+            while let Ok(Some(segment)) = decryptor.next_segment(&mut input) {
+                assert!(first_segment < LAST, "handed over {segment:?}");
+            }
+            // An error is repeated, and not replaced by another.
+            decryptor.next_segment(&mut input)?;
             decryptor.finish().map(drop)
         };
         assert_eq!(open(31, LAST - 1), Ok(()));
         assert_eq!(open(32, LAST - 1), Err(StreamError::TooLong(LAST)));
         assert_eq!(open(17, LAST), Err(StreamError::TooLong(LAST)));
+    }
+
+    #[test]
+    fn a_refused_segment_is_not_kept() {
+        let cipher = Colm::<1>::new(&[7; 16].into());
+        let mut decryptor = cipher.decryptor(&[1; 8].into(), &[]).unwrap();
+        assert_eq!(decryptor.next_segment(&mut &[5; 33][..]), Err(StreamError::BadSegment(0)));
+        assert_eq!(*decryptor.plaintext, [[0; 16]]);
     }
 }

@@ -34,8 +34,8 @@ impl Subject {
             self.check_batch(&stream.bytes(self.key_len), &batch, &flips);
         });
 
-        // Each byte of a tag counts, whichever lane or straggler it falls to.
-        let batch = self.random_batch(&mut Stream::new(2), self.tag_len + 1);
+        // Each byte of a tag counts. With no message, that shows even if decryption starts from the tag.
+        let batch: Vec<_> = (0..=self.tag_len).map(|i| self.inputs(i as u64, i, 0)).collect();
         let flips: Vec<_> = (0..self.tag_len).map(|at| Some(16 * at + 2 * (at % 8))).collect();
         self.check_batch(&batch[0].key, &batch, &[&flips[..], &[None]].concat());
     }

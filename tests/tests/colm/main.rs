@@ -10,6 +10,7 @@ use aead::AeadInOut;
 use aeadkit_colm::*;
 use aeadkit_tests::conformance::{Cipher, Expansion, check_answers};
 use aeadkit_tests::keys::{Keyed, keyed};
+use aeadkit_tests::memory::Place;
 use aeadkit_tests::vectors::{Expected, Inputs};
 use aeadkit_tests::{backends, conformance, thinning};
 
@@ -47,8 +48,17 @@ fn wrong_padding_is_refused_though_the_tag_is_right() {
     for len in (0..32).filter(|&len| len != 16) {
         let inputs = Inputs::generate(1, [16, 8, 0, len]);
         for bit in (0..8 * (16 - len % 16)).step_by(thinning()) {
-            colm_0::subject().check_forgery(&inputs, &model::badly_padded::<0>(&inputs, 1 << bit));
+            let wire = model::ending_in::<0>(&inputs, len / 16 * 16, 1 << bit);
+            colm_0::subject().check_forgery(&inputs, &wire);
         }
+    }
+}
+
+#[test]
+fn the_detached_methods_stop_at_one_segment() {
+    for len in [2032, 2033] {
+        let subject = colm_127::subject();
+        subject.check_model(&subject.inputs(1, 0, len), Place::BeforeGuard);
     }
 }
 

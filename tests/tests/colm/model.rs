@@ -18,11 +18,11 @@ fn pad(piece: &[u8]) -> u128 {
 }
 
 pub fn colm<const TAU: usize>(inputs: &Inputs) -> Vec<u8> {
-    badly_padded::<TAU>(inputs, 0)
+    ending_in::<TAU>(inputs, inputs.message.len().saturating_sub(1) / 16 * 16, 0)
 }
 
-/// What a sender would produce who XORed `fault` into the padded last block.
-pub fn badly_padded<const TAU: usize>(inputs: &Inputs, fault: u128) -> Vec<u8> {
+/// What a sender would produce who began the last block at `last_at`, padded it and XORed in `fault`.
+pub fn ending_in<const TAU: usize>(inputs: &Inputs, last_at: usize, fault: u128) -> Vec<u8> {
     let Inputs { key, nonce, ad, message } = inputs;
     let aes = aes::Aes128::new_from_slice(key).unwrap();
     let e = |x: u128| {
@@ -50,7 +50,7 @@ pub fn badly_padded<const TAU: usize>(inputs: &Inputs, fault: u128) -> Vec<u8> {
             wire.extend((e(w) ^ d_c).to_be_bytes());
         }
     };
-    let (blocks, last) = message.split_at(message.len().saturating_sub(1) / 16 * 16);
+    let (blocks, last) = message.split_at(last_at);
     for (block, i) in blocks.chunks(16).zip(1_usize..) {
         sum ^= pad(block);
         forward(2, pad(block), i.is_multiple_of(TAU));

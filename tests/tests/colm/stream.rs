@@ -63,3 +63,11 @@ fn a_stream_with_more_after_its_end_is_refused() {
         assert!(end.is_err() && released == inputs.message[..len.saturating_sub(1) / 48 * 48]);
     }
 }
+
+/// Even the key's owner cannot give a message a second encoding.
+#[test]
+fn an_empty_segment_cannot_end_a_message() {
+    let inputs = Inputs::generate(1, [16, 8, 0, 48]);
+    let wire = model::ending_in::<3>(&inputs, 48, 0);
+    assert_eq!(decrypt::<3>(&inputs, &[&wire]).1, Err(StreamError::BadEnd(1)));
+}

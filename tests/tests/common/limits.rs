@@ -37,6 +37,13 @@ impl Mode for Toy {
     fn open(&self, nonce: &Array<u8, U0>, ad: &[u8], io: Io<'_>, tag: &Array<u8, U4>) -> Verdict {
         Verdict::compare(&self.seal(nonce, ad, io), tag)
     }
+
+    /// Like a mode with lanes, it relies on its caller for the limits.
+    fn seal_many(&self, messages: &mut [SizedMessage<'_, U0, U4>]) {
+        for message in messages {
+            message.tag = self.seal(&NONCE, message.associated_data, (&mut *message.buffer).into());
+        }
+    }
 }
 
 #[test]

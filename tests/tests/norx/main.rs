@@ -129,6 +129,19 @@ fn trailers_give_the_known_answers() {
 }
 
 #[test]
+fn every_byte_of_the_tag_counts_with_a_trailer() {
+    let (cipher, nonce) = (Norx32_4_1::new(&[7; 16].into()), Default::default());
+    let tag = cipher.encrypt_with_trailer(&nonce, b"", (&mut [][..]).into(), b"trailer").unwrap();
+    for at in 0..tag.len() {
+        let mut forged = tag;
+        forged[at] ^= 1;
+        let verdict =
+            cipher.decrypt_with_trailer(&nonce, b"", (&mut [][..]).into(), b"trailer", &forged);
+        assert_eq!(verdict, Err(Error));
+    }
+}
+
+#[test]
 fn trailers_agree_with_the_model() {
     for_all(60, (0..u64::MAX, 0..300_usize, 0..500_usize), |(seed, trailer_len, len)| {
         let trailer = Stream::new(!seed).bytes(trailer_len);

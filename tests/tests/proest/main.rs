@@ -104,3 +104,28 @@ fn malformed_lengths_and_padding_are_refused() {
         + check_strictness::<Proest256Ape>("Proest256Ape");
     assert_eq!(tried, rows("Proest.reject").len());
 }
+
+/// All the modes share the code that finds the padding.
+#[test]
+fn only_one_byte_marks_the_padding() {
+    let inputs = Inputs::generate(1, [16, 32, 0, 5]);
+    for marker in (1..=255).filter(|&marker| marker != 0x80) {
+        let padded = [&inputs.message[..], &[marker], &[0; 10]].concat();
+        ape_128::subject().check_forgery(&inputs, &model::ape_of_blocks(&inputs, &padded, &[]));
+    }
+}
+
+/// APE compares a state, which any change on the wire would scramble as a whole.
+#[test]
+fn every_byte_of_the_state_that_ape_reaches_counts() {
+    for subject in [ape_128::subject(), ape_256::subject()] {
+        let inputs = subject.inputs(1, 0, 0);
+        let half = inputs.key.len();
+        let padded = [&[0x80], &vec![0; half - 1][..]].concat();
+        assert_eq!(model::ape_of_blocks(&inputs, &padded, &[]), model::ape(&inputs));
+        for at in half..2 * half {
+            let fault = [&vec![0; at][..], &[1]].concat();
+            subject.check_forgery(&inputs, &model::ape_of_blocks(&inputs, &padded, &fault));
+        }
+    }
+}

@@ -130,14 +130,24 @@ pub fn otr(Inputs { key, nonce, ad, message }: &Inputs) -> Vec<u8> {
     [&wire, &tag[..size / 2]].concat()
 }
 
-pub fn ape(Inputs { key, nonce, ad, message }: &Inputs) -> Vec<u8> {
+pub fn ape(inputs: &Inputs) -> Vec<u8> {
+    ape_of_blocks(inputs, &pad(&inputs.message, inputs.key.len()), &[])
+}
+
+/// APE with `padded` in place of the padded message, and `fault` XORed into the state before it.
+pub fn ape_of_blocks(
+    Inputs { key, nonce, ad, .. }: &Inputs,
+    padded: &[u8],
+    fault: &[u8],
+) -> Vec<u8> {
     let half = key.len();
     let (mut state, mut wire) = ([&vec![0; half], &key[..]].concat(), Vec::new());
     for block in [&nonce[..], &pad(ad, half)].concat().chunks(half) {
         state = permute(&xor(&state, block));
     }
     state[2 * half - 1] ^= 1;
-    for block in pad(message, half).chunks(half) {
+    state = xor(&state, fault);
+    for block in padded.chunks(half) {
         state = permute(&xor(&state, block));
         wire.extend(&state[..half]);
     }
