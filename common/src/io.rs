@@ -131,3 +131,9 @@ impl<'a, 'i: 'a, 'o: 'a> From<InOutBuf<'i, 'o, u8>> for Io<'a> {
         Self::from_raw(input, output.map_addr(opaque), opaque(len))
     }
 }
+
+/// A last block of up to 16 bytes, followed by 0x80 and zeros unless it is whole.
+#[inline(always)]
+pub fn pad<B: Vector>(last: &[u8]) -> B {
+    B::load_nth(last, 0) ^ B::byte_at(last.len(), 0x80)
+}

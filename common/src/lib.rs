@@ -29,7 +29,9 @@ pub use backend::{Backend, WithBackend};
 /// What the cipher crates need. No part of it is stable: they pin this crate's exact version.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::aes::{Aes, Aes128Key, AesKernel, DecryptionKeys, EncryptionKeys, Rounds};
+    pub use crate::aes::{
+        Aes, Aes128Key, AesKernel, DecryptionKeys, EncryptionKeys, KeyedAes, Rounds,
+    };
     pub use crate::api::batch::{conclude, open_batch, open_each, seal_batch, seal_each};
     pub use crate::api::mode::{
         Mode, check_lengths, grow, open_detached, open_in_place, seal_detached, seal_in_place,
@@ -37,7 +39,7 @@ pub mod internal {
     pub use crate::api::pieces::{BlockSealer, Buffered};
     pub use crate::gf128::{double, double_times, times_x_to};
     pub use crate::in_order::InOrder;
-    pub use crate::io::Io;
+    pub use crate::io::{Io, pad};
     pub use crate::secret::{Secret, Zero, wipe};
     pub use crate::simd::{Bits, Kernel, Packed, Portable, Simd, Vector, Word, Words};
     pub use crate::transpose::{transpose_bits, transpose_words};

@@ -2,12 +2,14 @@
 
 mod aes128;
 mod field;
+mod keyed;
 mod sbox;
 #[allow(dead_code, reason = "only some architectures shuffle bytes")]
 mod shuffled;
 mod sliced;
 
 pub use aes128::{Aes128Key, DecryptionKeys, EncryptionKeys};
+pub use keyed::KeyedAes;
 #[allow(unused_imports, reason = "only some architectures shuffle bytes")]
 pub(crate) use shuffled::Shuffled;
 

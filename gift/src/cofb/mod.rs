@@ -16,7 +16,7 @@ pub use pieces::Sealer;
 
 use crate::rounds::{Block128, Layout, Schedule, Serial, SerialJob};
 use aead::{array::Array, consts::U16};
-use aeadkit_common::internal::{Bits, Block, Io, Kernel, Mode, Simd, Vector, Verdict, Words};
+use aeadkit_common::internal::{Bits, Block, Io, Kernel, Mode, Simd, Vector, Verdict, Words, pad};
 use aeadkit_common::internal::{open_each, seal_each};
 use aeadkit_common::{Backend, SizedMessage};
 
@@ -45,12 +45,6 @@ fn triplings(len: usize) -> usize {
 #[inline(always)]
 fn body_len(len: usize) -> usize {
     len.saturating_sub(1) / 16 * 16
-}
-
-/// Fills up a last block. A whole one stays as it is.
-#[inline(always)]
-fn pad<B: Vector>(last: &[u8]) -> B {
-    B::load_nth(last, 0) ^ B::byte_at(last.len(), 0x80)
 }
 
 /// The values Y and L.

@@ -4,22 +4,14 @@ use super::{Cipher, through_memory};
 use crate::passes::Pass;
 use aead::{array::Array, consts::U16};
 use aeadkit_common::Backend;
-use aeadkit_common::internal::{Aes, Aes128Key, AesKernel, Block, EncryptionKeys, Rounds, Vector};
+use aeadkit_common::internal::{
+    Aes, Aes128Key, AesKernel, Block, EncryptionKeys, KeyedAes, Rounds, Vector,
+};
 
-#[derive(Clone)]
-pub struct Aes128 {
-    key: Aes128Key,
-    backend: Backend,
-    /// Padding in its place could keep secrets from the stack, and would never be wiped.
-    _fill: [u8; 15],
-}
-
-impl Cipher for Aes128 {
+impl Cipher for KeyedAes {
     #[inline]
     fn new(key: &Array<u8, U16>, backend: Backend) -> Self {
-        let mut cipher = Self { key: Aes128Key::default(), backend, _fill: [0; 15] };
-        backend.run_aes(Expand(&mut cipher.key, &key.0));
-        cipher
+        Self::expand(&key.0, backend)
     }
 
     fn backend(&self) -> Backend {
@@ -33,17 +25,6 @@ impl Cipher for Aes128 {
     #[inline]
     fn run<P: Pass>(&self, pass: P) -> P {
         self.backend.run_aes(Keyed(&self.key, pass))
-    }
-}
-
-struct Expand<'a>(&'a mut Aes128Key, &'a Block);
-
-impl AesKernel for Expand<'_> {
-    type Output = ();
-
-    #[inline(always)]
-    fn run<A: Aes>(self) {
-        self.0.expand::<A>(self.1);
     }
 }
 

@@ -1,0 +1,37 @@
+//! An AES-128 key together with the back end that can read it.
+
+use super::{Aes, Aes128Key, AesKernel};
+use crate::Backend;
+use crate::internal::Block;
+
+/// Round keys, and the back end in whose form they are stored.
+#[derive(Clone)]
+pub struct KeyedAes {
+    /// For kernels that run on `backend`.
+    pub key: Aes128Key,
+    /// The back end that expanded the key.
+    pub backend: Backend,
+    /// Padding in its place could keep secrets from the stack, and would never be wiped.
+    _fill: [u8; 15],
+}
+
+impl KeyedAes {
+    /// Runs the key schedule.
+    #[inline]
+    pub fn expand(key: &Block, backend: Backend) -> Self {
+        let mut keyed = Self { key: Aes128Key::default(), backend, _fill: [0; 15] };
+        backend.run_aes(Expand(&mut keyed.key, key));
+        keyed
+    }
+}
+
+struct Expand<'a>(&'a mut Aes128Key, &'a Block);
+
+impl AesKernel for Expand<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<A: Aes>(self) {
+        self.0.expand::<A>(self.1);
+    }
+}
