@@ -8,12 +8,12 @@
 //! A short last block is XORed with an encryption of zeros, and joins the checksum padded.
 
 use crate::bc::{Bc, KeySize, Schedule};
-use crate::tweakable::{Call, MAX_LEN, Tweakable, domain, pad, split_tail, tail_call, tweak};
+use crate::tweakable::{Call, MAX_LEN, Tweakable, domain, split_tail, tail_call, tweak};
 use aead::array::Array;
 use aead::consts::{U8, U16};
 use aeadkit_common::Backend;
 use aeadkit_common::internal::{
-    Aes, AesKernel, Block, BlockSealer, Io, Mode, Secret, Vector, Verdict,
+    Aes, AesKernel, Block, BlockSealer, Io, Mode, Secret, Vector, Verdict, pad,
 };
 use core::marker::PhantomData;
 
@@ -127,13 +127,26 @@ impl AesKernel for Seal<'_> {
     fn run<A: Aes>(self) -> Block {
         let Self(progress, ad, mut io) = self;
         let (cipher, blocks) = (Bc::<A>::new(progress.key), io.len() / 16);
-        let checksum = progress.seal_blocks::<A>(io.take(16 * blocks));
-        let blocks = progress.blocks + blocks as u64;
+        // The tag's call is a long chain, so on a short message it starts first.
+        let is_short = A::HARDWARE && blocks < 8;
+        let checksum = if is_short {
+            let mut sum = A::V128::load(&*progress.checksum);
+            for block in io.input().as_chunks::<16>().0 {
+                sum = sum ^ A::V128::load(block);
+            }
+            sum
+        } else {
+            progress.seal_blocks::<A>(io.take(16 * blocks))
+        };
+        let (count, tail) = (progress.blocks + blocks as u64, split_tail(io.input()).1);
         let [ad_tail, keystream, tag] = cipher.encrypt_each([
             tail_call(domain::ASSOCIATED_DATA, ad),
-            progress.pad_call(blocks, io.len()),
-            progress.tag_call(blocks, checksum, io.input()),
+            progress.pad_call(count, tail.len()),
+            progress.tag_call(count, checksum, tail),
         ]);
+        if is_short {
+            progress.seal_blocks::<A>(io.take(16 * blocks));
+        }
         io.store(0, keystream ^ io.load(0));
         (tag ^ ad_tail ^ hash_ad_blocks(&cipher, ad)).to_block()
     }

@@ -1,6 +1,6 @@
 //! What the modes need from a tweakable block cipher, and the hash that they share.
 
-use aeadkit_common::internal::{Io, Vector};
+use aeadkit_common::internal::{Io, Vector, pad};
 
 /// Both modes' limit on message and associated data, set by Deoxys-I's 60-bit block number.
 pub const MAX_LEN: u64 = u64::MAX - 15;
@@ -52,12 +52,6 @@ pub fn tweak<B: Vector>(domain: u8, rest: u128) -> B {
 #[inline(always)]
 pub fn split_tail(data: &[u8]) -> (&[u8], &[u8]) {
     data.split_at(data.len() / 16 * 16)
-}
-
-/// Appends 0x80 and zeros to a tail.
-#[inline(always)]
-pub fn pad<B: Vector>(tail: &[u8]) -> B {
-    B::load_nth(tail, 0) ^ B::byte_at(tail.len(), 0x80)
 }
 
 /// The call that hashes the tail of `data`, if it has one.

@@ -3,82 +3,45 @@
 //! A batch starts at a multiple of its size, so the tweak of its vector n is that of vector 0 XOR
 //! a constant. The tweak schedule is linear, so the same goes for the subtweakeys. Each round
 //! shuffles one tweak into place, and every other vector's subtweakey is then a single XOR away
-//! from an earlier one. None of that waits for the AES units, or competes with them for long.
+//! from an earlier one. None of that waits for the AES units.
 //!
-//! Decryption wants InvMixColumns of the subtweakeys, which is linear too. The keys and all but
-//! the tweak's last byte go through it once in 256 blocks, and that byte once a batch.
+//! Decryption wants InvMixColumns of the subtweakeys, which is linear too, so the constants have
+//! been through it already.
 
-use super::schedule::{H_POWERS, SLOTS, Schedule};
-use aeadkit_common::internal::{Aes, Block, Rounds, Secret, Vector, Zero};
+use super::rows::{FORWARD, INVERSE, Row};
+use super::schedule::Schedule;
+use aeadkit_common::internal::{Bits, Block, Rounds, Vector, Zero};
 use aeadkit_common::{array, each};
+use core::hint::black_box;
 
-/// The blocks whose tweaks differ only in the last byte.
-pub const WINDOW: u64 = 256;
+/// One round's subtweakey for the first vector of a batch, and the round's constants.
+pub type First<'a, R> = (<R as Rounds>::State, &'a Row);
 
-/// The constants of one round.
-#[derive(Clone, Copy)]
-#[repr(align(16))]
-struct Row {
-    /// The shuffle that turns a batch's seed into its share of the subtweakey.
-    spread: Block,
-    /// What each of the block number's low bits adds to the subtweakey.
-    steps: [Block; 6],
+/// Adds a batch's `seed`, shuffled into place, to a round's key.
+#[inline(always)]
+pub fn spread<R: Rounds>(key: &Block, row: &Row, seed: R::Blocks) -> R::State {
+    R::unpack_key(key) ^ R::enter(seed.shuffle_bytes(Vector::splat_block(&row.spread)), 0)
 }
 
-const FORWARD: &[Row; 17] = &rows(false);
-const INVERSE: &[Row; 17] = &rows(true);
-
-const fn rows(inverse: bool) -> [Row; 17] {
-    let mut rows = [Row { spread: [0x80; 16], steps: [[0; 16]; 6] }; 17];
-    let mut round = 0;
-    while round < rows.len() {
-        let row = &mut rows[round];
-        // Where the tweak's last byte has got to.
-        let mut at = 0;
-        while H_POWERS[round][at] != 15 {
-            at += 1;
-        }
-        if inverse && round > 0 {
-            let mut i = 0;
-            while i < 4 {
-                let below = at / 4 * 4 + (at + i) % 4;
-                row.spread[below] = i as u8;
-                set_steps(row, below, [14, 9, 13, 11][i]);
-                i += 1;
-            }
-        } else {
-            row.spread[at] = 15;
-            set_steps(row, at, 1);
-        }
-        if !inverse {
-            row.spread = H_POWERS[round];
-        }
-        round += 1;
-    }
-    rows
+/// Whether a batch has no loop over its rounds, as ARM's widest does not.
+const fn is_unrolled<R: Rounds, const N: usize>() -> bool {
+    R::KEY_FIRST && N == 16
 }
 
-/// Puts `factor` times each power of two, in AES's field, at one position of the steps.
-const fn set_steps(row: &mut Row, at: usize, mut factor: u8) {
-    let mut bit = 0;
-    while bit < row.steps.len() {
-        row.steps[bit][at] = factor;
-        factor = (factor << 1) ^ (0x1b * (factor >> 7));
-        bit += 1;
-    }
+/// Keeps an unrolled batch's loads where they are. Hoisted out of its loop, they would be spilled.
+#[inline(always)]
+pub fn unhoisted<R: Rounds, const N: usize, T>(table: &T) -> &T {
+    if const { is_unrolled::<R, N>() } { black_box(table) } else { table }
 }
 
 /// Replaces each state with `step(state, subtweakey)`.
 #[inline(always)]
 fn with_subtweakeys<R: Rounds, const N: usize>(
     states: &mut [R::State; N],
-    (key, row): (&Block, &Row),
-    seed: R::Blocks,
+    (first, row): First<R>,
     step: impl Fn(R::State, R::State) -> R::State,
 ) {
     let lane_bits = R::Blocks::LANES.ilog2() as usize;
-    let first =
-        R::unpack_key(key) ^ R::enter(seed.shuffle_bytes(Vector::splat_block(&row.spread)), 0);
     let mut subtweakeys = [first; N];
     each!(n in N => {
         if n > 0 {
@@ -89,46 +52,55 @@ fn with_subtweakeys<R: Rounds, const N: usize>(
     });
 }
 
-/// Adds the first subtweakey, and then runs `round` with each of the others.
+/// Adds subtweakey 0, and runs `round` with subtweakeys 1 to `count`, which is at least `FEWEST`.
 #[inline(always)]
 #[allow(clippy::redundant_closure, reason = "a call through `&impl Fn` need not be inlined")]
-fn run_rounds<'a, R: Rounds, const N: usize>(
+fn run_rounds<'a, R: Rounds, const N: usize, const FEWEST: usize>(
     states: &mut [R::State; N],
     count: usize,
-    constants: impl Fn(usize) -> (&'a Block, &'a Row),
-    seed: R::Blocks,
+    first: impl Fn(usize) -> First<'a, R>,
     round: impl Fn(R::State, R::State) -> R::State,
 ) {
     if const { R::KEY_FIRST } {
-        for i in 0..count {
+        let mut done = 0;
+        if const { is_unrolled::<R, N>() } {
+            each!(i in FEWEST => {
+                with_subtweakeys::<R, N>(
+                    states,
+                    first(i),
+                    #[inline(always)]
+                    |state, key| round(state ^ key, Zero::zeroed()),
+                );
+                // Or the next rounds' subtweakeys are made early, and spilled.
+                each!(n in N => states[n] = R::enter(R::leave(states[n], 0).settle(), 0));
+            });
+            done = FEWEST;
+        }
+        for i in done..count {
             with_subtweakeys::<R, N>(
                 states,
-                constants(i),
-                seed,
+                first(i),
                 #[inline(always)]
                 |state, key| round(state ^ key, Zero::zeroed()),
             );
         }
         with_subtweakeys::<R, N>(
             states,
-            constants(count),
-            seed,
+            first(count),
             #[inline(always)]
             |state, key| state ^ key,
         );
     } else {
         with_subtweakeys::<R, N>(
             states,
-            constants(0),
-            seed,
+            first(0),
             #[inline(always)]
             |state, key| state ^ key,
         );
         for i in 1..count + 1 {
             with_subtweakeys::<R, N>(
                 states,
-                constants(i),
-                seed,
+                first(i),
                 #[inline(always)]
                 |state, key| round(state, key),
             );
@@ -143,65 +115,58 @@ pub fn encrypt<R: Rounds, const N: usize>(
     tweaks: R::Blocks,
     blocks: [R::Blocks; N],
 ) -> [R::Blocks; N] {
+    let (key, rows) = (unhoisted::<R, N, _>(key), unhoisted::<R, N, _>(FORWARD));
     let mut states = array!(n => R::enter(blocks[n], 0));
-    run_rounds::<R, N>(
+    run_rounds::<R, N, 14>(
         &mut states,
         key.rounds(),
         #[inline(always)]
-        |r| (key.key(r), &FORWARD[r]),
-        tweaks,
+        |r| (spread::<R>(key.key(r), &rows[r], tweaks), &rows[r]),
         #[inline(always)]
         |state, key| R::round(state, key, 0),
     );
     array!(n => R::leave(states[n], 0))
 }
 
-/// The inverse cipher's subtweakeys for the first block of a window.
-#[derive(Default)]
-pub struct InverseKeys(Secret<[Block; SLOTS]>);
+/// Undoes [`encrypt`]. Many batches are faster with a window's keys.
+#[inline(always)]
+pub fn decrypt<R: Rounds, const N: usize>(
+    key: &Schedule,
+    tweaks: R::Blocks,
+    blocks: [R::Blocks; N],
+) -> [R::Blocks; N] {
+    decrypt_with::<R, N>(
+        key.rounds(),
+        blocks,
+        #[inline(always)]
+        |r| {
+            let subtweakey = spread::<R>(key.key(r), &FORWARD[r], tweaks);
+            (if r == 0 { subtweakey } else { R::unmix(subtweakey, 0) }, &INVERSE[r])
+        },
+    )
+}
 
-impl InverseKeys {
-    #[inline(always)]
-    pub fn renew<A: Aes>(&mut self, key: &Schedule, tweak: A::V128) {
-        let mut tweak = A::One::enter(tweak, 0);
-        for round in 0..key.rounds() + 1 {
-            let subtweakey = A::One::unpack_key(key.key(round)) ^ tweak;
-            let unmixed = if round == 0 { subtweakey } else { A::One::unmix(subtweakey, 0) };
-            self.0[round] = A::One::leave(unmixed, 0).to_block();
-            tweak = A::One::skew(tweak, 0);
-        }
-    }
-
-    /// Decrypts a batch of this window whose first vector has the big-endian block `numbers`.
-    #[inline(always)]
-    pub fn decrypt<R: Rounds, const N: usize>(
-        &self,
-        key: &Schedule,
-        numbers: R::Blocks,
-        blocks: [R::Blocks; N],
-    ) -> [R::Blocks; N] {
-        let last = key.rounds();
-        // The last byte stays where it is for round 0; the first column has its InvMixColumns.
-        let in_first_column = numbers.shift_bytes_down(15);
-        let seed = R::leave(R::unmix(R::enter(in_first_column, 0), 0), 0)
-            ^ in_first_column.shift_bytes_up(15);
-        let mut states = array!(n => R::unmix(R::enter(blocks[n], 0), 0));
-        run_rounds::<R, N>(
-            &mut states,
-            last - 1,
-            #[inline(always)]
-            |i| (&self.0[last - i], &INVERSE[last - i]),
-            seed,
-            #[inline(always)]
-            |state, key| R::inverse_round(state, key, 0),
-        );
-        with_subtweakeys::<R, N>(
-            &mut states,
-            (&self.0[0], &INVERSE[0]),
-            seed,
-            #[inline(always)]
-            |state, key| R::inverse_last_round(state, key),
-        );
-        array!(n => R::leave(states[n], 0))
-    }
+/// Decrypts a batch, given each round's subtweakey as the inverse cipher wants it.
+#[inline(always)]
+pub fn decrypt_with<'a, R: Rounds, const N: usize>(
+    rounds: usize,
+    blocks: [R::Blocks; N],
+    first: impl Fn(usize) -> First<'a, R>,
+) -> [R::Blocks; N] {
+    let mut states = array!(n => R::unmix(R::enter(blocks[n], 0), 0));
+    run_rounds::<R, N, 13>(
+        &mut states,
+        rounds - 1,
+        #[inline(always)]
+        |i| first(rounds - i),
+        #[inline(always)]
+        |state, key| R::inverse_round(state, key, 0),
+    );
+    with_subtweakeys::<R, N>(
+        &mut states,
+        first(0),
+        #[inline(always)]
+        |state, key| R::inverse_last_round(state, key),
+    );
+    array!(n => R::leave(states[n], 0))
 }

@@ -2,8 +2,10 @@
 
 mod any_tweak;
 mod counter;
+mod rows;
 mod runs;
 mod schedule;
+mod window;
 
 pub use any_tweak::{decrypt, encrypt};
 pub use schedule::{KeySize, Schedule};
