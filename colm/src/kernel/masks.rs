@@ -1,11 +1,11 @@
 //! The masks of consecutive blocks, each twice the one before.
 
 use aeadkit_common::array;
-use aeadkit_common::internal::{Vector, double, double_times, times_x_to};
+use aeadkit_common::internal::{Bits, Vector, double, double_times, times_x_to};
 
 /// A sequence of masks, a vector at a time.
 pub struct Masks<V: Vector> {
-    /// The next vector, byte-reversed if it has several lanes.
+    /// The next vector, byte-reversed. Only several lanes use it.
     next: V,
     /// The mask of the latest block.
     pub last: V::Lane,
@@ -23,7 +23,14 @@ impl<V: Vector> Masks<V> {
                 mask
             },
         );
-        Self { next: if V::LANES == 1 { next } else { next.reverse_bytes() }, last }
+        Self { next: next.reverse_bytes(), last }
+    }
+
+    /// The next mask, for vectors of one lane.
+    #[inline(always)]
+    pub fn step(&mut self) -> V {
+        self.last = double(self.last).settle();
+        V::splat(self.last)
     }
 
     /// The masks for `len` bytes. Only the last batch of a run may leave its vectors unfilled.
@@ -31,11 +38,7 @@ impl<V: Vector> Masks<V> {
     pub fn batch<const N: usize>(&mut self, len: usize) -> [V; N] {
         let first = self.next;
         let masks: [V; N] = if V::LANES == 1 {
-            array!(_ => {
-                let mask = self.next;
-                self.next = double(mask);
-                mask
-            })
+            array!(_ => self.step())
         } else {
             // Each comes straight from the first, as a chain of wide steps would be too slow.
             self.next = times_x_to(first, N * V::LANES);

@@ -36,7 +36,7 @@ impl<V: Vector> Mix<V> {
     pub fn forward(&mut self, x: V) -> (V, V) {
         let before = self.w;
         if V::LANES == 1 {
-            self.w = x ^ double(before);
+            self.w = (x ^ double(before)).settle();
         } else {
             let mut window = wide_order(x ^ double(x.slide_lanes(self.input, 1)));
             self.input = x;
@@ -65,7 +65,7 @@ impl<V: Vector> Mix<V> {
             self.pairs = pairs;
         }
         let before = self.w;
-        self.w = window ^ before;
+        self.w = if V::LANES == 1 { (window ^ before).settle() } else { window ^ before };
         (self.w ^ double(if V::LANES == 1 { before } else { self.w ^ y }), self.w)
     }
 

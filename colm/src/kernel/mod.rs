@@ -11,7 +11,7 @@ mod runs;
 use aeadkit_common::Backend;
 use aeadkit_common::internal::{
     Aes, Aes128Key, AesKernel, Bits, Block, DecryptionKeys, EncryptionKeys, Io, Rounds, Secret,
-    Vector, Verdict, Zero, double,
+    Vector, Verdict, Zero, double, pad,
 };
 
 /// The round keys, and L = E(0), from which all masks come.
@@ -102,7 +102,7 @@ impl Step<'_> {
             w = w ^ sum;
         }
         if !tail.is_empty() {
-            w = w ^ keys.encrypt_one(pad(A::V128::load_nth(tail, 0), tail.len()) ^ times_7(mask));
+            w = w ^ keys.encrypt_one(pad::<A::V128>(tail) ^ times_7(mask));
         }
         State { w, plain_mask: l, cipher_mask: l ^ double(double(l)), checksum: Zero::zeroed() }
     }
@@ -178,7 +178,7 @@ impl AesKernel for Seal<'_> {
             return step.pause(&keys, state);
         }
         let len = step.io.len().min(16);
-        let checksum = state.checksum ^ pad(step.io.load(0), len);
+        let checksum = state.checksum ^ pad(&step.io.input()[..len]);
         state.mask_last_block(len);
         let (last, check) = (state.forward(&keys, checksum), state.forward(&keys, checksum));
         step.io.store(0, last);
@@ -219,7 +219,7 @@ impl AesKernel for Open<'_> {
         } else {
             // The tag has `len` bytes, and the padding makes up the rest of the 128-bit check.
             let wrong_tag = state.forward(&aes.for_encryption::<A::One>(), checksum) ^ check;
-            A::V128::first_bytes(len).select(wrong_tag, padded ^ pad(zero, len))
+            A::V128::first_bytes(len).select(wrong_tag, padded ^ Vector::byte_at(len, 0x80))
         };
         Verdict::compare(&differences.to_block(), &[0; 16])
     }
@@ -228,12 +228,6 @@ impl AesKernel for Open<'_> {
 #[inline(always)]
 fn times_7<B: Vector>(v: B) -> B {
     v ^ double(v ^ double(v))
-}
-
-/// Puts 0x80 after the first `len` bytes, unless they fill the block.
-#[inline(always)]
-fn pad<B: Vector>(block: B, len: usize) -> B {
-    block ^ B::byte_at(len, 0x80)
 }
 
 /// The 16 bytes of `first || second` from `start` on, for `start` from 0 to 16.

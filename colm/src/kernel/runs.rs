@@ -110,6 +110,9 @@ struct Transform<'a, A: Aes, L> {
 impl<A: Aes, L: Layer<A::Many>> Run for Transform<'_, A, L> {
     #[inline(always)]
     fn batch<const N: usize>(&mut self, len: usize) {
+        if const { Blocks::<A>::LANES == 1 } {
+            return self.in_order::<N>(len);
+        }
         let mut io = self.io.take(len);
         let masks = self.input_masks.batch::<N>(len);
         let mut blocks: [Blocks<A>; N] = array!(n => io.load(n));
@@ -132,6 +135,37 @@ impl<A: Aes, L: Layer<A::Many>> Run for Transform<'_, A, L> {
                 self.checksum = self.checksum ^ output.clip_nth(len, n);
             }
         });
+    }
+}
+
+impl<A: Aes, L: Layer<A::Many>> Transform<'_, A, L> {
+    /// A batch of single blocks. Each mask is made just as it is needed, and the order is fixed, so
+    /// that the registers hold little but the blocks and the round keys.
+    #[inline(always)]
+    fn in_order<const N: usize>(&mut self, len: usize) {
+        let (mut io, count) = (self.io.take(len), len / 16);
+        let mut blocks: [Blocks<A>; N] = array!(n => io.load(n));
+        each!(n in N => if n < count {
+            if L::ENCRYPTING {
+                self.checksum = (self.checksum ^ blocks[n]).settle();
+            }
+            blocks[n] = (blocks[n] ^ self.input_masks.step()).settle();
+        });
+        blocks = self.layer.apply(blocks);
+        each!(n in N => blocks[n] = blocks[n].settle());
+        each!(n in N => if n < count {
+            let (block, w) = if L::ENCRYPTING { self.mix.forward(blocks[n]) } else { self.mix.backward(blocks[n]) };
+            (blocks[n], self.w) = (block.settle(), w.lane(0));
+        });
+        blocks = self.layer.apply(blocks);
+        each!(n in N => blocks[n] = blocks[n].settle());
+        each!(n in N => if n < count {
+            blocks[n] = (blocks[n] ^ self.output_masks.step()).settle();
+            if !L::ENCRYPTING {
+                self.checksum = (self.checksum ^ blocks[n]).settle();
+            }
+        });
+        each!(n in N => io.store(n, blocks[n]));
     }
 }
 
