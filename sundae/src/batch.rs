@@ -2,9 +2,9 @@
 //!
 //! The passes are those of [`chain`](crate::chain), each for every message before the next begins.
 
-use crate::chain::{Chain, Header, Starts, Task, absorb_blocks, end_string, pad, tail, xor_blocks};
-use aeadkit_common::internal::scheduler::{self, MAX_LANES};
-use aeadkit_common::internal::{Block, Io, Secret, Simd, Vector};
+use crate::chain::{Chain, Header, Starts, Task, absorb_blocks, end_string, tail, xor_blocks};
+use aeadkit_common::internal::scheduler::{self, MAX_LANES, Streams};
+use aeadkit_common::internal::{Block, Io, Secret, Simd, Vector, pad};
 use aeadkit_common::{array, each};
 use core::marker::PhantomData;
 
@@ -15,6 +15,8 @@ pub const WINDOW: usize = if usize::BITS >= 64 { 4 * MAX_LANES } else { 8 };
 pub trait Parallel<const N: usize> {
     type Cpu: Simd;
     type Blocks: Vector;
+    /// Whether to take several blocks of each lane at a time, which shares the cost of finding them.
+    const IN_GROUPS: bool = false;
 
     fn encrypt(&self, blocks: [Self::Blocks; N]) -> [Self::Blocks; N];
 }
@@ -95,6 +97,42 @@ impl<V: Vector, const N: usize> Lanes<V, N> {
     }
 }
 
+/// Adds `STEPS` blocks of each lane, from byte `at`, to its MAC.
+#[inline(always)]
+fn absorb_steps<P: Parallel<N>, const N: usize, const STEPS: usize>(
+    parallel: &P,
+    states: &mut [P::Blocks; N],
+    streams: &Streams<&[u8]>,
+    at: usize,
+) {
+    each!(step in STEPS => {
+        *states = parallel.encrypt(*states);
+        each!(i in N => states[i] = states[i] ^ Vector::from_lanes(
+            #[inline(always)]
+            |lane| Vector::load(&streams.input(i * P::Blocks::LANES + lane, at, 16 * STEPS)[16 * step..]),
+        ));
+    });
+}
+
+/// XORs each lane's keystream into `STEPS` of its blocks, from byte `at`.
+#[inline(always)]
+fn xor_steps<P: Parallel<N>, const N: usize, const STEPS: usize>(
+    parallel: &P,
+    states: &mut [P::Blocks; N],
+    streams: &mut Streams<&mut [u8]>,
+    at: usize,
+) {
+    let keystream: [_; STEPS] = array!(_ => {
+        *states = parallel.encrypt(*states);
+        *states
+    });
+    each!(i in N => each!(lane in 4 => if lane < P::Blocks::LANES {
+        let bytes = streams.output(i * P::Blocks::LANES + lane, at, 16 * STEPS);
+        let blocks: [_; STEPS] = array!(step => keystream[step][i].lane(lane) ^ Vector::load(&bytes[16 * step..]));
+        each!(step in STEPS => blocks[step].store(&mut bytes[16 * step..]));
+    }));
+}
+
 struct Machine<'a, P: Parallel<N>, C, const N: usize> {
     parallel: &'a P,
     chain: &'a C,
@@ -138,12 +176,14 @@ impl<P: Parallel<N>, C: Chain, const N: usize> Machine<'_, P, C, N> {
             #[inline(always)]
             |lanes, streams, len| {
                 let mut states = lanes.load();
-                for block in 0..len / 16 {
-                    states = parallel.encrypt(states);
-                    each!(i in N => states[i] = states[i] ^ Vector::from_lanes(
-                        #[inline(always)]
-                        |lane| Vector::load(streams.input(i * P::Blocks::LANES + lane, 16 * block, 16)),
-                    ));
+                let grouped = if const { P::IN_GROUPS } { len / 64 * 64 } else { 0 };
+                if const { P::IN_GROUPS } {
+                    for group in 0..grouped / 64 {
+                        absorb_steps::<P, N, 4>(parallel, &mut states, streams, 64 * group);
+                    }
+                }
+                for block in grouped / 16..len / 16 {
+                    absorb_steps::<P, N, 1>(parallel, &mut states, streams, 16 * block);
                 }
                 lanes.store(states);
             },
@@ -165,12 +205,14 @@ impl<P: Parallel<N>, C: Chain, const N: usize> Machine<'_, P, C, N> {
             #[inline(always)]
             |lanes, streams, len| {
                 let mut states = lanes.load();
-                for block in 0..len / 16 {
-                    states = parallel.encrypt(states);
-                    each!(i in N => each!(lane in 4 => if lane < P::Blocks::LANES {
-                        let bytes = streams.output(i * P::Blocks::LANES + lane, 16 * block, 16);
-                        (states[i].lane(lane) ^ Vector::load(bytes)).store(bytes);
-                    }));
+                let paired = if const { P::IN_GROUPS } { len / 32 * 32 } else { 0 };
+                if const { P::IN_GROUPS } {
+                    for pair in 0..paired / 32 {
+                        xor_steps::<P, N, 2>(parallel, &mut states, streams, 32 * pair);
+                    }
+                }
+                for block in paired / 16..len / 16 {
+                    xor_steps::<P, N, 1>(parallel, &mut states, streams, 16 * block);
                 }
                 lanes.store(states);
             },

@@ -12,7 +12,7 @@
 //! The state here is always the cipher's next *input*, so that every step is `E(state) ^ block`.
 //! AES adds that block with its last round key, which takes the XOR off the chain.
 
-use aeadkit_common::internal::{Block, Io, Vector, Zero};
+use aeadkit_common::internal::{Block, Io, Vector, Zero, pad};
 
 /// A keyed block cipher on one CPU level, for calls that each wait for the last.
 pub trait Chain {
@@ -84,12 +84,6 @@ pub fn tail(data: &[u8]) -> &[u8] {
     data.as_chunks::<16>().1
 }
 
-/// Appends 0x80 and zeros.
-#[inline(always)]
-pub fn pad<B: Vector>(tail: &[u8]) -> B {
-    B::load_nth(tail, 0) ^ B::byte_at(tail.len(), 0x80)
-}
-
 /// Adds whole blocks to the MAC, and ignores any tail.
 #[inline(always)]
 pub fn absorb_blocks<C: Chain>(cipher: &C, mut state: C::State, data: &[u8]) -> C::State {
@@ -115,8 +109,9 @@ fn absorb<C: Chain>(cipher: &C, state: C::Block, rest: &[u8], len: usize) -> C::
 /// XORs the keystream into whole blocks, and leaves any tail in `io`.
 #[inline(always)]
 pub fn xor_blocks<C: Chain>(cipher: &C, mut state: C::State, io: &mut Io<'_>) -> C::State {
-    while io.len() >= 16 {
-        let mut block = io.take(16);
+    let mut blocks = io.take(io.len() / 16 * 16);
+    while !blocks.is_empty() {
+        let mut block = blocks.take(16);
         state = cipher.step(state, Zero::zeroed());
         block.store(0, cipher.leave(state) ^ block.load(0));
     }

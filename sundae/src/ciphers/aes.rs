@@ -5,26 +5,16 @@ use crate::batch::{InLanes, Parallel, Window};
 use crate::chain::{Chain, Task};
 use aead::{array::Array, consts::U16};
 use aeadkit_common::internal::{
-    Aes, Aes128Key, AesKernel, Block, EncryptionKeys, Rounds, Vector, Zero,
+    Aes, Aes128Key, AesKernel, Bits, EncryptionKeys, KeyedAes, Rounds, Vector, Zero,
 };
 use aeadkit_common::{Backend, each};
 
-#[derive(Clone)]
-pub struct Aes128 {
-    key: Aes128Key,
-    backend: Backend,
-    /// Padding in its place could keep secrets from the stack, and would never be wiped.
-    _fill: [u8; 15],
-}
-
-impl Cipher for Aes128 {
+impl Cipher for KeyedAes {
     type KeySize = U16;
 
     #[inline]
     fn new(key: &Array<u8, U16>, backend: Backend) -> Self {
-        let mut cipher = Self { key: Aes128Key::default(), backend, _fill: [0; 15] };
-        backend.run_aes(Expand(&mut cipher.key, &key.0));
-        cipher
+        Self::expand(&key.0, backend)
     }
 
     fn backend(&self) -> Backend {
@@ -38,17 +28,6 @@ impl Cipher for Aes128 {
 
     fn lanes(&self) -> Option<RunInLanes<Self>> {
         self.backend().run_aes(ChooseLanes)
-    }
-}
-
-struct Expand<'a>(&'a mut Aes128Key, &'a Block);
-
-impl AesKernel for Expand<'_> {
-    type Output = ();
-
-    #[inline(always)]
-    fn run<A: Aes>(self) {
-        self.0.expand::<A>(self.1);
     }
 }
 
@@ -74,7 +53,7 @@ const fn has_lanes<A: Aes>() -> bool {
 struct ChooseLanes;
 
 impl AesKernel for ChooseLanes {
-    type Output = Option<RunInLanes<Aes128>>;
+    type Output = Option<RunInLanes<KeyedAes>>;
 
     #[inline(always)]
     fn run<A: Aes>(self) -> Self::Output {
@@ -88,7 +67,7 @@ impl AesKernel for ChooseLanes {
     }
 }
 
-fn run_in_lanes<A: Aes, const N: usize>(Aes128 { key, .. }: &Aes128, window: Window<'_, '_>) {
+fn run_in_lanes<A: Aes, const N: usize>(KeyedAes { key, .. }: &KeyedAes, window: Window<'_, '_>) {
     A::call(
         #[inline(always)]
         || Keyed(key, InLanes::<_, N>(window, &key.for_encryption::<A::Many>())).run::<A>(),
@@ -98,6 +77,8 @@ fn run_in_lanes<A: Aes, const N: usize>(Aes128 { key, .. }: &Aes128, window: Win
 impl<R: Rounds, const N: usize> Parallel<N> for EncryptionKeys<R> {
     type Cpu = R::Cpu;
     type Blocks = R::Blocks;
+    // ARM's registers hold two blocks of each lane beside the keys.
+    const IN_GROUPS: bool = R::KEY_FIRST && N > 1 && !cfg!(aeadkit_compact);
 
     #[inline(always)]
     fn encrypt(&self, blocks: [R::Blocks; N]) -> [R::Blocks; N] {
@@ -127,6 +108,8 @@ impl<R: Rounds<Blocks: Vector<Lane = R::Blocks>>> Chain for Instructions<R> {
 
     #[inline(always)]
     fn step(&self, (state, pending): Self::State, next: R::Blocks) -> Self::State {
+        // Hidden, it stays in its register, and no copy lengthens the chain.
+        let state = if R::KEY_FIRST { R::enter(R::leave(state, 0).opaque(), 0) } else { state };
         let (keys, mut state) = (&self.0, state ^ pending);
         each!(r in 9 => state = R::round(state, keys[r + 1], r + 1));
         let between_calls = keys[10] ^ keys[0] ^ R::enter(next, 0);

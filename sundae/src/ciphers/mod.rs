@@ -4,7 +4,7 @@ mod aes;
 mod foreign;
 mod gift;
 
-pub use aes::Aes128;
+pub use aeadkit_common::internal::KeyedAes as Aes128;
 pub use foreign::Foreign;
 pub use gift::Gift;
 
