@@ -4,13 +4,14 @@ use crate::key::KeyWords;
 use crate::permutation::State;
 use crate::sponge::{Format, Sponge, in_words};
 use crate::word::{InBestWords, Serial, StateWord};
+use crate::{AsconAead128, Piecewise};
 use aeadkit_common::Backend;
 use aeadkit_common::internal::{Block, BlockSealer, Buffered, Io, Secret, Simd};
 use core::{fmt, marker::PhantomData};
 
 /// A message whose associated data is still arriving.
 ///
-/// It comes from a cipher's `begin`, as in [`AsconAead128::begin`](crate::AsconAead128::begin).
+/// It comes from a cipher's `begin`, as in [`AsconAead128::begin`].
 /// It is not `Clone`: a copy would reuse the nonce.
 pub struct AssociatedData<'key> {
     sealer: Sealer<'key>,
@@ -46,8 +47,9 @@ impl<'key> AssociatedData<'key> {
         self.sealer.take(Step::Absorb { piece, position: &mut self.position });
     }
 
-    /// Ends the associated data, and returns the [`Encryptor`](crate::Encryptor) of the message.
-    pub fn finish(mut self) -> Buffered<Sealer<'key>, 16> {
+    /// Ends the associated data, and returns the [`Encryptor`](crate::Encryptor) of the message,
+    /// which has the same type for every Ascon cipher.
+    pub fn finish(mut self) -> <AsconAead128 as Piecewise>::Encryptor<'key> {
         self.sealer.take(Step::Separate { padding_at: (!self.is_empty).then_some(self.position) });
         Buffered::new(self.sealer)
     }

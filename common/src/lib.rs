@@ -32,6 +32,7 @@ pub mod internal {
     pub use crate::aes::{
         Aes, Aes128Key, AesKernel, DecryptionKeys, EncryptionKeys, KeyedAes, Rounds,
     };
+    pub use crate::api::Sealed;
     pub use crate::api::batch::{conclude, open_batch, open_each, seal_batch, seal_each};
     pub use crate::api::mode::{
         Mode, check_lengths, grow, open_detached, open_in_place, seal_detached, seal_in_place,

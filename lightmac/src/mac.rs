@@ -47,7 +47,7 @@ pub struct LightMacGift128(Core<Counted<Gift, 8>>);
 ///
 /// let mut mac = LightMac::<Gift64, U1, U8>::new(&[7; 32].into());
 /// mac.update(&[0; 7 * 256 - 1])?;
-/// assert_eq!(mac.update(&[0]), Err(MessageTooLong));
+/// assert!(mac.update(&[0]).is_err());
 /// # Ok::<(), MessageTooLong>(())
 /// ```
 ///
@@ -83,6 +83,7 @@ pub struct LightMac<
 
 /// The message would outgrow the counter. The piece that was refused has not been taken in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct MessageTooLong;
 
 impl fmt::Display for MessageTooLong {

@@ -5,7 +5,8 @@ use crate::mode::{Core, NonceSize};
 use aead::common::AlgorithmName;
 use aead::consts::{U12, U16};
 use aead::{Key, KeyInit, KeySizeUser};
-use aeadkit_common::{Backend, internal::Mode};
+use aeadkit_common::Backend;
+use aeadkit_common::internal::{Mode, Sealed};
 use cipher::BlockCipherEncrypt;
 use core::fmt;
 
@@ -43,6 +44,8 @@ use core::fmt;
 /// ```
 #[derive(Clone)]
 pub struct Sundae<C, N = U12>(Core<Foreign<C>, N>);
+
+impl<C, N> Sealed for Sundae<C, N> {}
 
 impl<C: KeySizeUser, N> KeySizeUser for Sundae<C, N> {
     type KeySize = C::KeySize;

@@ -1,7 +1,7 @@
 //! Many independent messages in one call.
 
 use super::mode::{Mode, check_lengths, open_detached, seal_detached};
-use crate::internal::{Verdict, release};
+use crate::internal::{Sealed, Verdict, release};
 use aead::array::{Array, ArraySize};
 use aead::{AeadCore, AeadInOut, Error, Result};
 use core::fmt;
@@ -10,7 +10,9 @@ use core::fmt;
 ///
 /// The result is that of one detached call for each message. A serial cipher runs the messages
 /// side by side in vector lanes, which is several times faster. Nothing is allocated.
-pub trait AeadBatch: AeadInOut {
+///
+/// Only the aeadkit ciphers can implement it.
+pub trait AeadBatch: AeadInOut + Sealed {
     /// Encrypts each buffer in place and sets its tag.
     ///
     /// # Errors

@@ -28,12 +28,14 @@ macro_rules! impl_named {
     };
 }
 
-/// `KeySizeUser`, `KeyInit` and `WithBackend` for a newtype around a core that has
+/// `KeySizeUser`, `KeyInit`, `WithBackend` and the seal, for a newtype around a core that has
 /// `new(key, backend)` and `backend()`.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! impl_keyed {
     ([$($generics:tt)*] $type:ty, $core:ty, key: $key_size:ty) => {
+        impl<$($generics)*> $crate::internal::Sealed for $type {}
+
         impl<$($generics)*> $crate::aead::KeySizeUser for $type {
             type KeySize = $key_size;
         }

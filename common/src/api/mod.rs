@@ -4,3 +4,6 @@ pub mod batch;
 mod macros;
 pub mod mode;
 pub mod pieces;
+
+/// Keeps a public trait to our own types, so that it can gain methods.
+pub trait Sealed {}

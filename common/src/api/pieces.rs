@@ -1,14 +1,18 @@
 //! Encryption of a message that arrives in pieces.
 
-use crate::internal::Secret;
+use crate::internal::{Sealed, Secret};
 use aead::{AeadCore, Error, Nonce, Result};
 use core::fmt;
 
 /// A one-pass AEAD, which can encrypt a message in pieces and in constant memory.
 ///
 /// There is no such decryption, since it would hand out plaintext before the tag is checked.
-pub trait Piecewise: AeadCore {
+///
+/// Only the aeadkit ciphers can implement it.
+pub trait Piecewise: AeadCore + Sealed {
     /// The state of one message. It is not `Clone`: a copy would reuse the nonce.
+    ///
+    /// Name it as `<A as Piecewise>::Encryptor<'_>`. The type behind that may change.
     type Encryptor<'key>: Encryptor
     where
         Self: 'key;
@@ -26,7 +30,7 @@ pub trait Piecewise: AeadCore {
 /// However the message is split, the outputs of [`update`](Self::update) and then
 /// [`finish`](Self::finish), joined, are what `Aead::encrypt` returns. Up to a block of input is
 /// held back between calls, so an output may be shorter or longer than its piece.
-pub trait Encryptor {
+pub trait Encryptor: fmt::Debug + Sealed {
     /// How many bytes `update` would now write for a piece of `piece_len` bytes.
     fn update_len(&self, piece_len: usize) -> usize;
 
@@ -131,6 +135,8 @@ impl<S: BlockSealer<BLOCK>, const BLOCK: usize> Encryptor for Buffered<S, BLOCK>
         Ok(output.len())
     }
 }
+
+impl<S, const BLOCK: usize> Sealed for Buffered<S, BLOCK> {}
 
 impl<S, const BLOCK: usize> fmt::Debug for Buffered<S, BLOCK> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

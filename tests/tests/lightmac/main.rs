@@ -116,9 +116,9 @@ fn an_8_bit_counter_refuses_to_wrap() {
     for split in [0, 1, 15, 255, 3824, 3825, LONGEST] {
         let mut mac = new::<LightMac<Aes128, U1>>(&key);
         assert_eq!(mac.update(&message[..split]), Ok(()));
-        assert_eq!(mac.update(&message[split..]), Err(MessageTooLong));
+        assert!(matches!(mac.update(&message[split..]), Err(MessageTooLong { .. })));
         assert_eq!(mac.update(&message[split..LONGEST]), Ok(()));
-        assert_eq!(mac.update(&[0]), Err(MessageTooLong));
+        assert!(matches!(mac.update(&[0]), Err(MessageTooLong { .. })));
         assert_eq!(mac.update(&[]), Ok(()));
         assert_eq!(mac.verify_slice(&expected), Ok(()));
     }
