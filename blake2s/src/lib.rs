@@ -10,6 +10,7 @@ mod mac;
 mod parameters;
 
 pub use aeadkit_common::{Backend, WithBackend};
+#[doc(no_inline)]
 pub use digest::{self, Digest, Key, KeyInit, Mac, common::KeySizeUser, consts};
 pub use hash::{Blake2s, Blake2s256};
 pub use mac::{Blake2sMac, Blake2sMac256};

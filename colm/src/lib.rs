@@ -10,6 +10,7 @@ mod stream;
 mod tagged;
 mod untagged;
 
+#[doc(no_inline)]
 pub use aead::{self, AeadCore, AeadInOut, Error, Key, KeyInit, KeySizeUser, Nonce, Tag, consts};
 pub use aeadkit_common::{AeadBatch, Backend, Encryptor, Message, Piecewise, WithBackend};
 pub use stream::{Decryptor, StreamError};

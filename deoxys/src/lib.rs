@@ -12,6 +12,7 @@ mod skinny;
 mod tests;
 mod tweakable;
 
+#[doc(no_inline)]
 pub use aead::{self, AeadCore, AeadInOut, Error, Key, KeyInit, KeySizeUser, Nonce, Tag, consts};
 pub use aeadkit_common::{AeadBatch, Backend, Encryptor, Message, Piecewise, WithBackend};
 pub use block_cipher::{DeoxysBc256, DeoxysBc384};

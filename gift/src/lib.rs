@@ -7,6 +7,7 @@ mod block_cipher;
 mod cofb;
 mod rounds;
 
+#[doc(no_inline)]
 pub use aead::{self, AeadCore, AeadInOut, Error, Key, KeyInit, KeySizeUser, Nonce, Tag, consts};
 pub use aeadkit_common::{AeadBatch, Backend, Encryptor, Message, Piecewise, WithBackend};
 pub use block_cipher::{Gift64, Gift128, Gift128b};

@@ -9,6 +9,7 @@ mod mac;
 mod passes;
 mod state;
 
+#[doc(no_inline)]
 pub use aead::{self, AeadCore, AeadInOut, Error, Key, KeyInit, KeySizeUser, Nonce, Tag, consts};
 pub use aeadkit_common::{AeadBatch, Backend, Message, WithBackend};
 pub use cipher;

@@ -11,6 +11,7 @@ mod opp;
 mod permutation;
 mod window;
 
+#[doc(no_inline)]
 pub use aead::{self, AeadCore, AeadInOut, Error, Key, KeyInit, KeySizeUser, Nonce, Tag, consts};
 pub use aeadkit_common::{AeadBatch, Backend, Encryptor, Message, Piecewise, WithBackend};
 pub use block_cipher::{Mem4, Mem6, Tweak};

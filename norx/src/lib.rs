@@ -15,6 +15,7 @@ mod message;
 mod neon;
 mod word;
 
+#[doc(no_inline)]
 pub use aead::{self, AeadCore, AeadInOut, Error, Key, KeyInit, KeySizeUser, Nonce, Tag, consts};
 pub use aeadkit_common::{AeadBatch, Backend, Encryptor, Message, Piecewise, WithBackend};
 pub use word::Word;

@@ -14,6 +14,7 @@ mod padded;
 mod permutation;
 mod size;
 
+#[doc(no_inline)]
 pub use aead::{self, AeadCore, AeadInOut, Error, Key, KeyInit, KeySizeUser, Nonce, Tag, consts};
 pub use aeadkit_common::{Backend, WithBackend};
 pub use permutation::{Proest128, Proest256};

@@ -9,6 +9,7 @@ mod ciphers;
 mod generic;
 mod mode;
 
+#[doc(no_inline)]
 pub use aead::{self, AeadCore, AeadInOut, Error, Key, KeyInit, KeySizeUser, Nonce, Tag, consts};
 pub use aeadkit_common::{AeadBatch, Backend, Message, WithBackend};
 pub use cipher;
