@@ -107,6 +107,7 @@ pub struct InBestWords<J>(pub J);
 impl<J: Serial> Kernel for InBestWords<J> {
     type Output = J::Output;
     const HAS_ASSEMBLY: bool = true;
+    const IS_SCALAR: bool = cfg!(target_arch = "aarch64");
 
     #[inline(always)]
     fn run<S: Simd>(self) -> J::Output {

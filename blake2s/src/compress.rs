@@ -58,12 +58,13 @@ pub struct Compress<'a> {
 
 impl Kernel for Compress<'_> {
     type Output = ();
+    const IS_SCALAR: bool = cfg!(any(target_arch = "arm", target_arch = "aarch64"));
 
     #[inline(always)]
     fn run<S: Simd>(self) {
         // A block is a chain of 240 operations. That is too slow in vectors wherever each takes two
         // cycles: on ARM, and on Zen 5, which is among the CPUs with GFNI.
-        if const { S::REGISTERS == 0 || S::GFNI || cfg!(target_arch = "aarch64") } {
+        if const { S::REGISTERS == 0 || S::GFNI } {
             self.by_words();
         } else {
             self.by_rows::<S>();

@@ -190,11 +190,12 @@ pub struct InBestForms<J>(pub J);
 impl<W: Width, J: Work<Word = W>> Kernel for InBestForms<J> {
     type Output = ();
     const HAS_ASSEMBLY: bool = true;
+    // AArch64 runs a line of G in four instructions, which two lanes of 64 bits cannot match.
+    const IS_SCALAR: bool = cfg!(target_arch = "aarch64") && W::BITS == 64;
 
     #[inline(always)]
     fn run<S: Simd>(self) {
-        // AArch64 runs a line of G in four instructions, which two lanes of 64 bits cannot match.
-        if const { S::REGISTERS == 0 || (cfg!(target_arch = "aarch64") && W::BITS == 64) } {
+        if const { S::REGISTERS == 0 } {
             self.0.run::<S, Scalars<W>, Scalars<W>>();
         } else if const { S::NEON_ASSEMBLY || cfg!(target_arch = "aarch64") } {
             // On AArch64, NEON's latency is two or more, and the general registers hold a state.

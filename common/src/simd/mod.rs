@@ -76,6 +76,8 @@ pub trait Kernel {
     /// Whether the work looks at `Simd::NEON_ASSEMBLY`. If not, a level that has nothing else to
     /// offer shares the portable code.
     const HAS_ASSEMBLY: bool = false;
+    /// Whether no level of this target has anything to offer it, so all share the portable code.
+    const IS_SCALAR: bool = false;
 
     /// Does the work. Mark it, and all that it calls, `#[inline(always)]`.
     fn run<S: Simd>(self) -> Self::Output;
@@ -135,7 +137,7 @@ use levels;
 
 #[inline(always)]
 fn enter<S: Simd, K: Kernel>(kernel: &mut Option<K>) -> K::Output {
-    if const { S::NEON_ASSEMBLY && S::REGISTERS == 0 && !K::HAS_ASSEMBLY } {
+    if const { K::IS_SCALAR || (S::NEON_ASSEMBLY && S::REGISTERS == 0 && !K::HAS_ASSEMBLY) } {
         enter_level::<Portable, K>(kernel)
     } else {
         enter_level::<S, K>(kernel)
