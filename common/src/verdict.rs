@@ -2,7 +2,7 @@
 
 use aead::{Error, Result};
 use core::ops::BitAnd;
-use subtle::{Choice, ConstantTimeEq};
+use subtle::ConstantTimeEq;
 
 /// Whether a ciphertext is authentic. It stays secret until [`release`] looks at it.
 ///
@@ -35,13 +35,6 @@ impl Verdict {
     #[inline(always)]
     pub const fn if_zero(differences: u64) -> Self {
         Self { differences }
-    }
-}
-
-impl From<Choice> for Verdict {
-    #[inline(always)]
-    fn from(accept: Choice) -> Self {
-        Self::if_zero(u64::from(accept.unwrap_u8() ^ 1))
     }
 }
 

@@ -20,20 +20,19 @@ const SMALLEST_BATCH: usize = 4;
 
 /// Whether a batch of `count` messages is faster than its messages one at a time.
 pub fn pays<W: Width>(backend: Backend, count: usize) -> bool {
-    struct HasLanes<'a, W>(&'a mut bool, PhantomData<W>);
+    struct HasLanes<W>(PhantomData<W>);
 
-    impl<W: Width> Work for HasLanes<'_, W> {
+    impl<W: Width> Work for HasLanes<W> {
         type Word = W;
+        type Output = bool;
 
         #[inline(always)]
-        fn run<S: Simd, One: Form<Word = W>, Many: Form<Word = W>>(self) {
-            *self.0 = SideBySide::<S, Many>::WIDTH > 1;
+        fn run<S: Simd, One: Form<Word = W>, Many: Form<Word = W>>(self) -> bool {
+            SideBySide::<S, Many>::WIDTH > 1
         }
     }
 
-    let mut has_lanes = false;
-    backend.run(InBestForms(HasLanes::<W>(&mut has_lanes, PhantomData)));
-    has_lanes && count >= SMALLEST_BATCH
+    count >= SMALLEST_BATCH && backend.run(InBestForms(HasLanes::<W>(PhantomData)))
 }
 
 /// Encrypts or decrypts each message, where that [`pays`].
@@ -82,6 +81,7 @@ pub struct Window<'a, 'j, W: Width> {
 
 impl<W: Width> Work for Window<'_, '_, W> {
     type Word = W;
+    type Output = ();
 
     #[inline(always)]
     fn run<S: Simd, One: Form<Word = W>, Many: Form<Word = W>>(self) {

@@ -2,6 +2,7 @@
 
 use crate::batch;
 use crate::message::{Parameters, Progress, Step};
+use crate::serial::Whole;
 use crate::word::Width;
 use aead::array::Array;
 use aeadkit_common::internal::{BlockSealer, Io, Mode, Secret, Verdict, open_each, seal_each};
@@ -22,12 +23,18 @@ impl<W: Width, const L: usize, const P: usize> Cipher<W, L, P> {
         &self,
         nonce: &RowBytes<W>,
         header: &[u8],
-        io: Io<'_>,
+        mut io: Io<'_>,
         trailer: &[u8],
         decrypt: bool,
     ) -> RowBytes<W> {
-        let steps = (Step::Start { nonce, header }, Step::Finish { io, trailer, decrypt });
         let mut tag = RowBytes::<W>::default();
+        if P == 1 && trailer.is_empty() && cfg!(target_arch = "x86_64") {
+            let (parameters, io) = (&self.0, io.reborrow());
+            if W::try_whole(Whole { parameters, nonce, header, io, decrypt, tag: &mut tag }) {
+                return tag;
+            }
+        }
+        let steps = (Step::Start { nonce, header }, Step::Finish { io, trailer, decrypt });
         if P == 1 {
             // A short message would notice the wiping of lanes that it never had.
             let Aligned(state) = &mut Aligned(Secret::<W::State>::default());
@@ -104,7 +111,7 @@ impl<W: Width, const L: usize, const P: usize> Mode for Cipher<W, L, P> {
 
 /// Keeps rows from straddling cache lines.
 #[repr(align(32))]
-struct Aligned<T>(T);
+pub struct Aligned<T>(pub T);
 
 /// One message in progress.
 #[repr(C)]

@@ -6,26 +6,8 @@ use crate::message::Parameters;
 use crate::word::Width;
 use aeadkit_common::internal::Simd;
 use aeadkit_common::internal::scheduler::Data;
-use aeadkit_common::{array, each};
 use core::marker::PhantomData;
 use core::{mem, slice};
-
-/// The longest block.
-const MAX_BLOCK: usize = 96;
-// A window into these tables has the mask of a short block, or the byte that follows it.
-static ONES_THEN_ZEROS: [[u8; MAX_BLOCK]; 2] = [[0xff; MAX_BLOCK], [0; MAX_BLOCK]];
-static ONE_AMID_ZEROS: [[u8; MAX_BLOCK]; 2] = {
-    let mut bytes = [[0; MAX_BLOCK]; 2];
-    bytes[1][0] = 0x01;
-    bytes
-};
-
-/// The end of a padded block.
-static LAST_BYTE: [u8; 32] = {
-    let mut bytes = [0; 32];
-    bytes[31] = 0x80;
-    bytes
-};
 
 /// Works on one state at the level `S`, in the form `F`.
 ///
@@ -46,15 +28,7 @@ impl<S: Simd, W: Width, F: Form<Word = W>> Duplex<S, F> {
     /// Sets the state that goes into the first permutation.
     #[inline(always)]
     pub fn load(self, state: &mut W::State, parameters: &Parameters<W>, nonce: &[u8]) {
-        let [bits, rounds, lanes] = [W::BITS, self.rounds.into(), parameters.lanes.into()];
-        let instance = array!(i => W::truncate([bits, rounds, lanes, 4 * bits][i].into()));
-        let rows = [
-            F::read(nonce),
-            F::read(&parameters.key),
-            F::from_words(W::CONSTANTS[0]),
-            F::from_words(W::CONSTANTS[1]) ^ F::from_words(instance),
-        ];
-        each!(i in 4 => rows[i].write(&mut state.as_mut()[i * W::ROW..]));
+        Group::<F, 1>::first(parameters, nonce).store(slice::from_mut(state));
     }
 
     /// Adds `value` to a row.
@@ -118,29 +92,9 @@ impl<S: Simd, W: Width, F: Form<Word = W>> Duplex<S, F> {
         S::call(
             #[inline(always)]
             move || {
-                let len = data.input().len().min(W::BLOCK);
-                let mask = &ONES_THEN_ZEROS.as_flattened()[MAX_BLOCK - len..];
-                let first_byte = &ONE_AMID_ZEROS.as_flattened()[MAX_BLOCK - len..];
-                each!(row in 3 => {
-                    let at = row * W::ROW;
-                    let mut rate = F::read(&state.as_ref()[at..]);
-                    let mut padding = F::read(&first_byte[at..]);
-                    if row == 2 && len < W::BLOCK {
-                        padding = padding ^ F::read(&LAST_BYTE[32 - W::ROW..]);
-                    }
-                    if at < len {
-                        let output = rate ^ F::read_part(&data.input()[at..len]);
-                        if D::WRITABLE {
-                            output.write_part(&mut data.output()[at..len]);
-                        }
-                        rate = match D::WRITABLE && self.decrypt {
-                            true => rate ^ (output & F::read(&mask[at..])),
-                            false => output,
-                        };
-                    }
-                    (rate ^ padding).write(&mut state.as_mut()[at..]);
-                });
-                data.skip(len);
+                let mut group = Group::<F, 1>::load(slice::from_ref(state));
+                group.exchange_any(data, self.decrypt);
+                group.store(slice::from_mut(state));
             },
         );
     }

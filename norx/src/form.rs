@@ -1,5 +1,6 @@
 //! The ways in which a CPU can hold a row of the state, and which of them each level uses.
 
+use crate::by_words::ByWords;
 use crate::g::{Deferred, Hurried, Lean};
 use crate::word::Width;
 use aeadkit_common::internal::square::{self, Mix, Row};
@@ -10,6 +11,8 @@ use core::ops::{BitAnd, BitXor};
 /// The same row of one state or of several.
 pub trait Form: Copy + BitXor<Output = Self> + BitAnd<Output = Self> {
     type Word: Width;
+    /// The form for one or two states.
+    type Narrow: Form<Word = Self::Word>;
     /// How many states there are.
     const STATES: usize;
     /// How many vector registers the row takes.
@@ -21,16 +24,35 @@ pub trait Form: Copy + BitXor<Output = Self> + BitAnd<Output = Self> {
     fn read(bytes: &[u8]) -> Self;
     /// Writes each state's row in turn to the start of `bytes`.
     fn write(self, bytes: &mut [u8]);
-    /// [`read`](Self::read) with zeros for whatever lies past the end.
-    fn read_part(bytes: &[u8]) -> Self;
-    /// [`write`](Self::write), as far as it fits.
-    fn write_part(self, bytes: &mut [u8]);
     /// Applies the permutation F, `rounds` times, to `N` sets of four rows.
     fn permute<S: Simd, const N: usize>(sets: &mut [[Self; 4]; N], rounds: u8);
+
+    /// [`read`](Self::read) of a lone state, with zeros for whatever lies past the end.
+    #[inline(always)]
+    fn read_part(bytes: &[u8]) -> Self {
+        if bytes.len() >= Self::Word::ROW {
+            return Self::read(bytes);
+        }
+        let mut row = [0; 32];
+        row[..bytes.len()].copy_from_slice(bytes);
+        Self::read(&row)
+    }
+
+    /// [`write`](Self::write) of a lone state, as far as it fits.
+    #[inline(always)]
+    fn write_part(self, bytes: &mut [u8]) {
+        if bytes.len() >= Self::Word::ROW {
+            return self.write(bytes);
+        }
+        let mut row = [0; 32];
+        self.write(&mut row);
+        bytes.copy_from_slice(&row[..bytes.len()]);
+    }
 }
 
 impl<W: Width, V: Vector> Form for Row<W, V> {
     type Word = W;
+    type Narrow = Self;
     const STATES: usize = Self::STATES;
     const REGISTERS: usize = if Self::IS_SPLIT { 2 } else { 1 };
 
@@ -112,6 +134,7 @@ impl<W: Width> BitAnd for Scalars<W> {
 
 impl<W: Width> Form for Scalars<W> {
     type Word = W;
+    type Narrow = Self;
     const STATES: usize = 1;
     const REGISTERS: usize = 0;
 
@@ -128,26 +151,6 @@ impl<W: Width> Form for Scalars<W> {
     #[inline(always)]
     fn write(self, bytes: &mut [u8]) {
         each!(i in 4 => self.0[i].write_le(&mut bytes[i * W::BYTES..]));
-    }
-
-    #[inline(always)]
-    fn read_part(bytes: &[u8]) -> Self {
-        if bytes.len() >= W::ROW {
-            return Self::read(bytes);
-        }
-        let mut row = [0; 32];
-        row[..bytes.len()].copy_from_slice(bytes);
-        Self::read(&row)
-    }
-
-    #[inline(always)]
-    fn write_part(self, bytes: &mut [u8]) {
-        if bytes.len() >= W::ROW {
-            return self.write(bytes);
-        }
-        let mut row = [0; 32];
-        self.write(&mut row);
-        bytes.copy_from_slice(&row[..bytes.len()]);
     }
 
     #[inline(always)]
@@ -180,28 +183,33 @@ impl<W: Width> Form for Scalars<W> {
 /// Work that holds a lone state in the form `One`, and independent states in the form `Many`.
 pub trait Work {
     type Word: Width;
+    type Output;
 
-    fn run<S: Simd, One: Form<Word = Self::Word>, Many: Form<Word = Self::Word>>(self);
+    fn run<S: Simd, One: Form<Word = Self::Word>, Many: Form<Word = Self::Word>>(
+        self,
+    ) -> Self::Output;
 }
 
 /// The kernel that picks the forms for some [`Work`].
 pub struct InBestForms<J>(pub J);
 
 impl<W: Width, J: Work<Word = W>> Kernel for InBestForms<J> {
-    type Output = ();
+    type Output = J::Output;
     const HAS_ASSEMBLY: bool = true;
     // AArch64 runs a line of G in four instructions, which two lanes of 64 bits cannot match.
     const IS_SCALAR: bool = cfg!(target_arch = "aarch64") && W::BITS == 64;
 
     #[inline(always)]
-    fn run<S: Simd>(self) {
+    fn run<S: Simd>(self) -> J::Output {
         if const { S::REGISTERS == 0 } {
-            self.0.run::<S, Scalars<W>, Scalars<W>>();
+            self.0.run::<S, Scalars<W>, Scalars<W>>()
         } else if const { S::NEON_ASSEMBLY || cfg!(target_arch = "aarch64") } {
             // On AArch64, NEON's latency is two or more, and the general registers hold a state.
-            self.0.run::<S, Scalars<W>, Row<W, S::Wide>>();
+            self.0.run::<S, Scalars<W>, Row<W, S::Wide>>()
+        } else if const { S::Wide::LANES == 2 && W::BITS == 64 } {
+            self.0.run::<S, Row<W, W::RowVector<S>>, ByWords<W, S::Wide>>()
         } else {
-            self.0.run::<S, Row<W, W::RowVector<S>>, Row<W, S::Wide>>();
+            self.0.run::<S, Row<W, W::RowVector<S>>, Row<W, S::Wide>>()
         }
     }
 }

@@ -1,10 +1,28 @@
 //! States in registers, going through the same steps.
 
 use crate::form::Form;
+use crate::message::Parameters;
 use crate::word::Width;
 use aeadkit_common::internal::Simd;
 use aeadkit_common::internal::scheduler::{Data, Streams};
 use aeadkit_common::{array, each};
+
+/// The longest block.
+const MAX_BLOCK: usize = 96;
+// A window into these tables has the mask of a short block, or the byte that follows it.
+static ONES_THEN_ZEROS: [[u8; MAX_BLOCK]; 2] = [[0xff; MAX_BLOCK], [0; MAX_BLOCK]];
+static ONE_AMID_ZEROS: [[u8; MAX_BLOCK]; 2] = {
+    let mut bytes = [[0; MAX_BLOCK]; 2];
+    bytes[1][0] = 0x01;
+    bytes
+};
+
+/// The end of a padded block.
+static LAST_BYTE: [u8; 32] = {
+    let mut bytes = [0; 32];
+    bytes[31] = 0x80;
+    bytes
+};
 
 /// What a step is for. It goes into the last word of the state.
 #[derive(Clone, Copy)]
@@ -140,7 +158,7 @@ impl<W: Width, F: Form<Word = W>, const N: usize> Group<F, N> {
         set: usize,
         bytes_of: impl Fn(usize) -> &'a [u8],
     ) -> [F; ROWS] {
-        let mut rows = [[0; 64]; ROWS];
+        let mut rows = [[0; 128]; ROWS];
         each!(i in 4 => if i < F::STATES {
             let bytes = bytes_of(set * F::STATES + i);
             each!(row in ROWS => {
@@ -154,9 +172,57 @@ impl<W: Width, F: Form<Word = W>, const N: usize> Group<F, N> {
     #[inline(always)]
     fn extract<const ROWS: usize>(rows: [F; ROWS], index: usize, target: &mut [u8]) {
         each!(row in ROWS => {
-            let mut bytes = [0; 64];
+            let mut bytes = [0; 128];
             rows[row].write(&mut bytes);
             target[row * W::ROW..][..W::ROW].copy_from_slice(&bytes[index * W::ROW..][..W::ROW]);
         });
+    }
+}
+
+/// What only a lone state does.
+impl<W: Width, F: Form<Word = W>> Group<F, 1> {
+    /// The state that goes into the first permutation.
+    #[inline(always)]
+    pub fn first(parameters: &Parameters<W>, nonce: &[u8]) -> Self {
+        let [bits, rounds, lanes] = [W::BITS, parameters.rounds.into(), parameters.lanes.into()];
+        let instance = array!(i => W::truncate([bits, rounds, lanes, 4 * bits][i].into()));
+        Self([[
+            F::read(nonce),
+            F::read(&parameters.key),
+            F::from_words(W::CONSTANTS[0]),
+            F::from_words(W::CONSTANTS[1]) ^ F::from_words(instance),
+        ]])
+    }
+
+    #[inline(always)]
+    pub fn capacity(&self) -> F {
+        self.0[0][3]
+    }
+
+    /// [`exchange`](Self::exchange) of the next block of `data`: a whole one, or the padded rest.
+    #[inline(always)]
+    pub fn exchange_any<D: Data>(&mut self, data: &mut D, decrypt: bool) {
+        let len = data.input().len().min(W::BLOCK);
+        let mask = &ONES_THEN_ZEROS.as_flattened()[MAX_BLOCK - len..];
+        let first_byte = &ONE_AMID_ZEROS.as_flattened()[MAX_BLOCK - len..];
+        each!(row in 3 => {
+            let (at, mut rate) = (row * W::ROW, self.0[0][row]);
+            let mut padding = F::read(&first_byte[at..]);
+            if row == 2 && len < W::BLOCK {
+                padding = padding ^ F::read(&LAST_BYTE[32 - W::ROW..]);
+            }
+            if at < len {
+                let output = rate ^ F::read_part(&data.input()[at..len]);
+                if D::WRITABLE {
+                    output.write_part(&mut data.output()[at..len]);
+                }
+                rate = match D::WRITABLE && decrypt {
+                    true => rate ^ (output & F::read(&mask[at..])),
+                    false => output,
+                };
+            }
+            self.0[0][row] = rate ^ padding;
+        });
+        data.skip(len);
     }
 }

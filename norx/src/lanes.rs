@@ -17,12 +17,16 @@ pub struct SideBySide<S, F> {
 /// Calls `$method` with the smallest group that holds `$count` states.
 macro_rules! in_fewest_sets {
     ($count:expr, $self:ident.$method:ident($($argument:expr),*)) => {
-        if const { Self::SETS >= 4 } && $count > 2 * F::STATES {
-            $self.$method::<4 >($($argument),*)
-        } else if const { Self::SETS >= 2 } && $count > F::STATES {
-            $self.$method::<2 >($($argument),*)
+        if const { Self::WIDTH > 2 * F::Narrow::STATES } && $count > 2 * F::Narrow::STATES {
+            if const { Self::SETS == 4 } {
+                $self.$method::<F, 4>($($argument),*)
+            } else {
+                $self.$method::<F, 1>($($argument),*)
+            }
+        } else if const { Self::WIDTH > F::Narrow::STATES } && $count > F::Narrow::STATES {
+            $self.$method::<F::Narrow, 2>($($argument),*)
         } else {
-            $self.$method::<1 >($($argument),*)
+            $self.$method::<F::Narrow, 1>($($argument),*)
         }
     };
 }
@@ -59,8 +63,12 @@ impl<S: Simd, W: Width, F: Form<Word = W>> SideBySide<S, F> {
     }
 
     #[inline(always)]
-    fn step_group<const N: usize>(self, states: &mut [W::State], domain: Domain) {
-        let mut group = Group::<F, N>::load(states);
+    fn step_group<G: Form<Word = W>, const N: usize>(
+        self,
+        states: &mut [W::State],
+        domain: Domain,
+    ) {
+        let mut group = Group::<G, N>::load(states);
         group.step::<S>(domain.row(), self.rounds);
         group.store(states);
     }
@@ -82,8 +90,13 @@ impl<S: Simd, W: Width, F: Form<Word = W>> SideBySide<S, F> {
     }
 
     #[inline(always)]
-    fn deal_to_group<const N: usize>(self, lanes: &mut [W::State], mut io: Io<'_>, stride: usize) {
-        let mut group = Group::<F, N>::load(lanes);
+    fn deal_to_group<G: Form<Word = W>, const N: usize>(
+        self,
+        lanes: &mut [W::State],
+        mut io: Io<'_>,
+        stride: usize,
+    ) {
+        let mut group = Group::<G, N>::load(lanes);
         while !io.is_empty() {
             group.step::<S>(Domain::Payload.row(), self.rounds);
             let mut stripe = io.take(stride.min(io.len()));

@@ -4,6 +4,7 @@
 #![doc = include_str!("../README.md")]
 
 mod batch;
+mod by_words;
 mod cipher;
 mod duplex;
 mod form;
@@ -13,6 +14,7 @@ mod lanes;
 mod message;
 #[cfg(target_arch = "arm")]
 mod neon;
+mod serial;
 mod word;
 
 #[doc(no_inline)]

@@ -60,6 +60,7 @@ pub struct TakeStep<'a, 'p, 's, W: Width> {
 
 impl<W: Width> Work for TakeStep<'_, '_, '_, W> {
     type Word = W;
+    type Output = ();
 
     #[inline(always)]
     fn run<S: Simd, One: Form<Word = W>, Many: Form<Word = W>>(self) {

@@ -3,6 +3,7 @@
 use crate::batch::{self, Job};
 use crate::form::InBestForms;
 use crate::message::{Parameters, Progress, Step, TakeStep};
+use crate::serial::Whole;
 use aead::array::ArraySize;
 use aead::consts::{U16, U32};
 use aeadkit_common::internal::{self, Simd, Vector, Zero};
@@ -31,10 +32,12 @@ pub trait Width: internal::Word {
     /// The last two rows of the first state: u8 to u15.
     const CONSTANTS: [[Self; 4]; 2];
 
-    // These two are not generic, so the kernels are compiled here and not in the user's crate.
+    // These are not generic, so the kernels are compiled here and not in the user's crate.
 
     /// Takes one message a step further.
     fn take(parameters: &Parameters<Self>, progress: Progress<'_, Self>, step: Step<'_>);
+    /// Takes a serial instance's message from its nonce to its tag, or says that it will not.
+    fn try_whole(message: Whole<'_, Self>) -> bool;
     /// Takes a window of a batch from its nonces to its tags.
     fn crypt_window(
         parameters: &Parameters<Self>,
@@ -48,6 +51,10 @@ macro_rules! entry_points {
     () => {
         fn take(parameters: &Parameters<Self>, progress: Progress<'_, Self>, step: Step<'_>) {
             parameters.backend.run(InBestForms(TakeStep { parameters, progress, step }));
+        }
+
+        fn try_whole(message: Whole<'_, Self>) -> bool {
+            message.parameters.backend.run(InBestForms(message))
         }
 
         fn crypt_window(
