@@ -51,7 +51,7 @@ impl<W: Width, V: Vector> Form for ByWords<W, V> {
                 #[inline(always)]
                 |lane| Vector::load(&bytes[64 * lane + 32 * parity + i / 2 * 16..]),
             ));
-            Packed::new(if i % 2 == 0 { even.zip_low::<W>(odd) } else { even.zip_high::<W>(odd) })
+            Packed::new(if i.is_multiple_of(2) { even.zip_low::<W>(odd) } else { even.zip_high::<W>(odd) })
         }))
     }
 

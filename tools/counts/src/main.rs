@@ -16,6 +16,7 @@ fn main() {
     Backend::available().for_each(|backend| count(&Rows(backend)));
 }
 
+#[allow(unused_variables, reason = "a build may have no family")]
 fn count(rows: &Rows) {
     #[cfg(feature = "ascon")]
     {
