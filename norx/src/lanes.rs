@@ -38,7 +38,7 @@ impl<S: Simd, W: Width, F: Form<Word = W>> SideBySide<S, F> {
     pub const SETS: usize = match F::REGISTERS {
         0 => 1,
         // 32-bit NEON's cores are narrow, so two chains keep them busy and spills would only cost.
-        registers if S::NEON_ASSEMBLY => 2 / registers,
+        registers if S::NEON_ASSEMBLY => 2_usize.div_ceil(registers),
         registers => 4 / registers,
     };
     /// How many states run at once.
