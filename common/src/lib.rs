@@ -13,6 +13,7 @@ mod gf128;
 mod in_order;
 mod io;
 pub mod masks;
+mod nibbles;
 mod scheduler;
 mod secret;
 mod simd;
@@ -49,6 +50,11 @@ pub mod internal {
     pub use subtle;
     #[cfg(feature = "zeroize")]
     pub use zeroize;
+
+    /// See the crate's own `nibbles` module.
+    pub mod nibbles {
+        pub use crate::nibbles::*;
+    }
 
     /// See the crate's own `scheduler` module.
     pub mod scheduler {

@@ -29,7 +29,7 @@ impl<P: Size, S: Simd> Batch<P, S> {
     #[inline(always)]
     pub fn pays_for(blocks: usize) -> bool {
         const { assert!(Self::BYTES <= MAX_BYTES) };
-        blocks >= if suits_columns::<S>() { 3 + S::Wide::LANES / 2 } else { 2 }
+        blocks >= if suits_columns::<S>() { 5 } else { (Self::COUNT / 2 + 1).min(6) }
     }
 
     /// `block` in every position.

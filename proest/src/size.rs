@@ -6,7 +6,8 @@ use aead::consts::{U32, U64};
 use aeadkit_common::internal::Word;
 use aeadkit_common::masks::{Double256, Double512};
 
-const MAX_ROUNDS: usize = 18;
+/// Those of Prøst-256.
+pub const MAX_ROUNDS: usize = 18;
 
 /// The parameters of one permutation.
 pub trait Size: Copy + 'static {

@@ -4,10 +4,10 @@
 //! result, of which only that slice's bit is kept. With three-input logic a round is four steps
 //! deep, against fourteen in general registers.
 
-use super::layout::{deinterleave, interleave};
 use super::moves::move_bytes;
 use super::variant::{ByteTable, Lap, MAX_LAPS, Variant, each_row, slot};
 use super::{Layout, Schedule, Serial, sbox};
+use aeadkit_common::internal::nibbles::{deinterleave, interleave};
 use aeadkit_common::internal::{Bits, Block, Secret, Simd, Vector, Zero};
 use aeadkit_common::{array, each};
 use core::{marker::PhantomData, ops::BitXor};

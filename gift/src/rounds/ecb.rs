@@ -81,7 +81,10 @@ impl<G: Variant, const INVERSE: bool> Kernel for Many<'_, G, INVERSE> {
         if const { S::REGISTERS > 0 } {
             let (mut planes, group) = (Planes::<S, G>::empty(), 8 * S::Wide::BYTES);
             planes.expand(key);
-            if const { S::REGISTERS >= 32 } && io.len() >= 2 * group {
+            // AVX2 spills a second group, and only encryption's longer chain makes up for that.
+            if const { S::REGISTERS >= 32 || S::Wide::LANES > 1 && !INVERSE }
+                && io.len() >= 2 * group
+            {
                 planes.apply::<INVERSE, 2>(layout, io.take(io.len() - io.len() % (2 * group)));
             }
             if io.len() >= group {

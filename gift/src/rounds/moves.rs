@@ -1,8 +1,8 @@
 //! What fixslicing leaves of the bit permutation.
 
-use super::layout::delta_swap;
 use super::variant::Variant;
 use aeadkit_common::array;
+use aeadkit_common::internal::nibbles::delta_swap;
 use aeadkit_common::internal::{Bits, Vector, Words};
 use core::marker::PhantomData;
 

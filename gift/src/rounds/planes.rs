@@ -2,10 +2,10 @@
 //!
 //! The S-box is then logic on whole vectors, and every move is a renaming or one byte shuffle.
 
-use super::layout::interleave;
 use super::moves::{Move, move_bytes};
 use super::variant::{ByteTable, Lap, MAX_LAPS, MAX_ROWS, Variant, each_row, slot};
 use super::{Block128, Layout, Schedule, sbox};
+use aeadkit_common::internal::nibbles::interleave;
 use aeadkit_common::internal::{Bits, Block, Io, Packed, Secret, Simd, Vector, Zero};
 use aeadkit_common::internal::{transpose_bits, transpose_words};
 use aeadkit_common::{array, each};

@@ -1,6 +1,6 @@
 //! What sets GIFT-128 and GIFT-64 apart.
 
-use super::layout::delta_swap;
+use aeadkit_common::internal::nibbles::delta_swap;
 use aeadkit_common::internal::{Block, Vector};
 
 /// The moves repeat every few rounds. Round `lap * ROWS + row` is said to be in that row and lap.

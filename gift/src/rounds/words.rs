@@ -1,9 +1,9 @@
 //! A slice in each of four general registers.
 
-use super::layout::{BYTE_OF_SLICE, bytes_to_nibbles, nibbles_to_bytes};
 use super::moves::{move_and_add, move_bits};
 use super::variant::{Variant, each_row};
 use super::{Layout, Schedule, Serial, sbox};
+use aeadkit_common::internal::nibbles::{BYTE_OF_SLICE, bytes_to_nibbles, nibbles_to_bytes};
 use aeadkit_common::internal::{Block, InOrder, Simd, Vector};
 use aeadkit_common::{array, each};
 use core::{marker::PhantomData, ops::BitXor};

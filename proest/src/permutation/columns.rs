@@ -1,6 +1,6 @@
-//! One state in four vectors, each with the four lanes of a column.
+//! One state in four vectors, each with the four lanes of a column, for AVX-512.
 //!
-//! SubRows then does all rows at once, and a round is 29 instructions with AVX-512. A 16-bit lane
+//! SubRows then does all rows at once, and a round is 29 instructions. A 16-bit lane
 //! fills both halves of its word, so that rotating the word rotates the lane.
 
 use super::{State, sub_row};

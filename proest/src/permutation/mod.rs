@@ -4,6 +4,7 @@
 mod columns;
 pub mod lanes;
 mod mix;
+mod nibbles;
 mod pairs;
 
 pub use lanes::Scalar;
@@ -12,9 +13,10 @@ pub use pairs::Pairs;
 use crate::block::Block;
 use crate::size::{P128, P256, Size};
 use aeadkit_common::Backend;
-use aeadkit_common::internal::{Bits, Kernel, Simd, Vector};
+use aeadkit_common::internal::{Bits, Kernel, Simd, Vector, Word};
 use columns::Columns;
 use core::marker::PhantomData;
+use nibbles::Nibbles;
 
 /// The S-box on the four lanes of a row. It is its own inverse.
 #[inline(always)]
@@ -56,9 +58,9 @@ pub trait Serial<P: Size>: Sized {
     }
 }
 
-/// Whether vectors can rotate each word by its own count: all but SSSE3's.
+/// Whether one instruction does a step of the S-box, and one rotates each word: AVX-512.
 pub const fn suits_columns<S: Simd>() -> bool {
-    S::REGISTERS == 32 || S::Wide::LANES > 1
+    S::Wide::LANES == 4
 }
 
 struct WithState<P, W>(W, PhantomData<P>);
@@ -68,10 +70,16 @@ impl<P: Size, W: Serial<P>> Kernel for WithState<P, W> {
 
     #[inline(always)]
     fn run<S: Simd>(self) -> W::Output {
-        if const { suits_columns::<S>() } {
-            self.0.run::<Columns<P, S::V128>>()
-        } else {
+        if const { S::REGISTERS == 0 } {
             self.0.run::<P::Scalar>()
+        } else if const { suits_columns::<S>() } {
+            self.0.run::<Columns<P, S::V128>>()
+        } else if const { P::Lane::BITS == 16 } {
+            self.0.run::<Nibbles<P, S::V128, 1>>()
+        } else if const { S::UpTo256::LANES == 2 } {
+            self.0.run::<Nibbles<P, S::UpTo256, 1>>()
+        } else {
+            self.0.run::<Nibbles<P, S::V128, 2>>()
         }
     }
 }
