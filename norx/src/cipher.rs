@@ -38,8 +38,8 @@ impl<W: Width, const L: usize, const P: usize> Cipher<W, L, P> {
         if P == 1 {
             // A short message would notice the wiping of lanes that it never had.
             let Aligned(state) = &mut Aligned(Secret::<W::State>::default());
-            W::take(&self.0, Progress { state, lanes: &mut [], blocks: &mut 0 }, steps.0);
-            W::take(&self.0, Progress { state, lanes: &mut [], blocks: &mut 0 }, steps.1);
+            W::take_serial(&self.0, Progress { state, lanes: &mut [], blocks: &mut 0 }, steps.0);
+            W::take_serial(&self.0, Progress { state, lanes: &mut [], blocks: &mut 0 }, steps.1);
             tag.copy_from_slice(&state.as_ref()[W::BLOCK..]);
         } else {
             let Aligned(sealer) = &mut Aligned(self.sealer());
@@ -53,8 +53,13 @@ impl<W: Width, const L: usize, const P: usize> Cipher<W, L, P> {
     /// A message that is ready for [`Step::Start`].
     #[inline(always)]
     pub fn sealer(&self) -> Sealer<'_, W, L, P> {
-        let (state, sum, lanes) = Default::default();
-        Sealer { parameters: &self.0, state, sum, lanes, blocks: 0 }
+        Sealer {
+            parameters: &self.0,
+            state: Secret::default(),
+            sum: Secret::default(),
+            lanes: Secret::default(),
+            blocks: 0,
+        }
     }
 }
 
@@ -128,7 +133,8 @@ impl<W: Width, const L: usize, const P: usize> Sealer<'_, W, L, P> {
     pub(crate) fn take(&mut self, step: Step<'_>) {
         let lanes = if P == 0 { slice::from_mut(&mut *self.sum) } else { &mut self.lanes[..] };
         let progress = Progress { state: &mut *self.state, lanes, blocks: &mut self.blocks };
-        W::take(self.parameters, progress, step);
+        let take = if P == 1 { W::take_serial } else { W::take };
+        take(self.parameters, progress, step);
     }
 
     #[inline]

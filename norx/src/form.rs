@@ -143,17 +143,20 @@ impl<W: Width> Form for Scalars<W> {
         Self(words)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(aeadkit_compact), inline(always))]
+    #[cfg_attr(aeadkit_compact, inline(never))]
     fn read(bytes: &[u8]) -> Self {
         Self(array!(i => W::read_le(&bytes[i * W::BYTES..])))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(aeadkit_compact), inline(always))]
+    #[cfg_attr(aeadkit_compact, inline(never))]
     fn write(self, bytes: &mut [u8]) {
         each!(i in 4 => self.0[i].write_le(&mut bytes[i * W::BYTES..]));
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(aeadkit_compact), inline(always))]
+    #[cfg_attr(aeadkit_compact, inline(never))]
     fn permute<S: Simd, const N: usize>(sets: &mut [[Self; 4]; N], rounds: u8) {
         const IS_ARM: bool = cfg!(any(target_arch = "arm", target_arch = "aarch64"));
         // More calls of G in flight than this would only spill.

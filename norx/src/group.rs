@@ -100,6 +100,9 @@ impl<D: Data> Blocks for Scattered<'_, D> {
 pub struct Group<F, const N: usize>([[F; 4]; N]);
 
 impl<W: Width, F: Form<Word = W>, const N: usize> Group<F, N> {
+    /// The compact build reads and writes scalar rows in subroutines, so no copy is optimised away.
+    const IS_COPY_REAL: bool = cfg!(aeadkit_compact) && F::REGISTERS == 0;
+
     #[inline(always)]
     pub fn load(states: &[W::State]) -> Self {
         let last = states.len() - 1;
@@ -158,6 +161,9 @@ impl<W: Width, F: Form<Word = W>, const N: usize> Group<F, N> {
         set: usize,
         bytes_of: impl Fn(usize) -> &'a [u8],
     ) -> [F; ROWS] {
+        if const { Self::IS_COPY_REAL } {
+            return array!(row => F::read(&bytes_of(set)[row * W::ROW..]));
+        }
         let mut rows = [[0; 128]; ROWS];
         each!(i in 4 => if i < F::STATES {
             let bytes = bytes_of(set * F::STATES + i);
@@ -171,6 +177,9 @@ impl<W: Width, F: Form<Word = W>, const N: usize> Group<F, N> {
     /// Writes the `index`th state's part of `rows`.
     #[inline(always)]
     fn extract<const ROWS: usize>(rows: [F; ROWS], index: usize, target: &mut [u8]) {
+        if const { Self::IS_COPY_REAL } {
+            return each!(row in ROWS => rows[row].write(&mut target[row * W::ROW..]));
+        }
         each!(row in ROWS => {
             let mut bytes = [0; 128];
             rows[row].write(&mut bytes);

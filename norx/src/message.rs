@@ -52,13 +52,14 @@ pub enum Step<'a> {
     },
 }
 
-pub struct TakeStep<'a, 'p, 's, W: Width> {
+/// With `SERIAL` the degree is 1, and a program that has no other links no code for lanes.
+pub struct TakeStep<'a, 'p, 's, W: Width, const SERIAL: bool> {
     pub parameters: &'a Parameters<W>,
     pub progress: Progress<'p, W>,
     pub step: Step<'s>,
 }
 
-impl<W: Width> Work for TakeStep<'_, '_, '_, W> {
+impl<W: Width, const SERIAL: bool> Work for TakeStep<'_, '_, '_, W, SERIAL> {
     type Word = W;
     type Output = ();
 
@@ -78,11 +79,11 @@ impl<W: Width> Work for TakeStep<'_, '_, '_, W> {
                 one.keyed_steps(progress.state, &[Domain::None], &parameters.key);
                 one.absorb(progress.state, Domain::Header, header);
             }
-            Step::Blocks(io) => payload.crypt(&mut progress, io, false),
+            Step::Blocks(io) => payload.crypt::<SERIAL>(&mut progress, io, false),
             Step::Finish { io, trailer, .. } => {
                 // An empty message has no padding, and no lanes.
                 if !io.is_empty() || *progress.blocks > 0 {
-                    payload.crypt(&mut progress, io, true);
+                    payload.crypt::<SERIAL>(&mut progress, io, true);
                 }
                 one.absorb(progress.state, Domain::Trailer, trailer);
                 one.keyed_steps(progress.state, &[Domain::Final, Domain::None], &parameters.key);
@@ -102,18 +103,25 @@ struct Payload<S, One, Many> {
 impl<S: Simd, W: Width, One: Form<Word = W>, Many: Form<Word = W>> Payload<S, One, Many> {
     /// Takes in whole blocks, and if `is_last` the short block too, which may be empty.
     #[inline(always)]
-    fn crypt(self, progress: &mut Progress<'_, W>, mut io: Io<'_>, is_last: bool) {
+    fn crypt<const SERIAL: bool>(
+        self,
+        progress: &mut Progress<'_, W>,
+        mut io: Io<'_>,
+        is_last: bool,
+    ) {
         let count = io.len() / W::BLOCK + usize::from(is_last);
-        match self.degree {
-            1 if is_last => self.one.all(progress.state, Domain::Payload, io),
-            1 => self.one.blocks(progress.state, Domain::Payload, &mut io),
-            _ => S::call(
+        if const { !SERIAL } {
+            S::call(
                 #[inline(always)]
                 || match self.degree {
                     0 => self.in_new_lanes(progress, io, count, is_last),
                     _ => self.in_fixed_lanes(progress, io, count, is_last),
                 },
-            ),
+            );
+        } else if is_last {
+            self.one.all(progress.state, Domain::Payload, io);
+        } else {
+            self.one.blocks(progress.state, Domain::Payload, &mut io);
         }
         *progress.blocks += count as u64;
     }
@@ -161,7 +169,8 @@ impl<S: Simd, W: Width, One: Form<Word = W>, Many: Form<Word = W>> Payload<S, On
         if **blocks == 0 {
             self.one.step(state, Domain::Branch);
         }
-        let mut lanes = Secret::<[W::State; 16]>::default();
+        const WIDEST: usize = if usize::BITS < 64 { 4 } else { 16 };
+        let mut lanes = Secret::<[W::State; WIDEST]>::default();
         let width = SideBySide::<S, Many>::WIDTH;
         for done in (0..count).step_by(width) {
             let lanes = &mut lanes[..width.min(count - done)];

@@ -34,7 +34,9 @@ pub trait Width: internal::Word {
 
     // These are not generic, so the kernels are compiled here and not in the user's crate.
 
-    /// Takes one message a step further.
+    /// Takes one message of degree 1 a step further.
+    fn take_serial(parameters: &Parameters<Self>, progress: Progress<'_, Self>, step: Step<'_>);
+    /// The same at any other degree.
     fn take(parameters: &Parameters<Self>, progress: Progress<'_, Self>, step: Step<'_>);
     /// Takes a serial instance's message from its nonce to its tag, or says that it will not.
     fn try_whole(message: Whole<'_, Self>) -> bool;
@@ -49,8 +51,17 @@ pub trait Width: internal::Word {
 
 macro_rules! entry_points {
     () => {
+        fn take_serial(
+            parameters: &Parameters<Self>,
+            progress: Progress<'_, Self>,
+            step: Step<'_>,
+        ) {
+            parameters.backend.run(InBestForms(TakeStep::<_, true> { parameters, progress, step }));
+        }
+
         fn take(parameters: &Parameters<Self>, progress: Progress<'_, Self>, step: Step<'_>) {
-            parameters.backend.run(InBestForms(TakeStep { parameters, progress, step }));
+            let work = TakeStep::<_, false> { parameters, progress, step };
+            parameters.backend.run(InBestForms(work));
         }
 
         fn try_whole(message: Whole<'_, Self>) -> bool {

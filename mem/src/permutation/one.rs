@@ -49,7 +49,7 @@ pub trait One: Copy + BitXor<Output = Self> {
     }
 }
 
-/// A state in general registers.
+/// A state in general registers. On a 32-bit CPU it is in memory, and each operation a subroutine.
 #[derive(Clone, Copy)]
 pub struct Scalar<S>([u64; 16], PhantomData<S>);
 
@@ -65,7 +65,8 @@ impl<S: Simd> Scalar<S> {
 }
 
 impl<S: Simd> One for Scalar<S> {
-    #[inline]
+    #[cfg_attr(target_pointer_width = "64", inline)]
+    #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
     fn load(bytes: &[u8]) -> Self {
         let mut words = [0; 16];
         for (word, bytes) in words.iter_mut().zip(bytes.as_chunks().0) {
@@ -74,7 +75,8 @@ impl<S: Simd> One for Scalar<S> {
         Self::from_words(words)
     }
 
-    #[inline]
+    #[cfg_attr(target_pointer_width = "64", inline)]
+    #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
     fn store(self, bytes: &mut [u8]) {
         for (word, bytes) in self.0.iter().zip(bytes.as_chunks_mut().0) {
             *bytes = word.to_le_bytes();
@@ -142,7 +144,8 @@ impl<S: Simd> One for Scalar<S> {
 impl<S: Simd> BitXor for Scalar<S> {
     type Output = Self;
 
-    #[inline]
+    #[cfg_attr(target_pointer_width = "64", inline)]
+    #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
     fn bitxor(self, other: Self) -> Self {
         Self::from_words(core::array::from_fn(|i| self.0[i] ^ other.0[i]))
     }
