@@ -112,7 +112,7 @@ impl<P: Size, V: Vector, const N: usize> State<P> for Nibbles<P, V, N> {
             } else {
                 let words = V::Lane::load_nth(bytes, row / 2).shuffle_bytes(Vector::load(&PAIR_ROWS));
                 let (even, odd) = interleave(words).nibbles();
-                [if row % 2 == 0 { even.zip_low::<u64>(odd) } else { even.zip_high::<u64>(odd) }; 2]
+                [if row.is_multiple_of(2) { even.zip_low::<u64>(odd) } else { even.zip_high::<u64>(odd) }; 2]
             };
             array!(n => V::from_lanes(#[inline(always)] |lane| lanes[n + lane]))
         });
