@@ -5,6 +5,7 @@ use aeadkit_deoxys::cipher::array::Array;
 use aeadkit_deoxys::consts::U16;
 use aeadkit_deoxys::{DeoxysII128Skinny, Skinny128_256, Skinny128_384, WithBackend};
 use aeadkit_tests::keys::keyed;
+use aeadkit_tests::memory::{Place, Placed};
 use aeadkit_tests::random::Stream;
 use aeadkit_tests::{backends, conformance, thinning};
 
@@ -76,11 +77,13 @@ fn check_bulk<C: WithBackend>(encrypt: Bulk<C>, decrypt: Bulk<C>) {
     for backend in backends() {
         let cipher = keyed::<C>(&key, backend);
         for count in (0..=plain.len()).step_by(thinning()) {
-            let mut blocks = plain[..count].to_vec();
-            encrypt(&cipher, &tweak.into(), &mut blocks);
-            assert!(blocks == sealed[..count], "{backend} encrypts {count} blocks wrongly");
-            decrypt(&cipher, &tweak.into(), &mut blocks);
-            assert!(blocks == plain[..count], "{backend} decrypts {count} blocks wrongly");
+            let mut memory =
+                Placed::new(Array::slice_as_flattened(&plain[..count]), Place::guarded(count));
+            let blocks = Array::slice_as_chunks_mut(memory.as_mut()).0;
+            encrypt(&cipher, &tweak.into(), blocks);
+            assert!(*blocks == sealed[..count], "{backend} encrypts {count} blocks wrongly");
+            decrypt(&cipher, &tweak.into(), blocks);
+            assert!(*blocks == plain[..count], "{backend} decrypts {count} blocks wrongly");
         }
     }
 }

@@ -9,6 +9,7 @@ use aeadkit_gift::cipher::{Block, BlockCipherDecrypt, BlockCipherEncrypt};
 use aeadkit_gift::*;
 use aeadkit_tests::conformance::{Cipher, check_answers};
 use aeadkit_tests::keys::{Keyed, check_key, check_wiped, keyed};
+use aeadkit_tests::memory::{Place, Placed};
 use aeadkit_tests::random::{Stream, for_all};
 use aeadkit_tests::vectors::{self, Expected, Inputs};
 use aeadkit_tests::{backends, conformance, thinning};
@@ -47,11 +48,12 @@ where
     for backend in backends() {
         let cipher = keyed::<C>(&key, backend);
         for count in (0..=plain.len()).step_by(thinning()) {
-            let mut buffer = blocks::<C>(&stream.bytes(count * size));
-            cipher.encrypt_blocks_b2b(&plain[..count], &mut buffer).unwrap();
-            assert!(buffer == sealed[..count], "{backend} encrypts {count} blocks wrongly");
-            cipher.decrypt_blocks(&mut buffer);
-            assert!(buffer == plain[..count], "{backend} decrypts {count} blocks wrongly");
+            let mut memory = Placed::new(&stream.bytes(count * size), Place::guarded(count));
+            let buffer = Array::slice_as_chunks_mut(memory.as_mut()).0;
+            cipher.encrypt_blocks_b2b(&plain[..count], buffer).unwrap();
+            assert!(*buffer == sealed[..count], "{backend} encrypts {count} blocks wrongly");
+            cipher.decrypt_blocks(buffer);
+            assert!(*buffer == plain[..count], "{backend} decrypts {count} blocks wrongly");
         }
     }
 }

@@ -6,6 +6,7 @@ mod model;
 use aeadkit_mem::*;
 use aeadkit_tests::conformance::{Cipher, check_answers};
 use aeadkit_tests::keys::{Keyed, check_key, check_wiped, keyed};
+use aeadkit_tests::memory::{Place, Placed};
 use aeadkit_tests::vectors::{self, Expected, Inputs, rows};
 use aeadkit_tests::{backends, conformance, random::Stream};
 
@@ -53,13 +54,15 @@ macro_rules! block_cipher_test {
                 let model = model::Mem::new($rounds, &key, &nonce);
                 for count in (0..20).chain([150]) {
                     let plain: Vec<[u8; 128]> = (0..count).map(|_| stream.array()).collect();
-                    let (tweak, mut blocks) = (Tweak::new(&nonce, 5, 3, 1).unwrap(), plain.clone());
-                    cipher.encrypt_blocks(&tweak, &mut blocks);
+                    let mut memory = Placed::new(plain.as_flattened(), Place::guarded(count));
+                    let (tweak, blocks) =
+                        (Tweak::new(&nonce, 5, 3, 1).unwrap(), memory.as_mut().as_chunks_mut().0);
+                    cipher.encrypt_blocks(&tweak, blocks);
                     for i in 0..count {
                         let expected = model.encrypt([5 + i, 3, 1], model::state(&plain[i]));
                         assert_eq!(model::state(&blocks[i]), expected, "{backend}");
                     }
-                    cipher.decrypt_blocks(&tweak, &mut blocks);
+                    cipher.decrypt_blocks(&tweak, blocks);
                     assert_eq!(blocks, plain, "{backend}");
                 }
 
