@@ -18,7 +18,8 @@ pub struct Block<P: Size>(pub Array<u8, P::Whole>);
 
 impl<P: Size> Block<P> {
     /// Up to a block of `bytes`, then zeros.
-    #[inline(always)]
+    #[cfg_attr(not(aeadkit_compact), inline(always))]
+    #[cfg_attr(aeadkit_compact, inline(never))]
     pub fn new(bytes: &[u8]) -> Self {
         let mut block = Self::zeroed();
         block[..bytes.len()].copy_from_slice(bytes);
@@ -26,7 +27,8 @@ impl<P: Size> Block<P> {
     }
 
     /// Less than a block of `bytes`, then padding.
-    #[inline(always)]
+    #[cfg_attr(not(aeadkit_compact), inline(always))]
+    #[cfg_attr(aeadkit_compact, inline(never))]
     pub fn padded(bytes: &[u8]) -> Self {
         let mut block = Self::new(bytes);
         block[bytes.len()] = PAD_MARKER;

@@ -24,7 +24,8 @@ impl Blocks<'_> {
     }
 
     /// The input of the `index`th block of `size` bytes.
-    #[inline(always)]
+    #[cfg_attr(not(aeadkit_compact), inline(always))]
+    #[cfg_attr(aeadkit_compact, inline(never))]
     pub fn input(&self, index: usize, size: usize) -> &[u8] {
         &self.whole.input().get(index * size..(index + 1) * size).unwrap_or(self.last)[..size]
     }
@@ -37,7 +38,8 @@ impl Blocks<'_> {
     }
 
     /// Writes the output of the first block, and moves on.
-    #[inline(always)]
+    #[cfg_attr(not(aeadkit_compact), inline(always))]
+    #[cfg_attr(aeadkit_compact, inline(never))]
     pub fn put(&mut self, block: &[u8]) {
         if self.whole.is_empty() {
             core::mem::take(&mut self.last).copy_from_slice(block);

@@ -42,7 +42,7 @@ impl<P: Size> Copa<P> {
     }
 
     /// Transforms the blocks, and returns the tag in the low half of a block.
-    fn run<const SEAL: bool>(&self, nonce: &[u8], ad: &[u8], mut blocks: Blocks<'_>) -> Block<P> {
+    fn run(&self, sealing: bool, nonce: &[u8], ad: &[u8], mut blocks: Blocks<'_>) -> Block<P> {
         let (cipher, base) = (&self.0, *self.0.base);
         let hash = cipher.absorb(ad, nonce, base.times(15));
         let final_mask = if hash.full { hash.mask.times(3) } else { hash.mask.times(5) };
@@ -53,13 +53,18 @@ impl<P: Size> Copa<P> {
             next_mask: base,
         };
         if blocks.len() > P::BYTES {
-            cipher.backend.run(Batches::<P, SEAL> { cipher, at: &mut at, blocks: &mut blocks });
+            let (at, blocks) = (&mut at, &mut blocks);
+            if sealing {
+                cipher.backend.run(Batches::<P, true> { cipher, at, blocks });
+            } else {
+                cipher.backend.run(Batches::<P, false> { cipher, at, blocks });
+            }
         }
         while blocks.len() > 0 {
             (at.last_mask, at.next_mask) = (at.next_mask, at.next_mask.times(2));
             let (twice, thrice) = (at.next_mask, at.next_mask ^ at.last_mask);
             let input = Block::new(blocks.input(0, P::BYTES));
-            if SEAL {
+            if sealing {
                 at.checksum ^= input;
                 at.chain ^= cipher.encrypt(input ^ thrice);
                 blocks.put(&(cipher.encrypt(at.chain) ^ twice));
@@ -80,11 +85,11 @@ impl<P: Size> PaddedMode for Copa<P> {
     const BLOCK: usize = P::BYTES;
 
     fn seal(&self, nonce: &[u8], ad: &[u8], blocks: Blocks<'_>, tag: &mut [u8]) {
-        tag.copy_from_slice(self.run::<true>(nonce, ad, blocks).low());
+        tag.copy_from_slice(self.run(true, nonce, ad, blocks).low());
     }
 
     fn open(&self, nonce: &[u8], ad: &[u8], blocks: Blocks<'_>, tag: &[u8]) -> Verdict {
-        Verdict::compare(self.run::<false>(nonce, ad, blocks).low(), tag)
+        Verdict::compare(self.run(false, nonce, ad, blocks).low(), tag)
     }
 }
 

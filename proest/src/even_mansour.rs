@@ -36,13 +36,15 @@ impl<P: Size> EvenMansour<P> {
     }
 
     /// E.
-    #[inline]
+    #[cfg_attr(not(aeadkit_compact), inline)]
+    #[cfg_attr(aeadkit_compact, inline(never))]
     pub fn encrypt(&self, block: Block<P>) -> Block<P> {
         permute(self.backend, &(block ^ *self.key)) ^ *self.key
     }
 
     /// The inverse of E.
-    #[inline]
+    #[cfg_attr(not(aeadkit_compact), inline)]
+    #[cfg_attr(aeadkit_compact, inline(never))]
     pub fn decrypt(&self, block: Block<P>) -> Block<P> {
         invert(self.backend, &(block ^ *self.key)) ^ *self.key
     }

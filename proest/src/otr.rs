@@ -64,7 +64,8 @@ impl<P: Size> Otr<P> {
             cipher.backend.run(Batches { cipher, at: &mut at, pairs: &mut blocks });
         }
         while blocks.len() > 0 {
-            let [left, right] = [0, 1].map(|i| Block::new(blocks.input(i, P::BYTES)));
+            let left = Block::new(blocks.input(0, P::BYTES));
+            let right = Block::new(blocks.input(1, P::BYTES));
             let first = cipher.encrypt(at.mask ^ offsets[0] ^ left) ^ right;
             let second = cipher.encrypt(at.mask ^ offsets[1] ^ first) ^ left;
             blocks.put(&first);
