@@ -81,7 +81,7 @@ pub fn plan<'a>(
     names: &[&str],
     peers: &[Peer],
 ) -> Result<Vec<Trial<'a>>> {
-    let (backends, batches, mut trials) = (options.backends()?, options.batches(), Vec::new());
+    let (backends, batches, mut trials) = (options.backends()?, options.batches()?, Vec::new());
     for &name in names {
         let entries: Vec<_> = entries.iter().filter(|entry| entry.name == name).collect();
         for case in options.cases() {

@@ -92,7 +92,7 @@ fn length(text: &str) -> Result<usize> {
         _ => bail!("not a number of bytes, such as 1500, 16K or 1M"),
     };
     let len = u128::from(digits.parse::<u64>().context("not a number of bytes")?) * unit;
-    ensure!(len <= 4 << 20, "the limit is 4 MiB");
+    ensure!(len <= 256 << 20, "the limit is 256 MiB");
     Ok(len as usize)
 }
 
@@ -158,8 +158,11 @@ impl Options {
         distinct(sizes)
     }
 
-    pub fn batches(&self) -> Vec<Batch> {
-        distinct(self.batch.iter().copied())
+    pub fn batches(&self) -> Result<Vec<Batch>> {
+        let are_short = self.size.iter().chain(&self.ad).all(|&len| len <= 1 << 20);
+        let are_single = self.batch.iter().all(|&batch| batch == Batch::One);
+        ensure!(are_short || are_single, "in a batch, the limit on a length is 1 MiB");
+        Ok(distinct(self.batch.iter().copied()))
     }
 
     /// Every shape of call, with one message in it.
