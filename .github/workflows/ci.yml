@@ -34,7 +34,7 @@ jobs:
         with:
           micromamba-binary-path: /usr/local/bin/micromamba
           init-shell: none
-      - run: .ci/run
+      - run: CI_MINUTES=60 .ci/run
 
   arm:
     name: The suite on a real AArch64 core
