@@ -112,7 +112,16 @@ impl StateWord for Interleaved {
 
     #[inline(always)]
     fn constant(round: usize) -> Self {
-        CONSTANTS[round]
+        // A byte a half saves flash. Extending its sign supplies the ones above it.
+        const BYTES: [[i8; 2]; 12] = {
+            let (mut bytes, mut round) = ([[0; 2]; 12], 0);
+            while round < 12 {
+                bytes[round] = [CONSTANTS[round].even as i8, CONSTANTS[round].odd as i8];
+                round += 1;
+            }
+            bytes
+        };
+        Self { even: BYTES[round][0] as u32, odd: BYTES[round][1] as u32 }
     }
 
     #[cfg(all(barrel_shifter, not(any(miri, aeadkit_backend = "portable"))))]
