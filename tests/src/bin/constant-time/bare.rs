@@ -56,6 +56,6 @@ unsafe extern "C" fn _start() -> ! {
 unsafe extern "C" fn start(argument: *const c_char) -> ! {
     // SAFETY: an element of `argv` is null or a C string.
     let argument = if argument.is_null() { c"" } else { unsafe { CStr::from_ptr(argument) } };
-    crate::run(argument.to_str().expect("an argument in UTF-8"));
+    crate::run(argument.to_str().expect("an argument in UTF-8"), |_| true);
     exit(0)
 }

@@ -4,6 +4,7 @@
 //! running it. It needs no allocator, so that the same source serves a Cortex-M0.
 //!
 //! An argument picks the cases whose names contain it. The planted leaks run only when named.
+//! `AEADKIT_BACKENDS=a,b` picks back ends.
 #![cfg_attr(target_os = "none", no_std, no_main)]
 #![allow(deprecated, reason = "`Colm0` is checked too")]
 #![cfg_attr(not(feature = "default"), allow(unused))]
@@ -36,12 +37,12 @@ const PLANTED: [(&str, Case); 2] = [
     }),
 ];
 
-fn run(pattern: &str) {
+fn run(pattern: &str, is_chosen: impl Fn(&Backend) -> bool) {
     Backend::unavailable().for_each(|name| println!("SKIPPED: back end {name}"));
     let planted = PLANTED.iter().filter(|(name, _)| *name == pattern);
     let ours = cases::ALL.iter().copied().flatten().filter(|(name, _)| name.contains(pattern));
     for &(name, case) in planted.chain(ours) {
-        for backend in Backend::available() {
+        for backend in Backend::available().filter(&is_chosen) {
             println!("case: {name} on {backend}");
             observer::compare(case, backend);
         }
@@ -51,5 +52,8 @@ fn run(pattern: &str) {
 
 #[cfg(not(target_os = "none"))]
 fn main() {
-    run(&std::env::args().nth(1).unwrap_or_default());
+    let names = std::env::var("AEADKIT_BACKENDS").ok();
+    run(&std::env::args().nth(1).unwrap_or_default(), |backend| {
+        names.as_ref().is_none_or(|names| names.split(',').any(|name| name == backend.to_string()))
+    });
 }

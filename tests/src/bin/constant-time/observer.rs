@@ -68,6 +68,25 @@ fn mark(start: *mut u8, len: usize, is_secret: bool) {
     unsafe { if is_secret { __msan_poison(start, len) } else { __msan_unpoison(start, len) } }
 }
 
+/// The linker sends the sanitizer's reports here, and only the first from each place goes on. The
+/// thousands from `release` would keep an emulator busy for hours. As assembly, it is not checked itself.
+#[cfg(aeadkit_msan)]
+#[unsafe(naked)]
+#[unsafe(no_mangle)]
+unsafe extern "C" fn __wrap___msan_warning() {
+    static mut SEEN: [usize; 1 << 16] = [0; 1 << 16];
+    core::arch::naked_asm!(
+        "mov rax, [rsp]",
+        "movzx ecx, ax",
+        "lea rdx, [rip + {seen}]",
+        "cmp rax, [rdx + 8 * rcx]",
+        "mov [rdx + 8 * rcx], rax",
+        "jne __real___msan_warning",
+        "ret",
+        seen = sym SEEN,
+    )
+}
+
 #[cfg(not(aeadkit_msan))]
 fn mark(start: *mut u8, len: usize, is_secret: bool) {
     const MAKE_UNDEFINED: usize = 0x4d43_0001;
