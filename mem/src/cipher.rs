@@ -186,10 +186,10 @@ impl<C: Cpu> Cipher<C> {
                 let (masked, mut mask_bytes) =
                     ((block ^ *mask).first::<BLOCK>(), Aligned(mask.first()));
                 while let Some(len) = next_batch_len::<C::Many>(io.len()) {
-                    let mut state = [C::Many::zeroed(); 16];
-                    for j in 0..16 {
-                        state[j] = Words::splat(u64::read_le(&masked[8 * j..]));
-                    }
+                    let mut state = C::Many::from_fn(
+                        #[inline(always)]
+                        |j| Words::splat(u64::read_le(&masked[8 * j..])),
+                    );
                     state[15] = state[15] ^ C::Many::counting_from(number);
                     // With the first round apart, three of its calls of G move out of the loop.
                     let state = Many::permute::<C::Simd>(state, 1);

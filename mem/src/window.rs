@@ -102,12 +102,12 @@ pub struct Masks<'a>(&'a [u8; 8 * READY]);
 impl Masks<'_> {
     /// Masks a batch that is held by words.
     #[inline(always)]
-    pub fn apply<T: Many>(&self, mut words: [T; 16]) -> [T; 16] {
+    pub fn apply<T: Many>(&self, words: [T; 16]) -> [T; 16] {
         // Otherwise the masks would be kept from before P, at the cost of spilling them.
         let sequence = core::hint::black_box(self.0);
-        for j in 0..16 {
-            words[j] = words[j] ^ T::read_le(&sequence[8 * j..]);
-        }
-        words
+        T::from_fn(
+            #[inline(always)]
+            |j| words[j] ^ T::read_le(&sequence[8 * j..]),
+        )
     }
 }

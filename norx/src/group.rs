@@ -168,7 +168,7 @@ impl<W: Width, F: Form<Word = W>, const N: usize> Group<F, N> {
         each!(i in 4 => if i < F::STATES {
             let bytes = bytes_of(set * F::STATES + i);
             each!(row in ROWS => {
-                rows[row][i * W::ROW..][..W::ROW].copy_from_slice(&bytes[row * W::ROW..][..W::ROW]);
+                copy_row::<W>(&bytes[row * W::ROW..], &mut rows[row][i * W::ROW..]);
             });
         });
         array!(row => F::read(&rows[row]))
@@ -183,8 +183,21 @@ impl<W: Width, F: Form<Word = W>, const N: usize> Group<F, N> {
         each!(row in ROWS => {
             let mut bytes = [0; 128];
             rows[row].write(&mut bytes);
-            target[row * W::ROW..][..W::ROW].copy_from_slice(&bytes[index * W::ROW..][..W::ROW]);
+            copy_row::<W>(&bytes[index * W::ROW..], &mut target[row * W::ROW..]);
         });
+    }
+}
+
+/// At opt-level "s", `copy_from_slice` would stay a call, and keep the rows in memory.
+#[inline(always)]
+fn copy_row<W: Width>(from: &[u8], to: &mut [u8]) {
+    let (from, to) = (&from[..W::ROW], &mut to[..W::ROW]);
+    if const { cfg!(aeadkit_compact) } {
+        to.copy_from_slice(from);
+    } else if const { W::ROW == 16 } {
+        to.as_chunks_mut::<16>().0[0] = from.as_chunks().0[0];
+    } else {
+        to.as_chunks_mut::<32>().0[0] = from.as_chunks().0[0];
     }
 }
 

@@ -41,7 +41,7 @@ impl<V: Vector> Halves<V> {
     /// Moves each slice in its own way, and adds `key`.
     #[inline(always)]
     fn moved<S: Simd, G: Variant, const ROW: usize, const INVERSE: bool>(self, key: Self) -> Self {
-        let [a, b, c, d] = move_bytes::<G, ROW, INVERSE, V>([self.0; 4]);
+        let [a, b, c, d] = move_bytes::<G, ROW, INVERSE, V>(array!(_ => self.0));
         Self([
             merge::<S, G, V>([a[0], b[0], c[0], d[0]], key.0[0]),
             merge::<S, G, V>([a[1], b[1], c[1], d[1]], key.0[1]),

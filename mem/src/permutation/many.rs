@@ -4,7 +4,33 @@
 //! words*, as P wants it.
 
 use super::{BLOCK, Bytes, G, InverseG, each_round};
-use aeadkit_common::internal::{Io, Packed, Simd, Vector, Words, square};
+use aeadkit_common::internal::{Io, Packed, Simd, Vector, Words, array, square};
+use aeadkit_common::{array, each};
+
+/// Calls `body` with each number below `count`, which is at most 16.
+///
+/// Vectors must stay in registers even at opt-level "s". Integers live in memory anyway.
+#[inline(always)]
+fn up_to<T: Many>(count: usize, mut body: impl FnMut(usize)) {
+    if const { T::COUNT > 1 } {
+        each!(i in 16 => if i < count { body(i) });
+    } else {
+        for i in 0..count {
+            body(i);
+        }
+    }
+}
+
+/// [`up_to`] for the words `$t`, with the closure written and marked.
+macro_rules! up_to {
+    ($t:ty, $i:ident in $count:expr => $body:expr) => {
+        up_to::<$t>(
+            $count,
+            #[inline(always)]
+            |$i| $body,
+        )
+    };
+}
 
 /// One word of each state of a batch.
 pub trait Many: Words<Word = u64> {
@@ -33,9 +59,7 @@ pub trait Many: Words<Word = u64> {
     #[inline(always)]
     fn by_words(blocks: [Self; 16]) -> [Self; 16] {
         let mut words = blocks;
-        for i in 0..16 {
-            words[i] = blocks[i % Self::COUNT * Self::PER_BLOCK + i / Self::COUNT];
-        }
+        up_to!(Self, i in 16 => words[i] = blocks[i % Self::COUNT * Self::PER_BLOCK + i / Self::COUNT]);
         Self::transpose(&mut words);
         words
     }
@@ -45,74 +69,73 @@ pub trait Many: Words<Word = u64> {
     fn by_blocks(mut words: [Self; 16]) -> [Self; 16] {
         Self::transpose(&mut words);
         let mut blocks = words;
-        for i in 0..16 {
-            blocks[i % Self::COUNT * Self::PER_BLOCK + i / Self::COUNT] = words[i];
-        }
+        up_to!(Self, i in 16 => blocks[i % Self::COUNT * Self::PER_BLOCK + i / Self::COUNT] = words[i]);
         blocks
     }
 
     /// The XOR of two batches in the same order.
     #[inline(always)]
     fn xor(mut a: [Self; 16], b: [Self; 16]) -> [Self; 16] {
-        for i in 0..16 {
-            a[i] = a[i] ^ b[i];
-        }
+        up_to!(Self, i in 16 => a[i] = a[i] ^ b[i]);
         a
+    }
+
+    /// The batch whose `i`th register is `register(i)`.
+    #[inline(always)]
+    fn from_fn(mut register: impl FnMut(usize) -> Self) -> [Self; 16] {
+        if const { Self::COUNT > 1 } {
+            array(register)
+        } else {
+            core::array::from_fn(&mut register)
+        }
     }
 
     /// Reads the blocks that there are, and takes zeros for the rest of the batch.
     #[inline(always)]
     fn load_blocks(bytes: &[u8]) -> [Self; 16] {
-        let mut blocks = [Self::zeroed(); 16];
-        for (i, block) in blocks.chunks_exact_mut(Self::PER_BLOCK).enumerate() {
-            if let Some(bytes) = bytes.as_chunks::<BLOCK>().0.get(i) {
-                for part in 0..Self::PER_BLOCK {
-                    block[part] = Self::read_le(&bytes[part * Self::BYTES..]);
-                }
-            }
-        }
+        let mut blocks = Self::from_fn(
+            #[inline(always)]
+            |_| Self::zeroed(),
+        );
+        up_to!(Self, i in Self::COUNT => if let Some(bytes) = bytes.as_chunks::<BLOCK>().0.get(i) {
+            up_to!(Self, part in Self::PER_BLOCK => {
+                blocks[i * Self::PER_BLOCK + part] = Self::read_le(&bytes[part * Self::BYTES..]);
+            });
+        });
         blocks
     }
 
     /// Writes as many blocks as fit.
     #[inline(always)]
     fn store_blocks(blocks: [Self; 16], bytes: &mut [u8]) {
-        for (i, block) in blocks.chunks_exact(Self::PER_BLOCK).enumerate() {
-            if let Some(bytes) = bytes.as_chunks_mut::<BLOCK>().0.get_mut(i) {
-                for part in 0..Self::PER_BLOCK {
-                    block[part].write_le(&mut bytes[part * Self::BYTES..]);
-                }
-            }
-        }
+        up_to!(Self, i in Self::COUNT => if let Some(bytes) = bytes.as_chunks_mut::<BLOCK>().0.get_mut(i) {
+            up_to!(Self, part in Self::PER_BLOCK => {
+                blocks[i * Self::PER_BLOCK + part].write_le(&mut bytes[part * Self::BYTES..]);
+            });
+        });
     }
 
     /// XORs each block and `extra` into as many blocks as `io` has.
     #[inline(always)]
     fn xor_blocks_into(blocks: [Self; 16], extra: &Bytes, mut io: Io<'_>) {
-        for block in blocks.chunks_exact(Self::PER_BLOCK) {
-            if io.len() >= BLOCK {
-                let mut io = io.take(BLOCK);
-                for part in 0..Self::PER_BLOCK {
-                    let at = part * Self::BYTES;
-                    let input = Self::read_le(&io.input()[at..]);
-                    input
-                        .xor3(block[part], Self::read_le(&extra[at..]))
-                        .write_le(&mut io.output()[at..]);
-                }
-            }
-        }
+        up_to!(Self, i in Self::COUNT => if io.len() >= BLOCK {
+            let mut io = io.take(BLOCK);
+            up_to!(Self, part in Self::PER_BLOCK => {
+                let (at, block) = (part * Self::BYTES, blocks[i * Self::PER_BLOCK + part]);
+                let input = Self::read_le(&io.input()[at..]);
+                input.xor3(block, Self::read_le(&extra[at..])).write_le(&mut io.output()[at..]);
+            });
+        });
     }
 
     /// XORs all blocks into `sum`.
     #[inline(always)]
     fn add_blocks(blocks: [Self; 16], sum: &mut Bytes) {
-        for part in 0..Self::PER_BLOCK {
+        up_to!(Self, part in Self::PER_BLOCK => {
             let mut total = Self::read_le(&sum[part * Self::BYTES..]);
-            for block in 0..Self::COUNT {
-                total = total ^ blocks[block * Self::PER_BLOCK + part];
-            }
+            up_to!(Self, i in Self::COUNT => total = total ^ blocks[i * Self::PER_BLOCK + part]);
             total.write_le(&mut sum[part * Self::BYTES..]);
-        }
+        });
     }
 
     /// Zeroes all but the first `count` states of a batch that is held by words.
@@ -121,9 +144,7 @@ pub trait Many: Words<Word = u64> {
         if count < Self::COUNT {
             // Hidden, so that a full batch does not pay for this.
             let wanted = Self::first_words(core::hint::black_box(count));
-            for word in &mut words {
-                *word = *word & wanted;
-            }
+            up_to!(Self, i in 16 => words[i] = words[i] & wanted);
         }
         words
     }
@@ -178,18 +199,17 @@ impl Many for u64 {
 impl<V: Vector> Many for Packed<u64, V> {
     #[inline(always)]
     fn transpose(squares: &mut [Self; 16]) {
-        for rows in squares.chunks_exact_mut(Self::COUNT) {
-            let [mut even, mut odd] = [[V::zeroed(); 4]; 2];
-            for i in 0..V::LANES {
-                let (a, b) = (rows[2 * i].0, rows[2 * i + 1].0);
-                (even[i], odd[i]) = (a.zip_low::<u64>(b), a.zip_high::<u64>(b));
-            }
+        each!(square in 8 => if square < Self::PER_BLOCK {
+            let rows = &mut squares[square * Self::COUNT..];
+            let pairs: [[V; 2]; 4] = array!(i => array!(j => rows[2 * (i % V::LANES) + j].0));
+            let mut even: [V; 4] = array!(i => pairs[i][0].zip_low::<u64>(pairs[i][1]));
+            let mut odd: [V; 4] = array!(i => pairs[i][0].zip_high::<u64>(pairs[i][1]));
             V::transpose_lanes(&mut even);
             V::transpose_lanes(&mut odd);
-            for i in 0..V::LANES {
+            each!(i in 4 => if i < V::LANES {
                 (rows[2 * i], rows[2 * i + 1]) = (Packed::new(even[i]), Packed::new(odd[i]));
-            }
-        }
+            });
+        });
     }
 }
 
