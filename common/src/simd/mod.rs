@@ -8,16 +8,17 @@
 //! only for a level that was detected. So wherever a token's vectors are in use, the CPU has the
 //! token's features.
 
+mod barrier;
 #[cfg(any(aeadkit_compact, not(target_pointer_width = "64")))]
 mod lane_io;
 mod portable;
 mod vector;
 mod words;
 
+pub(crate) use barrier::opaque;
 pub(crate) use portable::Lanes;
 pub use portable::Portable;
 pub use vector::Vector;
-pub(crate) use words::opaque;
 pub use words::{Bits, Packed, Word, Words};
 
 // Soft-float and kernel targets have the architecture but not the registers.

@@ -1,6 +1,7 @@
 //! Logic and arithmetic that reads the same on an integer and on a vector of them.
 
 use super::Vector;
+use super::barrier::{opaque_u32, opaque_u64};
 use crate::secret::Zero;
 use core::marker::PhantomData;
 use core::ops::{BitAnd, BitOr, BitXor, Not};
@@ -114,15 +115,10 @@ macro_rules! scalar_words {
         impl Bits for $word {
             #[inline(always)]
             fn opaque(self) -> Self {
-                // Widened to an address, a narrow word would cost AArch64 a move each time.
-                if size_of::<Self>() <= 4 && cfg!(target_arch = "aarch64") {
-                    return opaque_u32(self as u32) as Self;
+                match size_of::<Self>() {
+                    ..=4 => opaque_u32(self as u32) as Self,
+                    _ => opaque_u64(self as u64) as Self,
                 }
-                if size_of::<Self>() > size_of::<usize>() {
-                    let (low, high) = (self as usize, (self as u64 >> 32) as usize);
-                    return (opaque(low) as u64 | (opaque(high) as u64) << 32) as Self;
-                }
-                opaque(self as usize) as Self
             }
         }
 
@@ -179,38 +175,6 @@ macro_rules! scalar_words {
     )*};
 }
 scalar_words!(u8 u16 u32 u64);
-
-#[inline(always)]
-#[allow(unsafe_code, unused_mut)]
-pub(crate) fn opaque(mut value: usize) -> usize {
-    #[cfg(all(
-        not(any(miri, aeadkit_msan)),
-        any(
-            target_arch = "x86",
-            target_arch = "x86_64",
-            target_arch = "arm",
-            target_arch = "aarch64",
-            target_arch = "riscv32",
-            target_arch = "riscv64",
-        )
-    ))]
-    // SAFETY: the template is a comment.
-    unsafe {
-        core::arch::asm!("/* {0} */", inout(reg) value, options(pure, nomem, nostack, preserves_flags));
-    }
-    value
-}
-
-#[inline(always)]
-#[allow(unsafe_code, unused_mut)]
-fn opaque_u32(mut value: u32) -> u32 {
-    #[cfg(all(not(miri), target_arch = "aarch64"))]
-    // SAFETY: the template is a comment.
-    unsafe {
-        core::arch::asm!("/* {0:w} */", inout(reg) value, options(pure, nomem, nostack, preserves_flags));
-    }
-    value
-}
 
 /// The vector `V`, seen as words of type `W`.
 #[derive(Clone, Copy)]
