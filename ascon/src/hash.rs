@@ -97,6 +97,9 @@ impl Serial for Squeeze<'_> {
 }
 
 /// Ascon-Hash256 of NIST SP 800-232, which is not v1.2's Ascon-Hash.
+///
+/// **Do not use it in HMAC or HKDF.** Its block has 8 bytes, so they cut any key down to 64 bits.
+/// Use `AsconMac` to authenticate, and `AsconPrf` to derive keys.
 #[derive(Clone)]
 pub struct AsconHash256(Hasher);
 

@@ -124,13 +124,17 @@ impl StateWord for Interleaved {
         Self { even: BYTES[round][0] as u32, odd: BYTES[round][1] as u32 }
     }
 
-    #[cfg(all(barrel_shifter, not(any(miri, aeadkit_backend = "portable"))))]
+    #[cfg(target_arch = "arm")]
     #[inline(always)]
     fn permute_stored<S: aeadkit_common::internal::Simd>(
         state: &mut permutation::State<Self>,
         rounds: usize,
     ) {
-        crate::arm::scalar::permute(state, rounds);
+        if const { aeadkit_common::internal::ARM_ASSEMBLY } {
+            crate::arm::scalar::permute::<S>(state, rounds);
+        } else {
+            crate::word::permute_stored::<S, Self>(state, rounds);
+        }
     }
 
     #[inline(always)]

@@ -28,15 +28,7 @@ pub trait StateWord: Bits {
     /// The permutation as a subroutine. Unless it is shared, there are always twelve rounds.
     #[inline(always)]
     fn permute_stored<S: Simd>(state: &mut State<Self>, rounds: usize) {
-        S::call(
-            #[inline(always)]
-            move || {
-                let mut x = *state;
-                permute(&mut x, if Self::SHARES_ROUNDS { rounds } else { 12 });
-                // Hidden, or the optimiser works back from the stores and vectorises the last round.
-                each!(i in 5 => state[i] = x[i].opaque());
-            },
-        );
+        permute_stored::<S, Self>(state, rounds);
     }
 
     /// XORs `word` into a stored state.
@@ -121,4 +113,17 @@ impl<J: Serial> Kernel for InBestWords<J> {
             self.0.run::<S, u64>()
         }
     }
+}
+
+#[inline(always)]
+pub fn permute_stored<S: Simd, T: StateWord>(state: &mut State<T>, rounds: usize) {
+    S::call(
+        #[inline(always)]
+        move || {
+            let mut x = *state;
+            permute(&mut x, if T::SHARES_ROUNDS { rounds } else { 12 });
+            // Hidden, or the optimiser works back from the stores and vectorises the last round.
+            each!(i in 5 => state[i] = x[i].opaque());
+        },
+    );
 }

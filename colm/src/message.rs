@@ -19,7 +19,7 @@ pub fn check_len(len: u64) -> Result<()> {
 }
 
 impl Key {
-    /// Out of line, so that the kernel writes straight to the caller's key and leaves no copy.
+    /// Out of line, so that the kernel can write its result straight to the caller's variable.
     #[inline(never)]
     pub fn new(key: &Array<u8, U16>, backend: Backend) -> Self {
         backend.run_aes(Expand(&key.0, backend))

@@ -52,6 +52,27 @@ aeadkit_common::impl_named!([const TAU: usize] Colm<TAU>, "Colm{TAU}");
 aeadkit_common::impl_keyed!([const TAU: usize] Colm<TAU>, Checked<TAU>, key: U16);
 
 impl<const TAU: usize> Colm<TAU> {
+    /// `Aead::encrypt`, with room for every tag from the start.
+    ///
+    /// The trait's own method, which generic code reaches, reserves room for one tag. For a message
+    /// of several segments its vector then grows, and may leave the plaintext in freed memory.
+    /// Generic code avoids that with `encrypt_in_place` on a buffer that has the room.
+    ///
+    /// # Errors
+    /// If the message or the associated data is longer than 2^61 - 1 bytes.
+    #[cfg(feature = "alloc")]
+    pub fn encrypt<'msg, 'aad>(
+        &self,
+        nonce: &Nonce<Self>,
+        plaintext: impl Into<aead::Payload<'msg, 'aad>>,
+    ) -> Result<alloc::vec::Vec<u8>> {
+        let aead::Payload { msg, aad } = plaintext.into();
+        let tags = Layout::of_message(TAU as u8, aad, msg.len())?.inner_tags + 1;
+        let mut wire = alloc::vec::Vec::with_capacity(msg.len() + 16 * tags);
+        wire.extend_from_slice(msg);
+        self.encrypt_in_place(nonce, aad, &mut wire).map(|()| wire)
+    }
+
     /// Starts to decrypt a stream, one verified segment at a time.
     ///
     /// # Errors

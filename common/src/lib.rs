@@ -68,6 +68,10 @@ pub mod internal {
         pub use crate::square::*;
     }
 
+    /// Whether assembly may use the instructions that ARM and Thumb-2 share.
+    pub const ARM_ASSEMBLY: bool =
+        cfg!(all(arm_or_thumb2, not(any(miri, aeadkit_backend = "portable"))));
+
     /// The 16 bytes that fill one vector lane.
     pub type Block = [u8; 16];
 }

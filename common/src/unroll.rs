@@ -8,14 +8,18 @@
 use crate::simd::opaque;
 use core::mem::MaybeUninit;
 
-/// Calls `body(0)` to `body(N - 1)`. A debug build gets an ordinary loop, which compiles faster.
-#[inline(always)]
+/// Calls `body(0)` to `body(N - 1)`.
+///
+/// Opt-levels 0 and 1 get an ordinary loop, which compiles faster. At 0 no two variables share a
+/// stack slot, so there the loop is also a function of its own, whose frame is freed on return.
+#[cfg_attr(opt_level_0, inline(never))]
+#[cfg_attr(not(opt_level_0), inline(always))]
 pub fn unroll<const N: usize>(mut body: impl FnMut(usize)) {
     const { assert!(N <= 32) };
     macro_rules! steps {
         ($($i:literal)*) => { $(if const { $i < N } { body($i) })* };
     }
-    if cfg!(debug_assertions) {
+    if cfg!(any(opt_level_0, opt_level_1)) {
         for i in 0..N {
             body(i);
         }

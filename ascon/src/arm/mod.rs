@@ -2,5 +2,4 @@
 #![allow(unsafe_code)]
 
 pub mod neon;
-#[cfg(all(barrel_shifter, not(any(miri, aeadkit_backend = "portable"))))]
 pub mod scalar;

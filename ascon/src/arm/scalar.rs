@@ -5,18 +5,20 @@
 
 use crate::interleaved::{CONSTANTS, Interleaved};
 use crate::permutation::State;
+use aeadkit_common::internal::{ARM_ASSEMBLY, Simd};
 
 /// Runs the last `rounds` rounds: 6, 8 or 12.
 #[inline(always)]
-pub fn permute(state: &mut State<Interleaved>, rounds: usize) {
-    assert!(matches!(rounds, 6 | 8 | 12));
-    let constants = CONSTANTS[12 - rounds..].as_ptr_range();
+pub fn permute<S: Simd>(state: &mut State<Interleaved>, rounds: usize) {
+    assert!(ARM_ASSEMBLY && matches!(rounds, 6 | 8 | 12));
+    let constants = const { &CONSTANTS }[12 - rounds..].as_ptr_range();
     // SAFETY: the range has an even number of constants, and is not empty.
-    unsafe { pairs_of_rounds(state, constants.start, constants.end) }
+    unsafe { pairs_of_rounds::<S>(state, constants.start, constants.end) }
 }
 
+/// It is generic so that it is assembled only where it is called.
 #[unsafe(naked)]
-unsafe extern "C" fn pairs_of_rounds(
+unsafe extern "C" fn pairs_of_rounds<S>(
     state: &mut State<Interleaved>,
     first: *const Interleaved,
     end: *const Interleaved,

@@ -21,7 +21,7 @@ pub struct Key {
     l: Secret<Block>,
     pub backend: Backend,
     /// Padding in its place could keep secrets from the stack, and would never be wiped.
-    _fill: [u8; 15],
+    _fill: [u8; 16 - size_of::<Backend>()],
 }
 
 pub struct Expand<'a>(pub &'a Block, pub Backend);
@@ -34,7 +34,7 @@ impl AesKernel for Expand<'_> {
         let mut aes = Aes128Key::default();
         aes.expand::<A>(self.0);
         let l = aes.for_encryption::<A::One>().encrypt_one(Zero::zeroed());
-        Key { aes, l: Secret(l.to_block()), backend: self.1, _fill: [0; 15] }
+        Key { aes, l: Secret(l.to_block()), backend: self.1, _fill: [0; _] }
     }
 }
 

@@ -12,14 +12,14 @@ pub struct KeyedAes {
     /// The back end that expanded the key.
     pub backend: Backend,
     /// Padding in its place could keep secrets from the stack, and would never be wiped.
-    _fill: [u8; 15],
+    _fill: [u8; 16 - size_of::<Backend>()],
 }
 
 impl KeyedAes {
     /// Runs the key schedule.
     #[inline]
     pub fn expand(key: &Block, backend: Backend) -> Self {
-        let mut keyed = Self { key: Aes128Key::default(), backend, _fill: [0; 15] };
+        let mut keyed = Self { key: Aes128Key::default(), backend, _fill: [0; _] };
         backend.run_aes(Expand(&mut keyed.key, key));
         keyed
     }

@@ -24,6 +24,8 @@ const STORED: usize = 8;
 pub struct Gray<M: Mask> {
     mask: Secret<Array<u8, M::Size>>,
     position: u64,
+    /// Whether steps have carried the position past `u64::MAX`, which sets a 65th bit.
+    has_wrapped: bool,
     multiples: [Secret<Array<u8, M::Size>>; STORED],
     next_multiple: M,
 }
@@ -36,18 +38,24 @@ impl<M: Mask> Gray<M> {
             base.step();
             multiple
         });
-        Self { mask: Secret(offset.clone()), position: 0, multiples, next_multiple: base }
+        Self {
+            mask: Secret(offset.clone()),
+            position: 0,
+            has_wrapped: false,
+            multiples,
+            next_multiple: base,
+        }
     }
 
     /// Moves to any position, forwards or back.
     pub fn seek(&mut self, position: u64) {
-        let changed = self.position ^ position;
+        let changed = u128::from(self.has_wrapped) << 64 | u128::from(self.position ^ position);
         let code = changed ^ changed >> 1;
         for j in (0..STORED).filter(|j| code >> j & 1 == 1) {
             xor(&mut self.mask, &self.multiples[j]);
         }
-        self.add_unstored(code >> STORED);
-        self.position = position;
+        self.add_unstored((code >> STORED) as u64);
+        (self.position, self.has_wrapped) = (position, false);
     }
 
     /// Adds `L_(STORED + j)` for each bit j of `bits`.
@@ -79,7 +87,10 @@ impl<M: Mask> Mask for Gray<M> {
         let j = self.position.trailing_zeros() as usize;
         match self.multiples.get(j) {
             Some(multiple) => xor(&mut self.mask, multiple),
-            None => self.add_unstored(1 << (j - STORED)),
+            None => {
+                self.has_wrapped ^= self.position == 0;
+                self.add_unstored(1 << (j - STORED));
+            }
         }
     }
 

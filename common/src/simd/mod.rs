@@ -8,6 +8,8 @@
 //! only for a level that was detected. So wherever a token's vectors are in use, the CPU has the
 //! token's features.
 
+#[path = "arm/assembly.rs"]
+mod assembly;
 mod barrier;
 #[cfg(any(aeadkit_compact, not(target_pointer_width = "64")))]
 mod lane_io;

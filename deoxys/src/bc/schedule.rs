@@ -27,11 +27,11 @@ pub struct Schedule {
     is_long: bool,
     backend: Backend,
     /// Padding in its place could keep secrets from the stack, and would never be wiped.
-    _fill: [u8; 14],
+    _fill: [u8; 15 - size_of::<Backend>()],
 }
 
 impl Schedule {
-    /// Out of line, so that the kernel writes straight to the caller's key and leaves no copy.
+    /// Out of line, so that the kernel can write its result straight to the caller's variable.
     #[inline(never)]
     pub fn new<K: KeySize>(key: &Array<u8, K>, backend: Backend) -> Self {
         backend.run_aes(Expand(key, backend))
@@ -79,7 +79,7 @@ impl<K: KeySize> AesKernel for Expand<'_, K> {
         } else {
             all_at_once::<A::UpTo256>(tk2, tk3, &mut keys);
         }
-        Schedule { keys: Secret(keys), is_long: !tk3.is_empty(), backend: self.1, _fill: [0; 14] }
+        Schedule { keys: Secret(keys), is_long: !tk3.is_empty(), backend: self.1, _fill: [0; _] }
     }
 }
 

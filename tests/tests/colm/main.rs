@@ -124,3 +124,15 @@ fn colm0_short_stops_at_2048_bytes_in_every_interface() {
         assert_eq!(batch[1].buffer, [9; 20]);
     }
 }
+
+/// A vector that never grew has left no plaintext in freed memory.
+#[test]
+fn encrypt_reserves_room_for_every_tag() {
+    let (cipher, nonce) = (Colm127::new(&[7; 16].into()), [1; 8].into());
+    for len in [0, 2032, 2033, 4064, 4065, 100_000] {
+        let message = vec![42; len];
+        let sealed = cipher.encrypt(&nonce, &message[..]).unwrap();
+        assert_eq!(sealed.capacity(), sealed.len());
+        assert_eq!(sealed, aead::Aead::encrypt(&cipher, &nonce, &message[..]).unwrap());
+    }
+}

@@ -130,6 +130,15 @@ fn gray_code_goes_on_past_the_last_position() {
     let mut mask = Gray::new(base.clone(), &Array::default());
     mask.seek(u64::MAX);
     assert_eq!(stepped(&mask, 1), xor(&stepped(&base, 63), &stepped(&base, 64)));
+
+    let first = mask.clone();
+    for (steps, position) in [(1, 0), (1, u64::MAX), (300, 5)] {
+        let mut wrapped = first.clone();
+        (0..steps).for_each(|_| wrapped.step());
+        wrapped.seek(position);
+        mask.seek(position);
+        assert_eq!(wrapped.to_bytes(), mask.to_bytes(), "position {position}");
+    }
 }
 
 #[test]

@@ -2,6 +2,7 @@
 #![allow(unsafe_code)]
 
 mod aes;
+mod detect;
 mod instructions;
 #[path = "../neon.rs"]
 mod vector;
@@ -9,14 +10,9 @@ mod vector;
 use super::{Portable, Simd};
 use vector::Q;
 
-// Rust's `aes` includes PMULL, and its `sha3` implies `sha2`.
-cpufeatures::new!(aes_extension, "aes");
-cpufeatures::new!(sha3_extension, "sha2", "sha3");
-
 super::levels! {
-    NeonSha3Aes "neon-sha3-aes" if aes_extension::get() && sha3_extension::get()
-        => NeonSha3Aes, NeonSha3Aes;
-    NeonAes "neon-aes" if aes_extension::get() => Neon, NeonAes;
+    NeonSha3Aes "neon-sha3-aes" if detect::aes() && detect::sha3() => NeonSha3Aes, NeonSha3Aes;
+    NeonAes "neon-aes" if detect::aes() => Neon, NeonAes;
     Neon "neon" if true => Neon, Neon;
 }
 

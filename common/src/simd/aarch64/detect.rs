@@ -1,0 +1,101 @@
+//! Which extensions an AArch64 core has. Only the operating system can say.
+//!
+//! Rust's `aes` includes PMULL, and its `sha3` includes SHA-512 and implies `sha2`.
+
+// This asks Linux, Android and Apple's systems, and everywhere knows what the build promises.
+cpufeatures::new!(aes_extension, "aes");
+cpufeatures::new!(sha3_extension, "sha2", "sha3");
+
+#[inline]
+pub fn aes() -> bool {
+    aes_extension::get() || system::aes()
+}
+
+#[inline]
+pub fn sha3() -> bool {
+    sha3_extension::get() || system::sha3()
+}
+
+cfg_if::cfg_if! {
+    if #[cfg(windows)] {
+        mod system {
+            const PF_ARM_V8_CRYPTO_INSTRUCTIONS_AVAILABLE: u32 = 30;
+            const PF_ARM_SHA3_INSTRUCTIONS_AVAILABLE: u32 = 64;
+            const PF_ARM_SHA512_INSTRUCTIONS_AVAILABLE: u32 = 65;
+
+            #[link(name = "kernel32")]
+            // SAFETY: the function only reads a table, and answers no for a number it does not know.
+            unsafe extern "system" {
+                safe fn IsProcessorFeaturePresent(feature: u32) -> i32;
+            }
+
+            pub fn aes() -> bool {
+                IsProcessorFeaturePresent(PF_ARM_V8_CRYPTO_INSTRUCTIONS_AVAILABLE) != 0
+            }
+
+            pub fn sha3() -> bool {
+                IsProcessorFeaturePresent(PF_ARM_SHA3_INSTRUCTIONS_AVAILABLE) != 0
+                    && IsProcessorFeaturePresent(PF_ARM_SHA512_INSTRUCTIONS_AVAILABLE) != 0
+            }
+        }
+    } else if #[cfg(any(target_os = "freebsd", target_os = "openbsd"))] {
+        mod system {
+            use core::ffi::{c_int, c_ulong, c_void};
+
+            const AT_HWCAP: c_int = 25;
+            const AES_AND_PMULL: c_ulong = 1 << 3 | 1 << 4;
+            const SHA2_SHA3_AND_SHA512: c_ulong = 1 << 6 | 1 << 17 | 1 << 21;
+
+            unsafe extern "C" {
+                fn elf_aux_info(kind: c_int, value: *mut c_void, size: c_int) -> c_int;
+            }
+
+            fn has(wanted: c_ulong) -> bool {
+                let mut present: c_ulong = 0;
+                // SAFETY: it writes at most `size` bytes, and none if it fails.
+                unsafe { elf_aux_info(AT_HWCAP, (&raw mut present).cast(), size_of::<c_ulong>() as c_int) };
+                present & wanted == wanted
+            }
+
+            pub fn aes() -> bool {
+                has(AES_AND_PMULL)
+            }
+
+            pub fn sha3() -> bool {
+                has(SHA2_SHA3_AND_SHA512)
+            }
+        }
+    } else if #[cfg(target_os = "uefi")] {
+        mod system {
+            /// The four bits from `first` on of the register that lists the instructions.
+            fn field(first: u32) -> u64 {
+                let register: u64;
+                // SAFETY: UEFI programs are privileged, and so may read it.
+                unsafe {
+                    core::arch::asm!("mrs {}, ID_AA64ISAR0_EL1", out(reg) register, options(pure, nomem, nostack));
+                }
+                register >> first & 0xf
+            }
+
+            pub fn aes() -> bool {
+                field(4) >= 2
+            }
+
+            pub fn sha3() -> bool {
+                field(12) >= 2 && field(32) >= 1
+            }
+        }
+    } else {
+        mod system {
+            #[inline]
+            pub fn aes() -> bool {
+                false
+            }
+
+            #[inline]
+            pub fn sha3() -> bool {
+                false
+            }
+        }
+    }
+}
