@@ -5,55 +5,36 @@
 
 use crate::{Matrix, Program};
 use anyhow::{Result, ensure};
-use batsat::{Callbacks, Lit, Solver, SolverInterface, lbool};
-use std::time::Instant;
+use batsat::{BasicSolver, Lit, SolverInterface, lbool};
 
 /// Beyond this a formula takes too much memory, and a proof was hopeless long before.
 pub const MAX_GATES: usize = 64;
 
-/// Looks for a program shorter than `best`, and returns the shortest known with a proven lower
-/// bound. They meet unless time runs out. `progress` is shown the bound often.
-pub fn prove(
-    matrix: &Matrix,
-    best: Program,
-    deadline: Instant,
-    progress: &dyn Fn(usize),
-) -> Result<(Program, usize)> {
+/// A shortest program, which is `best` unless a shorter one exists. `report` is shown each lower
+/// bound as it is proved, and at last the true count.
+pub fn prove(matrix: &Matrix, best: Program, report: &dyn Fn(usize)) -> Result<Program> {
     let known = best.gate_count();
     for count in matrix.targets().len()..known {
         ensure!(known <= MAX_GATES, "exact mode is limited to {MAX_GATES} gates, not {known}");
-        let watch = Watch { deadline, progress: &|| progress(count) };
-        let mut formula = Formula(Solver::new(Default::default(), watch));
+        report(count);
+        let mut formula = Formula(BasicSolver::default());
         let selectors = formula.describe_programs(matrix, count);
-        let answer = formula.0.solve_limited(&[]);
-        if answer == lbool::TRUE {
+        if formula.0.solve_limited(&[]) == lbool::TRUE {
             let chosen = |one_of: &Vec<Lit>| {
                 one_of.iter().position(|&lit| formula.0.value_lit(lit) == lbool::TRUE)
             };
             let gates = selectors.iter().map(|gate| gate.iter().filter_map(chosen).collect());
-            return Ok((Program::new(matrix, gates.collect()), count));
-        } else if answer != lbool::FALSE {
-            return Ok((best, count));
+            return Ok(Program::new(matrix, gates.collect()));
         }
     }
-    Ok((best, known))
+    report(known);
+    Ok(best)
 }
 
-struct Watch<'a> {
-    deadline: Instant,
-    progress: &'a dyn Fn(),
-}
+/// Its solver has no budget, so it always answers.
+struct Formula(BasicSolver);
 
-impl Callbacks for Watch<'_> {
-    fn stop(&self) -> bool {
-        (self.progress)();
-        Instant::now() >= self.deadline
-    }
-}
-
-struct Formula<'a>(Solver<Watch<'a>>);
-
-impl Formula<'_> {
+impl Formula {
     fn variables(&mut self, count: usize) -> Vec<Lit> {
         (0..count).map(|_| Lit::new(self.0.new_var_default(), true)).collect()
     }
@@ -129,7 +110,7 @@ impl Formula<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use std::time::Duration;
+    use std::cell::Cell;
 
     /// Whether `extras` more values let gates reach every target, by trying all of them.
     fn is_solvable(known: &[u64], targets: &[u64], extras: usize) -> bool {
@@ -149,16 +130,19 @@ mod tests {
 
     #[test]
     fn the_solver_agrees_with_enumeration() {
-        let (mut rng, deadline) =
-            (fastrand::Rng::with_seed(1), Instant::now() + Duration::from_secs(3000));
+        let mut rng = fastrand::Rng::with_seed(1);
         for _ in 0..40 {
             let matrix = Matrix { rows: (0..4).map(|_| rng.u64(..32)).collect(), columns: 5 };
             let (inputs, targets) = (Vec::from_iter(matrix.inputs()), matrix.targets());
             let extras = (0..).find(|&extras| is_solvable(&inputs, &targets, extras)).unwrap();
-            let (program, bound) =
-                prove(&matrix, Program::naive(&matrix, 2), deadline, &drop).unwrap();
+            let (start, bound) = (crate::greedy::solve(&matrix, 3, &mut rng), Cell::new(0));
+            let program = prove(&matrix, start, &|count| bound.set(count)).unwrap();
             assert!(program.computes(&matrix));
-            assert_eq!([program.gate_count(), bound], [targets.len() + extras; 2], "{matrix:?}");
+            assert_eq!(
+                [program.gate_count(), bound.get()],
+                [targets.len() + extras; 2],
+                "{matrix:?}"
+            );
         }
     }
 }

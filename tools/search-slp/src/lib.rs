@@ -4,11 +4,15 @@
 
 mod boyar_peralta;
 pub mod exact;
+mod greedy;
 mod local;
 mod matrix;
 mod program;
+mod reader;
 mod search;
+mod watch;
 
 pub use matrix::Matrix;
 pub use program::Program;
 pub use search::{Method, Search};
+pub use watch::Watch;

@@ -1,10 +1,10 @@
 //! The command line.
 
-use aeadkit_search_slp::{Matrix, Method, Search, exact};
+use aeadkit_search_slp::{Matrix, Method, Program, Search, Watch, exact};
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
-use std::cell::Cell;
-use std::io::{Read, Write, stdin, stdout};
+use fastrand::Rng;
+use std::io::{Read, Write, stderr, stdin, stdout};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
@@ -36,8 +36,8 @@ struct Options {
     /// Allow gates of three inputs
     #[arg(long, conflicts_with = "method")]
     ternary: bool,
-    /// Allow at most this many gates on any path (uses Boyar-Peralta alone)
-    #[arg(long, value_name = "GATES", conflicts_with_all = ["method", "ternary"])]
+    /// Allow at most this many gates on any path
+    #[arg(long, value_name = "GATES", conflicts_with = "ternary")]
     max_depth: Option<u32>,
     /// Prove the result optimal with a SAT solver; only for small cases
     #[arg(short, long, conflicts_with_all = ["goal", "method", "ternary", "max_depth"])]
@@ -66,19 +66,60 @@ fn read_matrix(path: &Path) -> Result<Matrix> {
     Matrix::parse(&file)
 }
 
-/// Reports a number when it changes, and otherwise every few seconds.
-struct Progress {
-    start: Instant,
-    last: Cell<Option<(Instant, usize)>>,
+/// A failure to write to standard error has nowhere to be reported, and must not end the search.
+fn note(text: &str) {
+    _ = writeln!(stderr(), "{text}");
 }
 
-impl Progress {
-    fn show(&self, what: &str, gates: usize) {
-        let is_stale =
-            |(when, shown): (Instant, _)| shown != gates || when.elapsed().as_secs() >= 10;
-        if self.last.get().is_none_or(is_stale) {
-            eprintln!("{:7.1} s  {what} {gates} gates", self.start.elapsed().as_secs_f64());
-            self.last.set(Some((Instant::now(), gates)));
+enum News {
+    /// A shorter program, and the method that found it.
+    Found(Program, &'static str),
+    /// No program has fewer gates than this.
+    Bound(usize),
+}
+
+impl Options {
+    fn search(&self) -> Search {
+        let second = Duration::from_secs(1);
+        let (method, restarts, turn) = match self.method {
+            // A matrix that is small enough for a proof needs far less.
+            _ if self.exact => (Method::BoyarPeralta, 1, second),
+            Method::BoyarPeralta => (self.method, u64::MAX, self.time_limit),
+            _ => (self.method, u64::MAX, (self.time_limit / 20).min(5 * second)),
+        };
+        let (goal, restarts) = (self.goal.unwrap_or(0), self.restarts.unwrap_or(restarts));
+        Search { method, ternary: self.ternary, max_depth: self.max_depth, goal, restarts, turn }
+    }
+}
+
+/// The shortest program found in time, and the best lower bound.
+fn search(options: &Options, matrix: &Matrix, mut rng: Rng) -> Result<(Program, usize)> {
+    let (search, exact, matrix) = (options.search(), options.exact, matrix.clone());
+    let started = Instant::now();
+    let (mut best, mut bound) = (search.start(&matrix, &mut rng)?, matrix.targets().len());
+    let (start, mut status) = (best.clone(), format!("found {} gates (greedy)", best.gate_count()));
+    let mut watch = Watch::start(move |news| {
+        let found = |program: &Program, method| _ = news.send(News::Found(program.clone(), method));
+        let best = search.improve(&matrix, start, &mut rng, &found);
+        if exact {
+            found(&exact::prove(&matrix, best, &|count| _ = news.send(News::Bound(count)))?, "SAT");
+        }
+        Ok(())
+    })?;
+
+    let deadline = started + options.time_limit;
+    loop {
+        note(&format!("{:7.1} s  {status}", started.elapsed().as_secs_f64()));
+        match watch.next(deadline.min(Instant::now() + Duration::from_secs(10)))? {
+            Some(News::Found(program, method)) => {
+                status = format!("found {} gates ({method})", program.gate_count());
+                best = program;
+            }
+            Some(News::Bound(count)) => {
+                (bound, status) = (count, format!("needs at least {count} gates"));
+            }
+            None if watch.is_over() || Instant::now() >= deadline => return Ok((best, bound)),
+            None => {}
         }
     }
 }
@@ -87,35 +128,23 @@ impl Progress {
 fn run(options: &Options) -> Result<bool> {
     let matrix =
         read_matrix(&options.matrix).with_context(|| options.matrix.display().to_string())?;
-    let progress = Progress { start: Instant::now(), last: Cell::new(None) };
-    let mut rng = fastrand::Rng::with_seed(options.seed);
-    let search = Search {
-        method: if options.exact { Method::BoyarPeralta } else { options.method },
-        ternary: options.ternary,
-        max_depth: options.max_depth,
-        goal: options.goal.unwrap_or(0),
-        restarts: options.restarts.unwrap_or(if options.exact { 1 } else { u64::MAX }),
-        deadline: progress.start + options.time_limit,
-    };
-    let mut program =
-        search.run(&matrix, &mut rng, |best| progress.show("found", best.gate_count()))?;
-    let mut reached = options.goal.is_none_or(|goal| program.gate_count() <= goal);
-
-    let mut proof = String::new();
-    if options.exact {
-        let (show, bound);
-        show = |bound| progress.show("needs at least", bound);
-        (program, bound) = exact::prove(&matrix, program, search.deadline, &show)?;
-        reached = program.gate_count() == bound;
-        proof = if reached { ", optimal".into() } else { format!(", at least {bound} needed") };
-    }
-
+    let [rows, columns] = matrix.size();
+    note(&format!("Read a matrix of {rows} rows and {columns} columns."));
+    let mut rng = Rng::with_seed(options.seed);
+    let (program, bound) = search(options, &matrix, rng.fork())?;
     let program = program.scheduled(&mut rng);
     ensure!(program.computes(&matrix), "the program does not compute the matrix: this is a bug");
+
     let (gates, depth, live) = (program.gate_count(), program.depth(), program.most_live());
+    let (reached, proof) = match options.exact {
+        true if gates == bound => (true, ", optimal".into()),
+        true => (false, format!(", at least {bound} needed")),
+        false => (options.goal.is_none_or(|goal| gates <= goal), String::new()),
+    };
     let (comment, text) =
         if options.rust { ("///", program.to_rust()) } else { ("#", program.to_string()) };
-    write!(stdout(), "{comment} {gates} gates{proof}, depth {depth}, {live} values live.\n{text}")?;
+    write!(stdout(), "{comment} {gates} gates{proof}, depth {depth}, {live} values live.\n{text}")
+        .context("cannot write to standard output")?;
     Ok(reached)
 }
 
@@ -123,11 +152,11 @@ fn main() -> ExitCode {
     match run(&Options::parse()) {
         Ok(true) => ExitCode::SUCCESS,
         Ok(false) => {
-            eprintln!("The search ended before it reached what was asked for.");
+            note("The search ended before it reached what was asked for.");
             ExitCode::from(3)
         }
         Err(error) => {
-            eprintln!("error: {error:#}");
+            note(&format!("error: {error:#}"));
             ExitCode::FAILURE
         }
     }

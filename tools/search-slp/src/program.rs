@@ -24,17 +24,20 @@ impl Program {
         program.without_dead_gates()
     }
 
-    /// Each row summed by itself, as a balanced tree of gates with up to `arity` operands.
-    pub(crate) fn naive(matrix: &Matrix, arity: usize) -> Self {
-        let mut gates = Vec::new();
-        for target in matrix.targets() {
-            let mut terms: Vec<_> = (0..matrix.columns).filter(|j| target >> j & 1 == 1).collect();
-            while terms.len() > 1 {
-                gates.push(terms.drain(..arity.min(terms.len())).collect());
-                terms.push(matrix.columns + gates.len() - 1);
+    /// Moves each gate that is read only once into its reader, if that leaves three operands.
+    pub(crate) fn fused(mut self) -> Self {
+        let uses = self.uses();
+        for i in 0..self.gates.len() {
+            let [a, b] = self.gates[i][..] else { continue };
+            for (inner, other) in [(a, b), (b, a)] {
+                if let Some(gate) = inner.checked_sub(self.inputs).filter(|_| uses[inner] == 1)
+                    && let [c, d] = self.gates[gate][..]
+                {
+                    self.gates[i] = vec![c, d, other];
+                }
             }
         }
-        Self::new(matrix, gates)
+        self.without_dead_gates()
     }
 
     /// The number of gates.
@@ -51,11 +54,15 @@ impl Program {
 
     /// The most gates on any path.
     pub fn depth(&self) -> usize {
+        self.depths().into_iter().fold(0, usize::max)
+    }
+
+    fn depths(&self) -> Vec<usize> {
         let mut depths = vec![0; self.inputs];
         for gate in &self.gates {
             depths.push(gate.iter().map(|&operand| depths[operand] + 1).fold(0, usize::max));
         }
-        depths.into_iter().fold(0, usize::max)
+        depths
     }
 
     /// The most values that are needed at any one time: the registers that the program takes.
@@ -110,12 +117,23 @@ impl Program {
     }
 
     /// The mask of each value.
-    pub(crate) fn masks(&self) -> Vec<u64> {
+    fn masks(&self) -> Vec<u64> {
         let mut masks: Vec<u64> = (0..self.inputs).map(|j| 1 << j).collect();
         for gate in &self.gates {
             masks.push(gate.iter().fold(0, |sum, &operand| sum ^ masks[operand]));
         }
         masks
+    }
+
+    /// The masks of each gate's operands, with zero for none, from the shallowest gate on.
+    pub(crate) fn gates_by_depth(&self) -> impl Iterator<Item = [u64; 3]> {
+        let mut gates: Vec<_> =
+            self.depths().into_iter().skip(self.inputs).zip(&self.gates).collect();
+        gates.sort_by_key(|&(depth, _)| depth);
+        let masks = self.masks();
+        gates
+            .into_iter()
+            .map(move |(_, gate)| [0, 1, 2].map(|i| gate.get(i).map_or(0, |&v| masks[v])))
     }
 
     /// How often each value is read by a gate or as an output.

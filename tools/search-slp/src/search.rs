@@ -1,14 +1,20 @@
-//! The heuristics, run in turn until time is up.
+//! The heuristics, run in turn.
 
 use crate::boyar_peralta::{Rule, Run};
-use crate::local::Walk;
-use crate::{Matrix, Program};
+use crate::local::{Limits, Walk};
+use crate::{Matrix, Program, greedy};
 use anyhow::{Result, ensure};
 use fastrand::Rng;
+use std::cmp::min_by_key;
+use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 /// A walk ends after this many steps without a gain, for each gate.
 const PATIENCE: usize = 2000;
+/// On the largest matrices, luck with the greedy method's ties gains more than the rest can.
+const GREEDY_RUNS: usize = 32;
+/// The runs of Boyar-Peralta in one turn: each rule twice, on the matrix and on its transpose.
+const RUNS: usize = 12;
 
 /// Which heuristics to run.
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -17,7 +23,7 @@ pub enum Method {
     Both,
     /// Randomised Boyar-Peralta, on the matrix and on its transpose
     BoyarPeralta,
-    /// Local search, from the plain sums of the rows
+    /// Local search, from a greedy program
     Local,
 }
 
@@ -25,96 +31,113 @@ pub enum Method {
 pub struct Search {
     /// Which heuristics to run.
     pub method: Method,
-    /// Whether a gate may have three operands. Only local search makes such gates.
+    /// Whether a gate may have three operands.
     pub ternary: bool,
-    /// The most gates on any path. Only Boyar-Peralta can keep to it.
+    /// The most gates on any path.
     pub max_depth: Option<u32>,
     /// A number of gates that is good enough.
     pub goal: usize,
     /// How often to start afresh.
     pub restarts: u64,
-    /// When to stop in any case.
-    pub deadline: Instant,
+    /// How long a turn of Boyar-Peralta may take. On a wide, dense matrix one run takes for ever.
+    pub turn: Duration,
+}
+
+/// The shortest program so far.
+struct Best<'a> {
+    program: Program,
+    goal: usize,
+    report: &'a dyn Fn(&Program, &'static str),
+}
+
+impl Best<'_> {
+    /// Breaks once the goal is reached.
+    fn offer(&mut self, program: &Program, method: &'static str) -> ControlFlow<()> {
+        if program.gate_count() < self.program.gate_count() {
+            self.program = program.clone();
+            (self.report)(program, method);
+        }
+        if self.program.gate_count() > self.goal {
+            ControlFlow::Continue(())
+        } else {
+            ControlFlow::Break(())
+        }
+    }
 }
 
 impl Search {
-    /// The shortest program found. `progress` is shown the best so far after every step.
-    pub fn run(
-        &self,
-        matrix: &Matrix,
-        rng: &mut Rng,
-        mut progress: impl FnMut(&Program),
-    ) -> Result<Program> {
-        let naive = Program::naive(matrix, 2 + usize::from(self.ternary));
-        let least_depth = naive.depth();
-        ensure!(
-            self.max_depth.is_none_or(|limit| least_depth <= limit as usize),
-            "the heaviest row needs a depth of {least_depth}"
-        );
-        let walks = self.method != Method::BoyarPeralta && self.max_depth.is_none();
-        let (mut best, goal) = (naive.clone(), self.goal.max(matrix.targets().len()));
-        // Says whether to go on.
-        let mut offer = |program: Option<&Program>| {
-            if let Some(better) = program.filter(|new| new.gate_count() < best.gate_count()) {
-                best = better.clone();
-            }
-            progress(&best);
-            best.gate_count() > goal && Instant::now() < self.deadline
-        };
-
-        let mut start = naive.clone();
-        'search: for _ in 0..self.restarts {
-            if walks {
-                start = naive.clone();
-            }
-            for attempt in (0..12).filter(|_| self.method != Method::Local || !walks) {
-                match self.boyar_peralta(matrix, attempt, start.gate_count(), walks, rng) {
-                    Some(program) if program.gate_count() < start.gate_count() => start = program,
-                    _ => {}
-                }
-                if !offer(Some(&start)) {
-                    break 'search;
-                }
-            }
-            let (mut walk, mut idle) = (Walk::new(matrix, &start, self.ternary), 0);
-            while walks && idle < PATIENCE * start.gate_count() {
-                let gain = walk.step(rng);
-                idle = if gain.is_some() { 0 } else { idle + 1 };
-                if !offer(gain.as_ref()) {
-                    break 'search;
-                }
-            }
-            if !offer(None) {
-                break;
-            }
-        }
-        Ok(best)
+    /// A fair program, at once.
+    pub fn start(&self, matrix: &Matrix, rng: &mut Rng) -> Result<Program> {
+        let heaviest = matrix.rows.iter().map(|row| row.count_ones()).fold(0, u32::max);
+        let least_depth = heaviest.next_power_of_two().ilog2();
+        ensure!(least_depth <= self.depth(), "the heaviest row needs a depth of {least_depth}");
+        Ok(self.greedy(matrix, rng))
     }
 
-    /// Takes the three rules in turn, on the matrix and on its transpose.
-    fn boyar_peralta(
+    /// Shows `report` each program that is shorter than those before, with the method that found
+    /// it, and returns the last. It has no limit on time: see [`Watch`](crate::Watch).
+    pub fn improve(
         &self,
         matrix: &Matrix,
-        attempt: usize,
-        record: usize,
-        hurried: bool,
+        start: Program,
         rng: &mut Rng,
-    ) -> Option<Program> {
-        // On a wide, dense matrix one run could take for ever, and the walk would get no turn.
-        let now = Instant::now();
-        let share = (self.deadline.saturating_duration_since(now) / 24).max(Duration::from_secs(1));
-        let run = Run {
-            rule: [Rule::Rnbp, Rule::A1, Rule::A2][attempt % 3],
-            max_depth: self.max_depth,
-            record,
-            deadline: if hurried { self.deadline.min(now + share) } else { self.deadline },
-        };
-        match matrix.transposed().filter(|_| attempt % 2 == 1 && self.max_depth.is_none()) {
-            None => run.solve(matrix, rng),
-            Some(transpose) => {
-                let record = (record + matrix.columns).saturating_sub(transpose.columns);
-                Some(Run { record, ..run }.solve(&transpose, rng)?.reversed(matrix))
+        report: &dyn Fn(&Program, &'static str),
+    ) -> Program {
+        let mut best = Best { program: start, goal: self.goal.max(matrix.targets().len()), report };
+        _ = (0..self.restarts).try_for_each(|_| self.restart(matrix, &mut best, rng));
+        best.program
+    }
+
+    fn depth(&self) -> u32 {
+        self.max_depth.unwrap_or(u32::MAX)
+    }
+
+    fn finished(&self, program: Program) -> Program {
+        if self.ternary { program.fused() } else { program }
+    }
+
+    fn greedy(&self, matrix: &Matrix, rng: &mut Rng) -> Program {
+        self.finished(greedy::solve(matrix, self.depth(), rng))
+    }
+
+    fn restart(&self, matrix: &Matrix, best: &mut Best<'_>, rng: &mut Rng) -> ControlFlow<()> {
+        let mut start = self.greedy(matrix, rng);
+        for _ in 0..GREEDY_RUNS {
+            start = min_by_key(start, self.greedy(matrix, rng), Program::gate_count);
+            best.offer(&start, "greedy")?;
+        }
+        if self.method == Method::BoyarPeralta {
+            start = best.program.clone();
+        }
+        let deadline = Instant::now() + self.turn;
+        for attempt in (0..RUNS).filter(|_| self.method != Method::Local) {
+            // A program that has yet to be fused cannot be held to a record.
+            let record = if self.ternary { usize::MAX / 2 } else { start.gate_count() };
+            let rule = [Rule::Rnbp, Rule::A1, Rule::A2][attempt % 3];
+            // No program that beats the record is as deep as that.
+            let max_depth = self.max_depth.filter(|&depth| (depth as usize) < record);
+            let run = Run { rule, max_depth, record, deadline };
+            let found = if attempt % 2 == 1 {
+                run.solve_transposed(matrix, rng)
+            } else {
+                run.solve(matrix, rng)
+            };
+            if let Some(program) = found.map(|program| self.finished(program)) {
+                best.offer(&program, "Boyar-Peralta")?;
+                start = min_by_key(start, program, Program::gate_count);
             }
         }
+        if self.method != Method::BoyarPeralta {
+            let limits = Limits { ternary: self.ternary, depth: self.depth() };
+            let (mut walk, mut idle) = (Walk::new(matrix, &start, limits), 0);
+            while idle < PATIENCE * start.gate_count() {
+                idle += 1;
+                if let Some(gain) = walk.step(rng) {
+                    best.offer(&gain, "local search")?;
+                    idle = 0;
+                }
+            }
+        }
+        ControlFlow::Continue(())
     }
 }

@@ -51,11 +51,22 @@ pub struct Run {
 
 impl Run {
     pub fn solve(&self, matrix: &Matrix, rng: &mut Rng) -> Option<Program> {
-        if matrix.columns <= Table::MAX_INPUTS && self.max_depth.is_none() {
+        if Instant::now() >= self.deadline {
+            None
+        } else if matrix.columns <= Table::MAX_INPUTS && self.max_depth.is_none() {
             self.solve_with(Table::new(matrix), matrix, rng)
         } else {
             self.solve_with(Sums::new(matrix, self.max_depth), matrix, rng)
         }
+    }
+
+    /// Solves the transpose and reverses its wires. Where that cannot be done, solves `matrix`.
+    pub fn solve_transposed(self, matrix: &Matrix, rng: &mut Rng) -> Option<Program> {
+        let Some(transpose) = matrix.transposed().filter(|_| self.max_depth.is_none()) else {
+            return self.solve(matrix, rng);
+        };
+        let record = (self.record + matrix.columns).saturating_sub(transpose.columns);
+        Some(Self { record, ..self }.solve(&transpose, rng)?.reversed(matrix))
     }
 
     fn solve_with(&self, mut all: impl Weights, matrix: &Matrix, rng: &mut Rng) -> Option<Program> {

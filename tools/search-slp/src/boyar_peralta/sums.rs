@@ -1,7 +1,6 @@
 //! Weights for many inputs, or under a limit on depth: each target's shortest sums.
 //!
-//! Values of depths `d[i]` can be summed within depth D exactly if the sum of `2^d[i]`, their *load*,
-//! is at most `2^D`.
+//! `greedy.rs` explains the load of a sum.
 
 use super::{Known, Weights, pairs, xor};
 use crate::Matrix;
@@ -22,8 +21,8 @@ impl Sums {
     }
 
     fn fits(&self, terms: impl Iterator<Item = Known>) -> bool {
-        let load = |term: Known| 2_f64.powi(term.depth as i32);
-        self.max_depth.is_none_or(|limit| terms.map(load).sum::<f64>() <= 2_f64.powi(limit as i32))
+        let load = |term: Known| f64::from(term.depth).exp2();
+        self.max_depth.is_none_or(|limit| terms.map(load).sum::<f64>() <= f64::from(limit).exp2())
     }
 }
 

@@ -1,25 +1,33 @@
 //! The command, as its users run it.
 
-use aeadkit_search_slp::Matrix;
+mod reader;
+
 use std::collections::HashMap;
 use std::io::Write;
 use std::process::{Command, Stdio};
+use std::time::Instant;
 
 fn benchmark(name: &str) -> String {
     let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/vectors/slp");
     std::fs::read_to_string(format!("{folder}/{name}.matrix")).unwrap()
 }
 
+/// A matrix of random bits.
+fn dense(rows: usize, columns: usize) -> String {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let row = |_| (0..columns).map(|_| rng.digit(2)).chain(['\n']).collect::<String>();
+    (0..rows).map(row).collect()
+}
+
 /// The exit status, the output and the diagnostics.
 fn run(matrix: &str, options: &str) -> (i32, String, String) {
+    run_into(matrix, options, Stdio::piped(), Stdio::piped())
+}
+
+fn run_into(matrix: &str, options: &str, out: Stdio, log: Stdio) -> (i32, String, String) {
     let mut command = Command::new(env!("CARGO_BIN_EXE_search-slp"));
     command.arg("-").args(options.split_whitespace());
-    let mut child = command
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped())
-        .spawn()
-        .unwrap();
+    let mut child = command.stdin(Stdio::piped()).stdout(out).stderr(log).spawn().unwrap();
     child.stdin.take().unwrap().write_all(matrix.as_bytes()).unwrap();
     let output = child.wait_with_output().unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
@@ -28,7 +36,8 @@ fn run(matrix: &str, options: &str) -> (i32, String, String) {
 
 /// Replays the printed program apart from the tool's own check. Returns its gates and depth.
 fn solve(matrix: &str, options: &str) -> (usize, usize) {
-    let (status, program, diagnostics) = run(matrix, &format!("--time-limit 3000 {options}"));
+    let limit = if options.contains("--time-limit") { "" } else { "--time-limit 3000" };
+    let (status, program, diagnostics) = run(matrix, &format!("{limit} {options}"));
     assert_eq!(status, 0, "{diagnostics}");
     let mut values: HashMap<_, _> = (0..64).map(|j| (format!("x{j}"), (1_u64 << j, 0))).collect();
     values.insert("0".into(), (0, 0));
@@ -68,8 +77,8 @@ fn local_search_goes_further() {
 #[test]
 fn a_limit_on_depth_is_kept() {
     let matrix = benchmark("ProestMixSlices");
-    let (gates, depth) = solve(&matrix, "--restarts 1 --max-depth 3");
-    assert!(gates < 60 && depth == 3);
+    assert_eq!(solve(&matrix, "--max-depth 3 --goal 50 --method boyar-peralta").1, 3);
+    assert_eq!(solve(&dense(32, 32), "--max-depth 5 --goal 222 --method local").1, 5);
     assert!(run(&matrix, "--max-depth 2").2.contains("needs a depth of 3"));
 }
 
@@ -115,46 +124,60 @@ fn the_rust_compiles_and_computes_the_matrix() {
     assert!(Command::new(folder.path().join("main")).status().unwrap().success());
 }
 
+/// Summing each row by itself takes about 490 gates, and Boyar-Peralta never ends a run.
 #[test]
-fn matrices_are_read_as_people_write_them() {
-    let plain = Matrix::parse(b"110\n011").unwrap();
-    for text in [
-        "\u{feff}# title\r\n\r\n1 1 0\r\n0 1 1 // last\r\n\r\n",
-        "1,1,0,\r0,1,1,\r,,,",
-        "1;1;0\n\"0\";\"1\";\"1\"",
-        "1.0\t1.0\t0.0\n0.000e+00 1. 1",
-        "[[1, 1, 0], [0, 1, 1]]",
-        "M = np.array([[1, 1,\n 0],\n [0, 1, 1]])",
-        "A = [1 1 0; 0 1 1];",
-        "[1 1 0\n 0 1 1]",
-        "[1 1 0]\n[0 1 1]",
-        "{{1,1,0},\n{0,1,1}}",
-        "((1, 1, 0), (0, 1, 1))",
-        "| 1 1 0 |\n| 0 1 1 |",
-    ] {
-        assert_eq!(Matrix::parse(text.as_bytes()).unwrap(), plain, "{text:?}");
+fn a_dense_matrix_gets_a_short_program_however_little_time_there_is() {
+    for options in ["", "-m boyar-peralta", "--max-depth 5", "--max-depth 2147483648"] {
+        let (gates, depth) = solve(&dense(32, 32), &format!("--time-limit 0.001 {options}"));
+        assert!(gates < 241 && (depth == 5 || options != "--max-depth 5"), "{options}: {gates}");
     }
-    let utf16: Vec<_> = "\u{feff}110\r\n011".encode_utf16().flat_map(u16::to_le_bytes).collect();
-    assert_eq!(Matrix::parse(&utf16).unwrap(), plain);
+}
+
+/// The greedy method alone stops above 220.
+#[test]
+fn boyar_peralta_leaves_time_for_local_search() {
+    assert!(solve(&dense(32, 32), "--time-limit 20 --goal 215").0 <= 215);
+}
+
+/// The bound is generous, for a busy machine. One step on this matrix could take far longer.
+#[test]
+fn the_largest_matrix_keeps_to_the_time_limit() {
+    for options in ["", "--ternary", "-m boyar-peralta --max-depth 6"] {
+        let start = Instant::now();
+        assert!(solve(&dense(256, 64), &format!("--time-limit 0.1 {options}")).0 < 3500);
+        assert!(start.elapsed().as_secs() < 30, "{options}");
+    }
 }
 
 #[test]
-fn a_bad_matrix_gets_its_line_or_the_limit() {
-    for (text, message) in [
-        ("# c\r\n110\r\n\r\n01\r\n", "line 4: this row has 2 columns, but the first has 3"),
-        ("110\n1 2 0", "line 2: \"2\" is not made of 0s and 1s"),
-        ("#REF!,1\n1,1", "line 1: #REF! is a spreadsheet's error"),
-        ("11]", "line 1: a bracket closes nothing"),
-        ("[[1,1],[0,", "still open"),
-        ("# nothing\n", "no rows"),
-        (&"1".repeat(65), "line 1: this row has 65 columns; the limit is 64"),
-        (&"11\n".repeat(257), "line 257: too many rows; the limit is 256"),
-        (&" ".repeat((1 << 20) + 1), "the limit is 1 MiB"),
-    ] {
+fn a_proof_past_the_limit_is_refused_without_waiting_for_the_time_limit() {
+    let (status, _, diagnostics) = run(&dense(32, 32), "--exact --time-limit 100000");
+    assert!(status == 1 && diagnostics.contains("limited to 64 gates"), "{diagnostics}");
+}
+
+#[test]
+fn the_size_is_shown_and_a_bad_file_gives_no_program() {
+    assert!(run("110\n011", "").2.starts_with("Read a matrix of 2 rows and 3 columns."));
+    for (text, message) in [("11\n2", "-: line 2, column 1"), (&" ".repeat((1 << 20) + 1), "1 MiB")]
+    {
         let (status, program, diagnostics) = run(text, "");
         assert!(
             status == 1 && program.is_empty() && diagnostics.contains(message),
             "{diagnostics}"
         );
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn full_or_closed_streams_cause_no_panic() {
+    let full = || Stdio::from(std::fs::File::create("/dev/full").unwrap());
+    let closed = || Stdio::from(std::io::pipe().unwrap().1);
+    let (status, _, diagnostics) = run_into("11", "", full(), Stdio::piped());
+    assert!(status == 1 && diagnostics.contains("standard output: No space"), "{diagnostics}");
+    assert_eq!(run_into("11", "", full(), closed()).0, 1);
+    for log in [full(), closed()] {
+        let (status, program, _) = run_into("11", "--goal 0", Stdio::piped(), log);
+        assert!(status == 3 && program.ends_with("y0 = x0 ^ x1\n"));
     }
 }
