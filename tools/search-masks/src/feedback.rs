@@ -1,7 +1,8 @@
 //! Feedback functions, and patterns that stand for many of them.
 
 use crate::Polynomial;
-use anyhow::{Context, Result, bail, ensure};
+use crate::parser::parse;
+use anyhow::{Context, Result, ensure};
 use std::collections::VecDeque;
 use std::fmt;
 use std::ops::RangeInclusive;
@@ -9,8 +10,8 @@ use std::ops::RangeInclusive;
 /// The size of a state.
 #[derive(Clone, Copy)]
 pub struct Shape {
-    word_bits: u64,
-    words: u64,
+    pub(crate) word_bits: u64,
+    pub(crate) words: u64,
 }
 
 impl Shape {
@@ -30,63 +31,67 @@ impl Shape {
         (self.word_bits * self.words) as usize
     }
 
-    fn ones(self) -> u64 {
+    pub(crate) fn ones(self) -> u64 {
         u64::MAX >> (64 - self.word_bits)
     }
 }
 
+/// What a step does to a stack of words.
 #[derive(Clone, Copy)]
-enum Operation {
-    Keep,
+pub enum Operation {
+    /// Pushes a word of the state.
+    Word,
+    /// Replaces the top two by their XOR.
+    Xor,
+    // These change the top word.
     Rotl,
     Shl,
     Shr,
     And,
 }
 
-/// An operation on one word. `N` is a number, or a range of them.
-#[derive(Clone)]
-struct Term<N> {
-    operation: Operation,
-    word: N,
-    operand: N,
-}
+/// A function is its operations in postfix order, each with a number `N`, or a range of them.
+pub type Steps<N> = Vec<(Operation, N)>;
 
-/// The function that gives an LFSR's next word: an XOR of terms.
+/// The linear function that gives an LFSR's next word.
 pub struct Feedback {
     shape: Shape,
-    terms: Vec<Term<u64>>,
+    steps: Steps<u64>,
 }
 
 impl Feedback {
     /// Reads a function such as `rotl(x0, 5) ^ x1 ^ (x1 << 13)`.
     pub fn parse(text: &str, shape: Shape) -> Result<Self> {
-        ensure!(!text.contains('?'), "a ? belongs in a pattern for `find`");
-        Ok(Pattern::parse(text, shape)?.nth(0))
+        let steps = parse(text, shape, false)?.into_iter();
+        Ok(Self { shape, steps: steps.map(|(operation, n)| (operation, *n.start())).collect() })
     }
 
-    fn apply(&self, state: &VecDeque<u64>) -> u64 {
-        let terms = self.terms.iter().map(|&Term { operation, word, operand }| {
-            let x = state[word as usize];
-            match operation {
-                Operation::Keep => x,
-                Operation::Rotl => {
-                    x << operand | x.unbounded_shr((self.shape.word_bits - operand) as u32)
+    /// `stack` is only room to work in.
+    fn apply(&self, state: &VecDeque<u64>, stack: &mut Vec<u64>) -> u64 {
+        stack.clear();
+        self.steps.iter().fold(0, |top, &(operation, n)| {
+            let next = match operation {
+                Operation::Word => {
+                    stack.push(top);
+                    state[n as usize]
                 }
-                Operation::Shl => x << operand,
-                Operation::Shr => x >> operand,
-                Operation::And => x & operand,
-            }
-        });
-        terms.fold(0, |sum, term| sum ^ term) & self.shape.ones()
+                Operation::Xor => top ^ stack.pop().unwrap_or_default(),
+                Operation::Rotl => top << n | top.unbounded_shr((self.shape.word_bits - n) as u32),
+                Operation::Shl => top << n,
+                Operation::Shr => top >> n,
+                Operation::And => top & n,
+            };
+            next & self.shape.ones()
+        })
     }
 
     /// The minimal polynomial of one output bit. If its degree is the state's size, it is the
     /// LFSR's too. If not, the LFSR's is reducible.
     pub fn polynomial(&self) -> Polynomial {
         let mut state: VecDeque<_> = (0..self.shape.words).map(|i| u64::from(i == 0)).collect();
+        let mut stack = Vec::new();
         let step = |_| {
-            state.push_back(self.apply(&state));
+            state.push_back(self.apply(&state, &mut stack));
             state.pop_front().is_some_and(|word| word & 1 == 1)
         };
         Polynomial::of_sequence(&(0..2 * self.shape.bits()).map(step).collect::<Vec<_>>())
@@ -95,21 +100,33 @@ impl Feedback {
 
 impl fmt::Display for Feedback {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let terms = self.terms.iter().map(|Term { operation, word, operand }| match operation {
-            Operation::Keep => format!("x{word}"),
-            Operation::Rotl => format!("rotl(x{word}, {operand})"),
-            Operation::Shl => format!("(x{word} << {operand})"),
-            Operation::Shr => format!("(x{word} >> {operand})"),
-            Operation::And => format!("(x{word} & {operand:#x})"),
-        });
-        f.write_str(&terms.collect::<Vec<_>>().join(" ^ "))
+        // Each entry is the terms of a sum.
+        let mut stack: Vec<Vec<String>> = Vec::new();
+        for &(operation, n) in &self.steps {
+            if let Operation::Word = operation {
+                stack.push(vec![format!("x{n}")]);
+                continue;
+            }
+            let top = stack.pop().unwrap_or_default();
+            let sum = top.join(" ^ ");
+            let operand = if top.len() > 1 { format!("({sum})") } else { sum.clone() };
+            let terms = match operation {
+                Operation::Rotl => vec![format!("rotl({sum}, {n})")],
+                Operation::Shl => vec![format!("({operand} << {n})")],
+                Operation::Shr => vec![format!("({operand} >> {n})")],
+                Operation::And => vec![format!("({operand} & {n:#x})")],
+                _ => [stack.pop().unwrap_or_default(), top].concat(),
+            };
+            stack.push(terms);
+        }
+        f.write_str(&stack.concat().join(" ^ "))
     }
 }
 
 /// A feedback function in which `?` stands for any word, count or constant.
 pub struct Pattern {
     shape: Shape,
-    terms: Vec<Term<RangeInclusive<u64>>>,
+    steps: Steps<RangeInclusive<u64>>,
     count: u128,
 }
 
@@ -126,13 +143,9 @@ impl Pattern {
 
     /// Reads a pattern such as `rotl(x0, ?) ^ (x? << ?)`.
     pub fn parse(text: &str, shape: Shape) -> Result<Self> {
-        let term =
-            |text: &str| parse_term(text, shape).with_context(|| format!("term {:?}", text.trim()));
-        let terms = text.split('^').map(term).collect::<Result<Vec<_>>>()?;
-        let count = terms.iter().try_fold(1_u128, |count, term| {
-            count.checked_mul(size(&term.word) * size(&term.operand))
-        });
-        Ok(Self { shape, count: count.context("the pattern has too many ?")?, terms })
+        let steps = parse(text, shape, true)?;
+        let count = steps.iter().try_fold(1_u128, |count, (_, n)| count.checked_mul(size(n)));
+        Ok(Self { shape, count: count.context("the pattern has too many ?")?, steps })
     }
 
     /// How many functions fit the pattern.
@@ -158,49 +171,11 @@ impl Pattern {
             index /= size(range);
             range.start() + digit as u64
         };
-        let terms = self.terms.iter().map(|term| Term {
-            operation: term.operation,
-            word: pick(&term.word),
-            operand: pick(&term.operand),
-        });
-        Feedback { shape: self.shape, terms: terms.collect() }
+        let steps = self.steps.iter().map(|(operation, range)| (*operation, pick(range)));
+        Feedback { shape: self.shape, steps: steps.collect() }
     }
 }
 
 fn size(range: &RangeInclusive<u64>) -> u128 {
     u128::from(range.end() - range.start()) + 1
-}
-
-fn parse_term(text: &str, shape: Shape) -> Result<Term<RangeInclusive<u64>>> {
-    let text = text.replace(|c: char| c.is_whitespace() || c == '(' || c == ')', "");
-    let (operation, (word, operand), legal) =
-        if let Some(parts) = text.strip_prefix("rotl").and_then(|rest| rest.split_once(',')) {
-            (Operation::Rotl, parts, 0..=shape.word_bits - 1)
-        } else if let Some(parts) = text.split_once("<<") {
-            (Operation::Shl, parts, 1..=shape.word_bits - 1)
-        } else if let Some(parts) = text.split_once(">>") {
-            (Operation::Shr, parts, 1..=shape.word_bits - 1)
-        } else if let Some(parts) = text.split_once('&') {
-            (Operation::And, parts, 1..=shape.ones())
-        } else {
-            (Operation::Keep, (&text[..], "0"), 0..=0)
-        };
-    let Some(word) = word.strip_prefix('x') else {
-        bail!("expected one of x1, rotl(x1, 5), x1 << 5, x1 >> 5 and x1 & 0xff");
-    };
-    Ok(Term {
-        operation,
-        word: choice(word, 0..=shape.words - 1)?,
-        operand: choice(operand, legal)?,
-    })
-}
-
-/// One `legal` number, or for `?` all of them.
-fn choice(text: &str, legal: RangeInclusive<u64>) -> Result<RangeInclusive<u64>> {
-    let number = text.strip_prefix("0x").map_or(text.parse(), |hex| u64::from_str_radix(hex, 16));
-    match number {
-        _ if text == "?" => Ok(legal),
-        Ok(number) if legal.contains(&number) => Ok(number..=number),
-        _ => bail!("{text:?} is not a number from {} to {}", legal.start(), legal.end()),
-    }
 }

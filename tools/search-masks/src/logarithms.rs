@@ -26,18 +26,19 @@ fn phi1_and_phi2() -> [Polynomial; 2] {
 
 impl Logarithms {
     /// Finds them modulo the product of the small `primes`, by Pohlig and Hellman's method.
-    /// `proceed` is asked before each prime, and after a refusal the result is only weaker.
+    /// `report` is shown the weaker result so far, before each prime.
     ///
     /// The polynomial must be primitive.
     pub fn find(
         polynomial: &Polynomial,
         primes: &[BigUint],
-        mut proceed: impl FnMut(u64) -> bool,
+        mut report: impl FnMut(&Self, u64),
     ) -> Option<Self> {
         let field = Field::new(polynomial);
         let mut known = Self { modulus: 1_u8.into(), values: Default::default() };
         let primes = primes.iter().filter_map(|prime| u64::try_from(prime).ok());
-        for prime in primes.filter(|&prime| prime < SMALL_PRIMES).take_while(|&q| proceed(q)) {
+        for prime in primes.filter(|&prime| prime < SMALL_PRIMES) {
+            report(&known, prime);
             let (cofactor, big_prime) = (field.order() / prime, BigUint::from(prime));
             let (base, inverse) = (field.power(&x(), &cofactor), known.modulus.modinv(&big_prime)?);
             for (value, target) in known.values.iter_mut().zip(phi1_and_phi2()) {

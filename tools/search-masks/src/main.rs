@@ -1,13 +1,19 @@
 //! The command line.
 
-use aeadkit_search_masks::{Factors, Feedback, Logarithms, Pattern, Period, Shape, published};
+mod watch;
+
+use aeadkit_search_masks::{
+    Factors, Feedback, Logarithms, Pattern, Period, Polynomial, Shape, published,
+};
 use anyhow::{Context, Result, ensure};
 use clap::{Args, Parser, Subcommand};
 use num_bigint::BigUint;
-use std::io::{Write, stdout};
-use std::path::PathBuf;
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+use watch::{Board, note};
 
 /// Finds and checks word LFSRs of full period, for use as masks.
 ///
@@ -18,7 +24,7 @@ use std::time::{Duration, Instant};
 struct Options {
     #[command(subcommand)]
     command: Command,
-    /// Seconds after which to take no further candidate or logarithm
+    /// Seconds after which to stop, with what has been shown so far
     #[arg(short, long, global = true, default_value = "60", value_name = "SECONDS", value_parser = seconds)]
     time_limit: Duration,
     /// More factorisations: lines of b, then the primes of 2^b - 1
@@ -46,7 +52,7 @@ enum Command {
     Check {
         #[command(flatten)]
         size: Size,
-        /// An XOR of terms like x1, rotl(x1, 5), x1 << 5, x1 >> 5 and x1 & 0xff
+        /// Made of x0, x1, .. with ^, rotl(x1, 5), x1 << 5, x1 >> 5, x1 & 0xff and parentheses
         feedback: String,
         /// The complete logarithms of x + 1 and x^2 + x + 1, to verify and use
         #[arg(long, num_args = 2, value_names = ["L1", "L2"], action = clap::ArgAction::Set)]
@@ -72,112 +78,135 @@ fn seconds(text: &str) -> Result<Duration> {
     Ok(Duration::from_secs_f64(seconds))
 }
 
-/// One run. Each command returns whether it showed a full period.
-struct Inquiry {
-    factors: Factors,
-    start: Instant,
-    last_report: Instant,
-    time_limit: Duration,
+/// The built-in factors, and those of `file` for a state of a size that `is_wanted`.
+fn factors(file: Option<&Path>, is_wanted: impl Fn(usize) -> bool) -> Result<Factors> {
+    const MAX_MIB: u64 = 16;
+    let mut factors = Factors::built_in();
+    if let Some(file) = file {
+        let read = || {
+            let mut text = String::new();
+            let len = File::open(file)?.take((MAX_MIB << 20) + 1).read_to_string(&mut text)?;
+            ensure!(
+                len as u64 <= MAX_MIB << 20,
+                "the file is too large; the limit is {MAX_MIB} MiB"
+            );
+            Factors::parse(&text, is_wanted)
+        };
+        factors.extend(read().with_context(|| file.display().to_string())?);
+    }
+    Ok(factors)
 }
 
-impl Inquiry {
-    /// Reports every few seconds, and says whether there is time left.
-    fn proceed(&mut self, status: std::fmt::Arguments<'_>) -> bool {
-        let in_time = self.start.elapsed() < self.time_limit;
-        if self.last_report.elapsed().as_secs() >= 5 || !in_time {
-            let end = if in_time { "" } else { "; out of time" };
-            eprintln!("{:7.1} s  {status}{end}", self.start.elapsed().as_secs_f64());
-            self.last_report = Instant::now();
-        }
-        in_time
-    }
+/// The work of a command, which posts all that it shows on the board.
+type Work = Box<dyn FnOnce(&Board, &Factors) -> Result<()> + Send>;
 
-    fn find(&mut self, shape: Shape, patterns: &[&str], count: u64, seed: u64) -> Result<bool> {
-        let parsed = patterns.iter().map(|text| Ok((text, Pattern::parse(text, shape)?)));
+fn find(shape: Shape, mut texts: Vec<String>, count: u64, seed: u64) -> Result<Work> {
+    if texts.is_empty() {
+        texts = Pattern::CHEAPEST.map(String::from).into();
+    }
+    let parse = |text: &String| Pattern::parse(text, shape).with_context(|| format!("{text:?}"));
+    let patterns = texts.iter().map(parse).collect::<Result<Vec<_>>>()?;
+    Ok(Box::new(move |board, factors| {
         let [mut tried, mut full_degree, mut irreducible, mut primitive, mut found] = [0_u64; 5];
-        'search: for (text, pattern) in parsed.collect::<Result<Vec<_>>>()? {
+        for (text, pattern) in texts.iter().zip(patterns) {
             for (i, feedback) in pattern.candidates(seed).enumerate() {
-                if found == count
-                    || !self.proceed(format_args!("{i} of {} in {text}", pattern.count()))
-                {
-                    break 'search;
-                }
-                let period = Period::of(&feedback.polynomial(), shape.bits(), &self.factors);
+                board.lock().status = format!("{i} of {} in {text}", pattern.count());
+                let period = Period::of(&feedback.polynomial(), shape.bits(), factors);
                 tried += 1;
                 full_degree += u64::from(period != Period::Degenerate);
                 irreducible += u64::from(!matches!(period, Period::Degenerate | Period::Reducible));
                 primitive += u64::from(period == Period::Full);
+                let mut board = board.lock();
+                board.is_shown = primitive > 0;
+                board.summary = format!(
+                    "Tried {tried}: {full_degree} of full degree, {irreducible} irreducible, {primitive} primitive."
+                );
                 if matches!(period, Period::Full | Period::Unknown) {
-                    writeln!(stdout(), "{feedback}    {period}")?;
+                    board.print(&format!("{feedback}    {period}\n"))?;
                     found += 1;
+                }
+                if found == count {
+                    return Ok(());
                 }
             }
         }
-        eprintln!(
-            "Tried {tried}: {full_degree} of full degree, {irreducible} irreducible, {primitive} primitive."
-        );
-        Ok(primitive > 0)
-    }
-
-    fn check(&mut self, shape: Shape, feedback: &str, given: &[BigUint]) -> Result<bool> {
-        let polynomial = Feedback::parse(feedback, shape)?.polynomial();
-        let period = Period::of(&polynomial, shape.bits(), &self.factors);
-        writeln!(stdout(), "{polynomial}\n{period}")?;
-        if period != Period::Full {
-            return Ok(false);
-        }
-        let logarithms = if let [l1, l2] = given {
-            let modulus = (BigUint::from(1_u8) << shape.bits()) - 1_u8;
-            Some(Logarithms { modulus, values: [l1.clone(), l2.clone()] })
-        } else {
-            let primes = self.factors.primes(shape.bits()).unwrap_or_default().to_vec();
-            Logarithms::find(&polynomial, &primes, |q| self.proceed(format_args!("modulo {q}")))
-        };
-        let logarithms = logarithms.filter(|logarithms| logarithms.hold_for(&polynomial));
-        let logarithms = logarithms.context("the logarithms are wrong")?;
-        let Logarithms { modulus, values: [l1, l2] } = &logarithms;
-        writeln!(stdout(), "log(x + 1) = {l1}\nlog(x^2 + x + 1) = {l2}\nmodulo {modulus}")?;
-        let gap = logarithms.describe_gap();
-        writeln!(stdout(), "masks differ for alpha < {gap}, beta <= 3, gamma <= 1")?;
-        Ok(true)
-    }
-
-    fn confirm(&mut self) -> Result<bool> {
-        for lfsr @ published::Lfsr { name, shape: [word_bits, words], .. } in &published::LFSRS {
-            if !self.proceed(format_args!("at {name}")) {
-                return Ok(false);
-            }
-            let logarithms = lfsr.confirm(&self.factors).context(*name)?;
-            let is_complete = logarithms.modulus.count_ones() == word_bits * words;
-            let (kind, gap) =
-                (if is_complete { "complete" } else { "partial" }, logarithms.describe_gap());
-            writeln!(
-                stdout(),
-                "{name:12} primitive, {kind} logarithms hold, masks differ for alpha < {gap}"
-            )?;
-        }
-        Ok(true)
-    }
+        Ok(())
+    }))
 }
 
-fn run(Options { command, time_limit, factors: file }: Options) -> Result<bool> {
-    let (mut factors, start) = (Factors::built_in(), Instant::now());
-    if let Some(file) = file {
-        let read = || Factors::parse(&std::fs::read_to_string(&file)?);
-        factors.extend(read().with_context(|| file.display().to_string())?);
+fn check(shape: Shape, feedback: &str, given: Vec<BigUint>) -> Result<Work> {
+    let feedback = Feedback::parse(feedback, shape)?;
+    Ok(Box::new(move |board, factors| {
+        board.lock().status = "testing the polynomial".into();
+        let polynomial = feedback.polynomial();
+        let period = Period::of(&polynomial, shape.bits(), factors);
+        board.lock().print(&format!("{polynomial}\n{period}\n"))?;
+        if period != Period::Full {
+            return Ok(());
+        }
+        let logarithms = if let Ok(values) = given.try_into() {
+            board.lock().status = "verifying the logarithms".into();
+            Some(Logarithms { modulus: (BigUint::from(1_u8) << shape.bits()) - 1_u8, values })
+        } else {
+            let primes = factors.primes(shape.bits()).unwrap_or_default();
+            Logarithms::find(&polynomial, primes, |so_far, prime| {
+                board.lock().status = format!("modulo {prime}");
+                _ = conclude(board, so_far, &polynomial);
+            })
+        };
+        logarithms
+            .and_then(|all| conclude(board, &all, &polynomial))
+            .context("the logarithms are wrong")
+    }))
+}
+
+/// Posts the range of tweaks that follows from `logarithms`, if they are right.
+fn conclude(board: &Board, logarithms: &Logarithms, polynomial: &Polynomial) -> Option<()> {
+    logarithms.hold_for(polynomial).then(|| {
+        let (Logarithms { modulus, values: [l1, l2] }, gap) =
+            (logarithms, logarithms.describe_gap());
+        let mut board = board.lock();
+        board.is_shown = true;
+        board.conclusion = format!(
+            "log(x + 1) = {l1}\nlog(x^2 + x + 1) = {l2}\nmodulo {modulus}\n\
+             masks differ for alpha < {gap}, beta <= 3, gamma <= 1\n"
+        );
+    })
+}
+
+fn confirm(board: &Board, factors: &Factors) -> Result<()> {
+    for lfsr @ published::Lfsr { name, shape: [word_bits, words], .. } in &published::LFSRS {
+        board.lock().status = format!("at {name}");
+        let logarithms = lfsr.confirm(factors).context(*name)?;
+        let is_complete = logarithms.modulus.count_ones() == word_bits * words;
+        let (kind, gap) =
+            (if is_complete { "complete" } else { "partial" }, logarithms.describe_gap());
+        board.lock().print(&format!(
+            "{name:12} primitive, {kind} logarithms hold, masks differ for alpha < {gap}\n"
+        ))?;
     }
-    let mut inquiry = Inquiry { factors, start, last_report: start, time_limit };
-    match command {
+    board.lock().is_shown = true;
+    Ok(())
+}
+
+/// Returns whether a full period was shown.
+fn run(Options { command, time_limit, factors: file }: Options) -> Result<bool> {
+    let (work, bits): (Work, _) = match command {
         Command::Find { size, pattern, count, seed } => {
-            let given: Vec<_> = pattern.iter().map(String::as_str).collect();
-            let patterns = if given.is_empty() { &Pattern::CHEAPEST[..] } else { &given };
-            inquiry.find(Shape::new(size.word_bits, size.words)?, patterns, count, seed)
+            let shape = Shape::new(size.word_bits, size.words)?;
+            (find(shape, pattern, count, seed)?, Some(shape.bits()))
         }
         Command::Check { size, feedback, logarithms } => {
-            inquiry.check(Shape::new(size.word_bits, size.words)?, &feedback, &logarithms)
+            let shape = Shape::new(size.word_bits, size.words)?;
+            (check(shape, &feedback, logarithms)?, Some(shape.bits()))
         }
-        Command::Confirm => inquiry.confirm(),
-    }
+        // The published sizes are built in.
+        Command::Confirm => (Box::new(confirm), None),
+    };
+    watch::run(time_limit, move |board| {
+        board.lock().status = "reading the factors".into();
+        work(board, &factors(file.as_deref(), |size| Some(size) == bits)?)
+    })
 }
 
 fn main() -> ExitCode {
@@ -185,7 +214,7 @@ fn main() -> ExitCode {
         Ok(true) => ExitCode::SUCCESS,
         Ok(false) => ExitCode::from(3),
         Err(error) => {
-            eprintln!("error: {error:#}");
+            note(&format!("error: {error:#}"));
             ExitCode::FAILURE
         }
     }
