@@ -26,7 +26,7 @@ type Prefix = aead_stream::Nonce<DeoxysII256, StreamBE32<DeoxysII256>>;
 /// Replaces the contents of `buffer` with the next `len` bytes, and says whether there were as many.
 fn refill(buffer: &mut Vec<u8>, input: &mut impl Read, len: usize) -> Result<bool> {
     buffer.clear();
-    Ok(input.take(len as u64).read_to_end(buffer).context("cannot read the input")? == len)
+    Ok(input.take(len as u64).read_to_end(buffer)? == len)
 }
 
 /// Room for a sealed chunk from the start: a buffer that grew would leave plaintext in freed memory.

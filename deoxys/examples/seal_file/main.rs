@@ -1,6 +1,10 @@
 //! Seals and opens files of any size with Deoxys-II, in constant memory.
 
+mod draft;
 mod format;
+#[cfg(unix)]
+mod signals;
+mod stream;
 #[cfg(test)]
 mod tests;
 
@@ -8,24 +12,27 @@ use aead::Generate;
 use aeadkit_deoxys::{DeoxysII256, Key, KeyInit, WithBackend};
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::{Args, Parser};
-use std::fs::File;
-use std::io::{BufRead, BufReader, Read, Write};
+use draft::Draft;
+use std::io::{self, BufRead, BufReader, IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Instant;
-use tempfile::NamedTempFile;
+use stream::{Console, Stream, is_standard};
 use zeroize::Zeroizing;
 
 /// Seals and opens files with Deoxys-II-256. No command overwrites a file.
+///
+/// The path - means standard input or output. A file appears only once it is whole. Standard output
+/// gets each chunk of plaintext once it is verified, so only the exit status tells that all came.
 #[derive(Parser)]
 enum Command {
     /// Create a key file of 32 random bytes
     Keygen { key: PathBuf },
     /// Encrypt a file
     Seal(Files),
-    /// Decrypt a file; a damaged one gives no output
+    /// Decrypt a file; a damaged one gives no output file
     Open(Files),
-    /// Create a key, seal a file, open it and compare, all in a temporary folder
+    /// Create a key, seal a file, open it and compare, all in temporary files
     Demo { file: PathBuf },
 }
 
@@ -36,102 +43,139 @@ struct Files {
     output: PathBuf,
 }
 
-/// Creates `path`, private to the user, only if `write` succeeds.
-fn create(path: &Path, write: impl FnOnce(&mut File) -> Result<()>) -> Result<()> {
-    ensure!(!path.exists(), "{path:?} exists already");
-    // A rename works only within one file system.
-    let folder =
-        path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let mut temporary =
-        NamedTempFile::new_in(folder).with_context(|| format!("cannot write in {folder:?}"))?;
-    write(temporary.as_file_mut())?;
-    temporary.as_file().sync_all()?;
-    temporary.persist_noclobber(path).with_context(|| format!("cannot create {path:?}"))?;
+/// One direction of the format.
+#[derive(Clone, Copy)]
+struct Conversion {
+    verb: &'static str,
+    run: fn(DeoxysII256, &mut Stream, &mut Stream) -> Result<()>,
+}
+
+const SEAL: Conversion = Conversion { verb: "seal", run: format::seal };
+const OPEN: Conversion = Conversion { verb: "open", run: format::open };
+
+impl Conversion {
+    /// Returns a line that reports the speed.
+    fn timed(self, cipher: DeoxysII256, input: &mut Stream, output: &mut Stream) -> Result<String> {
+        let (verb, backend, start) = (self.verb, cipher.backend(), Instant::now());
+        (self.run)(cipher, input, output).map_err(|error| {
+            // A stream's error names the stream, which may well be the output.
+            if error.is::<io::Error>() {
+                error
+            } else {
+                error.context(format!("cannot {verb} {}", input.name))
+            }
+        })?;
+        let len = output.written;
+        let speed = len as f64 / 1e6 / start.elapsed().as_secs_f64();
+        Ok(format!(
+            "{verb}: wrote {len} bytes on the {backend} back end, at {speed:.0} MB/s with reading and writing"
+        ))
+    }
+}
+
+/// Creates `path` only if `write` succeeds. What has gone to standard output cannot be taken back.
+fn create<T>(
+    path: &Path,
+    console: &mut Console,
+    write: impl FnOnce(&mut Stream) -> Result<T>,
+) -> Result<T> {
+    if is_standard(path) {
+        return write(&mut console.output).map_err(|error| match console.output.written {
+            0 => error,
+            _ => error.context("the output is incomplete"),
+        });
+    }
+    let mut draft = Draft::new(path)?;
+    let outcome = write(&mut draft.stream)?;
+    draft.publish().map(|()| outcome)
+}
+
+fn refuse_terminal(path: &Path, console: &Console) -> Result<()> {
+    let is_terminal = is_standard(path) && console.output.file.is_terminal();
+    ensure!(!is_terminal, "a terminal cannot show these bytes; redirect standard output");
     Ok(())
 }
 
-fn open_file(path: &Path) -> Result<File> {
-    File::open(path).with_context(|| format!("cannot read {path:?}"))
+fn new_key() -> Result<Zeroizing<[u8; 32]>> {
+    let key = Key::<DeoxysII256>::try_generate().context("the system has no randomness")?;
+    Ok(Zeroizing::new(key.0))
 }
 
-fn keygen(path: &Path) -> Result<()> {
-    let key = Zeroizing::new(
-        Key::<DeoxysII256>::try_generate().context("the system has no randomness")?.0,
-    );
-    create(path, |file| Ok(file.write_all(&*key)?))
-}
-
-fn read_key(path: &Path) -> Result<DeoxysII256> {
+fn read_key(mut file: Stream) -> Result<DeoxysII256> {
     let mut key = Zeroizing::new(Vec::with_capacity(64));
-    open_file(path)?
-        .take(33)
-        .read_to_end(&mut key)
-        .with_context(|| format!("cannot read {path:?}"))?;
-    DeoxysII256::new_from_slice(&key).map_err(|_| anyhow!("{path:?} is not a key file of 32 bytes"))
+    (&mut file).take(33).read_to_end(&mut key)?;
+    DeoxysII256::new_from_slice(&key)
+        .map_err(|_| anyhow!("{} is not a key file of 32 bytes", file.name))
 }
 
 fn convert(
-    files: &Files,
-    verb: &str,
-    how: fn(DeoxysII256, &mut File, &mut File) -> Result<()>,
+    Files { key, input, output }: &Files,
+    how: Conversion,
+    console: &mut Console,
 ) -> Result<()> {
-    let (cipher, mut input) = (read_key(&files.key)?, open_file(&files.input)?);
-    let backend = cipher.backend();
-    let mut seconds = 0.0;
-    create(&files.output, |output| {
-        let start = Instant::now();
-        how(cipher, &mut input, output)
-            .with_context(|| format!("cannot {verb} {:?}", files.input))?;
-        seconds = start.elapsed().as_secs_f64();
-        Ok(())
-    })?;
-    let len = files.output.metadata()?.len();
-    let speed = len as f64 / 1e6 / seconds;
-    println!(
-        "{verb}: wrote {len} bytes on the {backend} back end, at {speed:.0} MB/s with reading and writing"
-    );
-    Ok(())
+    ensure!(!(is_standard(key) && is_standard(input)), "the key and the input cannot both be -");
+    let (cipher, mut input) = (read_key(console.open(key)?)?, console.open(input)?);
+    let report = create(output, console, |output| how.timed(cipher, &mut input, output))?;
+    if is_standard(output) {
+        note(&report);
+        return Ok(());
+    }
+    writeln!(console.output, "{report}")
+        .with_context(|| format!("{output:?} is whole, but its report is lost"))
 }
 
-fn demo(file: &Path) -> Result<()> {
-    let folder = tempfile::tempdir()?;
-    let [key, sealed, opened] = ["key", "sealed", "opened"].map(|name| folder.path().join(name));
-    keygen(&key)?;
-    run(Command::Seal(Files { key: key.clone(), input: file.into(), output: sealed.clone() }))?;
-    run(Command::Open(Files { key, input: sealed, output: opened.clone() }))?;
+fn demo(path: &Path, console: &mut Console) -> Result<()> {
+    let (mut input, cipher) = (console.open(path)?, DeoxysII256::new_from_slice(&*new_key()?)?);
+    let [mut original, mut sealed, mut opened] =
+        [Stream::temporary()?, Stream::temporary()?, Stream::temporary()?];
+    // A pipe can be read only once.
+    io::copy(&mut input, &mut original)?;
+    writeln!(console.output, "{}", SEAL.timed(cipher.clone(), original.rewound()?, &mut sealed)?)?;
+    writeln!(console.output, "{}", OPEN.timed(cipher, sealed.rewound()?, &mut opened)?)?;
+    let is_equal = are_equal(original.rewound()?, opened.rewound()?)?;
+    ensure!(is_equal, "the opened copy differs from {}", input.name);
+    Ok(writeln!(console.output, "The opened copy equals {}.", input.name)?)
+}
 
-    let (mut original, mut copy) =
-        (BufReader::new(open_file(file)?), BufReader::new(open_file(&opened)?));
+fn are_equal(first: impl Read, second: impl Read) -> io::Result<bool> {
+    let (mut first, mut second) = (BufReader::new(first), BufReader::new(second));
     loop {
-        let (a, b) = (original.fill_buf()?, copy.fill_buf()?);
+        let (a, b) = (first.fill_buf()?, second.fill_buf()?);
         let len = a.len().min(b.len());
-        ensure!(
-            a[..len] == b[..len] && a.is_empty() == b.is_empty(),
-            "the opened copy differs from {file:?}"
-        );
-        if len == 0 {
-            println!("The opened copy equals {file:?}.");
-            return Ok(());
+        if len == 0 || a[..len] != b[..len] {
+            return Ok(a.is_empty() && b.is_empty());
         }
-        original.consume(len);
-        copy.consume(len);
+        first.consume(len);
+        second.consume(len);
     }
 }
 
-fn run(command: Command) -> Result<()> {
+fn run(command: Command, console: &mut Console) -> Result<()> {
     match command {
-        Command::Keygen { key } => keygen(&key),
-        Command::Seal(files) => convert(&files, "seal", format::seal),
-        Command::Open(files) => convert(&files, "open", format::open),
-        Command::Demo { file } => demo(&file),
+        Command::Keygen { key } => {
+            refuse_terminal(&key, console)?;
+            create(&key, console, |file| Ok(file.write_all(&*new_key()?)?))
+        }
+        Command::Seal(files) => {
+            refuse_terminal(&files.output, console)?;
+            convert(&files, SEAL, console)
+        }
+        Command::Open(files) => convert(&files, OPEN, console),
+        Command::Demo { file } => demo(&file, console),
     }
+}
+
+/// A failure to write to standard error has nowhere to be reported.
+fn note(text: &str) {
+    _ = writeln!(io::stderr(), "{text}");
 }
 
 fn main() -> ExitCode {
-    match run(Command::parse()) {
+    let (command, console) = (Command::parse(), Console::standard());
+    match console.map_err(Into::into).and_then(|mut console| run(command, &mut console)) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("error: {error:#}");
+            note(&format!("error: {error:#}"));
             ExitCode::FAILURE
         }
     }

@@ -1,8 +1,23 @@
+#[cfg(target_os = "linux")]
+mod interruptions;
+mod streams;
+
+use crate::draft::Draft;
 use crate::format::{CHUNK_LEN, HEADER_LEN, TAG_LEN};
-use crate::{Command, Files, keygen, run};
+use crate::stream::Console;
+use crate::{Command, Files};
 use anyhow::Result;
 use std::fs;
-use tempfile::TempDir;
+use std::path::Path;
+use tempfile::{TempDir, tempfile};
+
+fn run(command: Command) -> Result<()> {
+    crate::run(command, &mut Console::new(tempfile()?, tempfile()?))
+}
+
+fn keygen(path: &Path) -> Result<()> {
+    run(Command::Keygen { key: path.into() })
+}
 
 /// A folder with a key in it.
 struct Folder(TempDir);
@@ -23,8 +38,19 @@ impl Folder {
             fs::remove_file(&output).unwrap();
             written
         });
-        assert_eq!(fs::read_dir(self.0.path()).unwrap().count(), 2);
+        assert_eq!(self.count(), 2);
         outcome
+    }
+
+    /// Paths in this folder, or `-`.
+    fn files(&self, names: [&str; 3]) -> Files {
+        let path = |name| if name == "-" { "-".into() } else { self.0.path().join(name) };
+        let [key, input, output] = names.map(path);
+        Files { key, input, output }
+    }
+
+    fn count(&self) -> usize {
+        fs::read_dir(self.0.path()).unwrap().count()
     }
 
     fn refusal(&self, sealed: &[u8]) -> String {
@@ -51,7 +77,7 @@ fn files_come_back_and_never_share_a_nonce() {
 fn a_stored_file_of_version_1_opens() {
     let folder = Folder::new();
     fs::write(folder.0.path().join("key"), contents(32)).unwrap();
-    let opened = folder.run(Command::Open, include_bytes!("version-1.sealed")).unwrap();
+    let opened = folder.run(Command::Open, include_bytes!("../version-1.sealed")).unwrap();
     assert!(opened == contents(CHUNK_LEN + 100));
 }
 
@@ -95,5 +121,17 @@ fn keys_are_private_checked_and_never_overwritten() {
     for len in [0, 31, 33] {
         fs::write(&key, contents(len)).unwrap();
         assert!(folder.refusal(b"").contains("not a key file"));
+    }
+}
+
+#[test]
+fn a_draft_never_replaces_a_file_that_appears_meanwhile() {
+    let folder = Folder::new();
+    let path = &folder.0.path().join("output");
+    for draft in [Draft::new, Draft::hidden] {
+        let [first, second] = [draft(path).unwrap(), draft(path).unwrap()];
+        first.publish().unwrap();
+        assert!(second.publish().is_err() && folder.count() == 2);
+        fs::remove_file(path).unwrap();
     }
 }
