@@ -1,6 +1,7 @@
 //! The `study` program, from its command line. No test depends on how long anything takes.
 
 mod formats;
+mod outputs;
 #[cfg(all(target_os = "linux", not(target_feature = "crt-static")))]
 mod peers;
 
@@ -21,15 +22,16 @@ impl Study {
         self.0.path()
     }
 
-    /// `options` is split at spaces, and `more` is not.
-    fn run(&self, options: &str, more: &[&str]) -> Output {
+    /// `options` is split at spaces.
+    fn command(&self, options: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_study"));
+        command.current_dir(self.folder()).args(options.split_whitespace());
         command
-            .current_dir(self.folder())
-            .args(options.split_whitespace())
-            .args(more)
-            .output()
-            .unwrap()
+    }
+
+    /// `more` is not split.
+    fn run(&self, options: &str, more: &[&str]) -> Output {
+        self.command(options).args(more).output().unwrap()
     }
 
     /// The standard output and error of a run that must work.

@@ -6,6 +6,7 @@ mod clock;
 mod machine;
 mod measure;
 mod options;
+mod outputs;
 mod peer;
 mod plain;
 mod progress;
@@ -18,18 +19,17 @@ use anyhow::{Context, Result, ensure};
 use clap::Parser;
 use clock::Clock;
 use measure::backends_of;
-use options::{Options, backend_names, distinct};
+use options::{Options, backend_names};
+use outputs::Outputs;
 use plain::Plain;
 use report::Report;
-use std::fs::{self, OpenOptions};
 use std::io::{ErrorKind, Write, stderr, stdout};
-use std::path::Path;
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
-    let options = match Options::try_parse() {
-        Ok(options) => options,
-        Err(help) if !help.use_stderr() => help.exit(),
+    let outcome = match Options::try_parse() {
+        Ok(options) => run(&options),
+        Err(help) if !help.use_stderr() => print(&help.to_string()),
         Err(error) => {
             // It quotes the arguments.
             error
@@ -39,7 +39,7 @@ fn main() -> ExitCode {
             return ExitCode::from(2);
         }
     };
-    match run(&options) {
+    match outcome {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             _ = writeln!(stderr(), "error: {}", Plain::new(&format!("{error:#}")));
@@ -81,7 +81,7 @@ fn run(options: &Options) -> Result<()> {
 
     let core = machine::stay_on_this_core();
     let clock = Clock::new(options.clock)?;
-    let files = files(options)?;
+    let outputs = Outputs::new(options)?;
     if cfg!(debug_assertions) {
         note("this is a debug build; pass --release for figures that mean something");
     }
@@ -96,10 +96,7 @@ fn run(options: &Options) -> Result<()> {
     let (cpu, clock_details) = (Plain::new(&cpu), Plain::new(&clock.describe()));
     let report = Report { cpu, core, clock: clock.name(), clock_details, aes_round, checked, rows };
     print(&report::text(&report))?;
-    files.into_iter().try_for_each(|(path, format)| {
-        fs::write(path, format(&report)?)
-            .with_context(|| format!("cannot write {}", path.display()))
-    })
+    outputs.write(&report)
 }
 
 /// Returns how many answers were checked.
@@ -112,29 +109,4 @@ fn check(entries: &[Entry], backends: &[Backend]) -> Result<usize> {
         }
     }
     Ok(count)
-}
-
-type Format = fn(&Report) -> Result<String>;
-
-/// The files to write. Each is tried now, so that a wrong path does not waste the wait.
-fn files(options: &Options) -> Result<Vec<(&Path, Format)>> {
-    let lengths = options.sizes().into_iter().filter(|&len| len > 0);
-    ensure!(options.svg.is_none() || lengths.count() > 1, "--svg needs at least two sizes above 0");
-    let formats: [(_, Format); 4] = [
-        (&options.json, report::json),
-        (&options.csv, report::csv),
-        (&options.markdown, |report| Ok(report::markdown(report))),
-        (&options.svg, report::svg),
-    ];
-    let files: Vec<_> =
-        formats.into_iter().filter_map(|(path, format)| Some((path.as_deref()?, format))).collect();
-    ensure!(
-        distinct(files.iter().map(|file| file.0)).len() == files.len(),
-        "two formats have the same file"
-    );
-    for (path, _) in &files {
-        let file = OpenOptions::new().append(true).create(true).open(path);
-        file.with_context(|| format!("cannot write {}", path.display()))?;
-    }
-    Ok(files)
 }
