@@ -1,18 +1,19 @@
-//! The hash and the extendable-output functions of SP 800-232.
+//! The hash and the extendable-output functions of SP 800-232, section 5.
 
-use crate::permutation::{State, state_of};
-use crate::sponge::{Format, Shape, Sponge, in_words, permute_fully};
-use crate::word::{InBestWords, Serial, StateWord};
-use aeadkit_common::Backend;
-use aeadkit_common::internal::{Secret, Simd, Vector};
+use crate::format::{Format, Hashing};
+use crate::mode::pad;
+use crate::permutation::{State, StateWord, state_of};
+use crate::sponge::{Sponge, in_words, permute_fully};
+use crate::word::{helps_one_state, in_best_words};
+use aeadkit_common::internal::secret::Secret;
+use aeadkit_common::internal::simd::{Simd, Vector};
+use aeadkit_common::{Backend, inlined, kernel};
 use digest::common::{BlockSizeUser, InvalidLength};
 use digest::consts::{U8, U16, U32};
 use digest::{
     CollisionResistance, ExtendableOutput, ExtendableOutputReset, FixedOutput, FixedOutputReset,
     HashMarker, Output, OutputSizeUser, Reset, TryCustomizedInit, Update, XofReader,
 };
-
-type Hashing = Shape<8, 12, false>;
 
 // Each is the permutation of its function's IV and four zero words.
 #[rustfmt::skip]
@@ -43,57 +44,54 @@ impl Hasher {
     }
 
     fn absorb(&mut self, piece: &[u8]) {
-        self.backend.run(InBestWords(Absorb(self, piece)));
+        absorb(self.backend, self, piece);
     }
 
     /// Pads the input. The permutation waits until output is asked for.
     fn into_reader(mut self) -> AsconXofReader {
-        self.state[0] ^= u64::from(Hashing::PADDING) << (8 * self.position);
+        pad::<_, Hashing>(&mut self.state, self.position);
         self.position = Hashing::RATE;
         AsconXofReader(self)
     }
 }
 
-struct Absorb<'a>(&'a mut Hasher, &'a [u8]);
+kernel! {
+    fn absorb<S: Simd>(hasher: &mut Hasher, piece: &[u8]) where (helps_one_state::<S>()) {
+        in_best_words!(absorb_in::<S>(hasher, piece))
+    }
 
-impl Serial for Absorb<'_> {
-    type Output = ();
-
-    #[inline(always)]
-    fn run<S: Simd, T: StateWord>(self) {
-        let Self(Hasher { state, position, .. }, piece) = self;
-        in_words(
-            state,
-            #[inline(always)]
-            |state| Sponge::<S, T, Hashing>::absorb_piece(state, position, piece),
-        );
+    fn squeeze<S: Simd>(hasher: &mut Hasher, output: &mut [u8]) where (helps_one_state::<S>()) {
+        in_best_words!(squeeze_in::<S>(hasher, output))
     }
 }
 
-struct Squeeze<'a>(&'a mut Hasher, &'a mut [u8]);
+#[inline(always)]
+fn absorb_in<S: Simd, T: StateWord>(Hasher { state, position, .. }: &mut Hasher, piece: &[u8]) {
+    in_words(
+        state,
+        inlined!(|state| Sponge::<S, T, Hashing>::absorb_piece(state, position, piece)),
+    );
+}
 
-impl Serial for Squeeze<'_> {
-    type Output = ();
-
-    #[inline(always)]
-    fn run<S: Simd, T: StateWord>(self) {
-        let Self(Hasher { state, position, .. }, output) = self;
-        let unread = &state[0].to_le_bytes()[*position..];
-        let (front, rest) = output.split_at_mut(unread.len().min(output.len()));
-        front.iter_mut().zip(unread).for_each(|(to, from)| *to = *from);
-        *position += front.len();
-        in_words(
-            state,
-            #[inline(always)]
-            |state: &mut State<T>| {
-                for block in rest.chunks_mut(Hashing::RATE) {
-                    permute_fully::<S, T>(state);
-                    S::V128::splat_word(state[0].get()).store_short(block);
-                    *position = block.len();
-                }
-            },
-        );
-    }
+#[inline(always)]
+fn squeeze_in<S: Simd, T: StateWord>(
+    Hasher { state, position, .. }: &mut Hasher,
+    output: &mut [u8],
+) {
+    let unread = &state[0].to_le_bytes()[*position..];
+    let (front, rest) = output.split_at_mut(unread.len().min(output.len()));
+    front.iter_mut().zip(unread).for_each(|(to, from)| *to = *from);
+    *position += front.len();
+    in_words::<T>(
+        state,
+        inlined!(|state| {
+            for block in rest.chunks_mut(Hashing::RATE) {
+                permute_fully::<S, T>(state);
+                S::V128::splat_word(state[0].get()).store_short(block);
+                *position = block.len();
+            }
+        }),
+    );
 }
 
 /// Ascon-Hash256 of NIST SP 800-232, which is not v1.2's Ascon-Hash.
@@ -253,6 +251,6 @@ aeadkit_common::impl_named!([] AsconXofReader, "AsconXofReader");
 
 impl XofReader for AsconXofReader {
     fn read(&mut self, buffer: &mut [u8]) {
-        self.0.backend.run(InBestWords(Squeeze(&mut self.0, buffer)));
+        squeeze(self.0.backend, &mut self.0, buffer);
     }
 }

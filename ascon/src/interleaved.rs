@@ -1,9 +1,11 @@
 //! A 64-bit word as its even and its odd bits, so that a rotation is two 32-bit rotations.
 
-use crate::permutation;
-use crate::word::StateWord;
+use crate::assembly;
+use crate::permutation::{self, State, StateWord, compiled_subroutine};
 use aeadkit_common::each;
-use aeadkit_common::internal::{Bits, Zero};
+use aeadkit_common::internal::secret::Zero;
+use aeadkit_common::internal::simd::{Bits, Simd};
+use aeadkit_common::internal::target::ARM_ASSEMBLY;
 use core::ops::{BitAnd, BitOr, BitXor, Not};
 
 #[derive(Clone, Copy)]
@@ -14,7 +16,7 @@ pub struct Interleaved {
 }
 
 /// The round constants, complemented.
-pub const CONSTANTS: [Interleaved; 12] = {
+const CONSTANTS: [Interleaved; 12] = {
     let (mut constants, mut round) = ([Interleaved { even: 0, odd: 0 }; 12], 0);
     while round < 12 {
         constants[round] = Interleaved::split(permutation::CONSTANTS[round]);
@@ -124,16 +126,12 @@ impl StateWord for Interleaved {
         Self { even: BYTES[round][0] as u32, odd: BYTES[round][1] as u32 }
     }
 
-    #[cfg(target_arch = "arm")]
     #[inline(always)]
-    fn permute_stored<S: aeadkit_common::internal::Simd>(
-        state: &mut permutation::State<Self>,
-        rounds: usize,
-    ) {
-        if const { aeadkit_common::internal::ARM_ASSEMBLY } {
-            crate::arm::scalar::permute::<S>(state, rounds);
+    fn permute_stored<S: Simd>(state: &mut State<Self>, rounds: usize) {
+        if const { ARM_ASSEMBLY } {
+            assembly::permute_halves(state, &const { &CONSTANTS }[12 - rounds..]);
         } else {
-            crate::word::permute_stored::<S, Self>(state, rounds);
+            compiled_subroutine::<S, Self>(state, rounds);
         }
     }
 

@@ -1,16 +1,15 @@
 #![no_std]
-#![cfg_attr(not(target_arch = "arm"), forbid(unsafe_code))]
 #![cfg_attr(docsrs, feature(doc_cfg))]
 #![doc = include_str!("../README.md")]
 
-#[cfg(target_arch = "arm")]
-mod arm;
-mod batch;
-mod cipher;
+mod alone;
+mod assembly;
+mod format;
 mod hash;
 mod interleaved;
 mod key;
 mod lanes;
+mod mode;
 mod permutation;
 mod pieces;
 mod sponge;

@@ -1,7 +1,8 @@
-//! The Ascon permutation.
+//! The Ascon permutation (SP 800-232, section 3), on any way of holding its words.
 
-use crate::word::StateWord;
-use aeadkit_common::each;
+use aeadkit_common::internal::simd::{Bits, Simd};
+use aeadkit_common::internal::target::COMPACT;
+use aeadkit_common::{each, inlined};
 
 /// The words x0 to x4, **with x2 complemented**.
 ///
@@ -20,10 +21,57 @@ pub const fn state_of([x0, x1, x2, x3, x4]: [u64; 5]) -> State<u64> {
 pub const CONSTANTS: [u64; 12] =
     [!0xf0, !0xe1, !0xd2, !0xc3, !0xb4, !0xa5, !0x96, !0x87, !0x78, !0x69, !0x5a, !0x4b];
 
+/// A word of one state, or the same word of several.
+pub trait StateWord: Bits {
+    /// Whether this is a vector, and so may have three-input logic.
+    const IS_VECTOR: bool = false;
+    /// Whether one copy of the rounds serves every caller, at the cost of storing the state.
+    const SHARES_ROUNDS: bool = COMPACT;
+
+    /// `word`, in every state.
+    fn new(word: u64) -> Self;
+    /// The word of the first state.
+    fn get(self) -> u64;
+    /// `self ^ (self >>> a) ^ (self >>> b)`
+    fn diffuse(self, a: u32, b: u32) -> Self;
+
+    /// What a round adds to x2.
+    #[inline(always)]
+    fn constant(round: usize) -> Self {
+        Self::new(CONSTANTS[round])
+    }
+
+    /// The permutation as a subroutine. Unless it is shared, there are always twelve rounds.
+    #[inline(always)]
+    fn permute_stored<S: Simd>(state: &mut State<Self>, rounds: usize) {
+        compiled_subroutine::<S, Self>(state, rounds);
+    }
+
+    /// XORs `word` into a stored state.
+    ///
+    /// The optimiser would join neighbouring updates into a wide load, which stalls behind the
+    /// narrow stores of the permutation before it.
+    #[inline(always)]
+    fn add_word(&mut self, word: u64) {
+        *self = (*self ^ Self::new(word)).hide();
+    }
+}
+
+/// [`StateWord::permute_stored`] for words that have no assembly.
+#[inline(always)]
+pub fn compiled_subroutine<S: Simd, T: StateWord>(state: &mut State<T>, rounds: usize) {
+    S::call(inlined!(move || {
+        let mut x = *state;
+        permute(&mut x, if T::SHARES_ROUNDS { rounds } else { 12 });
+        // Hidden, or the optimiser works back from the stores and vectorises the last round.
+        each!(i in 5 => state[i] = x[i].hide());
+    }));
+}
+
 /// Runs the last `rounds` of the twelve rounds: 6, 8 or 12.
 #[inline(always)]
 pub fn permute<T: StateWord>(state: &mut State<T>, rounds: usize) {
-    if const { cfg!(aeadkit_compact) } {
+    if const { COMPACT } {
         for i in 12 - rounds..12 {
             round(state, T::constant(i));
         }

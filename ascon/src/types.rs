@@ -1,29 +1,68 @@
 //! The public ciphers.
 
-use crate::batch;
-use crate::cipher::{Cipher, Nist, V12LongKey, V12Rate8, V12Rate16, Variant};
-use crate::pieces::{AssociatedData, Sealer};
-use aead::array::ArraySize;
+use crate::alone::{self, Step};
+use crate::format::{OldRate8, OldRate16, Standard};
+use crate::key::Key;
+use crate::lanes::lanes;
+use crate::pieces::{AssociatedData, Progress};
+use aead::array::{ArraySize, typenum::Unsigned};
 use aead::consts::{U4, U5, U6, U7, U8, U9, U10, U11, U12, U13, U14, U15, U16, U20, U32};
-use aead::{Nonce, Result};
-use aeadkit_common::internal::{Buffered, Mode};
-use aeadkit_common::{
-    Message, Piecewise, SizedMessage, impl_aead, impl_keyed, impl_named, named_aead,
-};
+use aead::{AeadCore, Nonce, Result};
+use aeadkit_common::internal::batch::Lanes;
+use aeadkit_common::internal::mode::{Direction, HasBackend, Job, Mode, OnePass};
+use aeadkit_common::{AeadBatch, Backend, Message};
+use aeadkit_common::{impl_aead, impl_keyed, impl_named, impl_piecewise, named_aead};
+use core::marker::PhantomData;
+
+/// An impl for each format, where a generic one would be compiled in the user's crate.
+macro_rules! modes {
+    ($($format:ty)*) => {$(
+        impl Mode for $format {
+            type Key = Key;
+
+            fn crypt(job: &mut Job<'_, Key>, direction: Direction) {
+                alone::crypt::<Self>(job.key.backend(), job, direction);
+            }
+
+            fn lanes(backend: Backend) -> Option<&'static Lanes<Key>> {
+                lanes::<Self>(backend)
+            }
+        }
+
+        impl OnePass for $format {
+            type Progress = Progress;
+
+            fn start(job: &mut Job<'_, Key>) -> Progress {
+                let mut progress = Self::begin(job.key, job.nonce);
+                progress.take_header(job.key, &[], job.ad, Step::AssociatedRest);
+                progress
+            }
+        }
+
+        impl $format {
+            fn begin(key: &Key, nonce: &[u8]) -> Progress {
+                Progress::new::<Self>(key, nonce)
+            }
+        }
+    )*};
+}
+modes!(Standard OldRate8 OldRate16);
+
+const STANDARD_IV: u64 = 0x0000_1000_808c_0001;
 
 named_aead! {
     /// Ascon-AEAD128 of NIST SP 800-232. **A nonce must never repeat**; random ones are fine.
-    AsconAead128(Cipher<Nist, U16, U16>), key: U16, nonce: U16, tag: U16;
+    AsconAead128(Standard), key: U16, nonce: U16, tag: U16, new: Key::new::<Standard, STANDARD_IV>;
 
     /// Ascon-128 of **v1.2**, for interoperation. It is not the NIST standard.
-    Ascon128(Cipher<V12Rate8, U16, U16>), key: U16, nonce: U16, tag: U16;
+    Ascon128(OldRate8), key: U16, nonce: U16, tag: U16, new: Key::new::<OldRate8, 0x8040_0c06_0000_0000>;
 
     /// Ascon-128a of **v1.2**, for interoperation. It is not the NIST standard.
-    Ascon128a(Cipher<V12Rate16, U16, U16>), key: U16, nonce: U16, tag: U16;
+    Ascon128a(OldRate16), key: U16, nonce: U16, tag: U16, new: Key::new::<OldRate16, 0x8080_0c08_0000_0000>;
 
     /// Ascon-80pq of **v1.2**, for interoperation. It is not the NIST standard, and its key of
     /// 20 bytes only hinders a quantum search.
-    Ascon80pq(Cipher<V12LongKey, U20, U16>), key: U20, nonce: U16, tag: U16;
+    Ascon80pq(OldRate8), key: U20, nonce: U16, tag: U16, new: Key::new::<OldRate8, 0xa040_0c06_0000_0000>;
 }
 
 /// The sizes that SP 800-232 allows for a tag: [`U4`] to [`U16`].
@@ -59,7 +98,7 @@ tag_sizes!(U4 U5 U6 U7 U8 U9 U10 U11 U12 U13 U14 U15 U16);
 /// AsconAead128Truncated::<U17>::new(&[0; 16].into());
 /// ```
 #[derive(Clone)]
-pub struct AsconAead128Truncated<T: TagSize>(Cipher<Nist, U16, T>);
+pub struct AsconAead128Truncated<T: TagSize>(Key, PhantomData<T>);
 
 /// [`AsconAead128`] with nonce masking, and a tag of `T` bytes as in [`AsconAead128Truncated`].
 ///
@@ -67,81 +106,58 @@ pub struct AsconAead128Truncated<T: TagSize>(Cipher<Nist, U16, T>);
 /// strength when many keys are attacked at once. It does not give 256 bits, and it gives up key
 /// commitment and security under related keys.
 #[derive(Clone)]
-pub struct AsconAead128Masked<T: TagSize = U16>(Cipher<Nist, U32, T>);
+pub struct AsconAead128Masked<T: TagSize = U16>(Key, PhantomData<T>);
 
-impl_named!([T: TagSize] AsconAead128Truncated<T>, "AsconAead128Truncated<U{}>", T::USIZE);
-impl_keyed!([T: TagSize] AsconAead128Truncated<T>, Cipher<Nist, U16, T>, key: U16);
-impl_aead!([T: TagSize] AsconAead128Truncated<T>, Cipher<Nist, U16, T>, nonce: U16, tag: T);
-impl_named!([T: TagSize] AsconAead128Masked<T>, "AsconAead128Masked<U{}>", T::USIZE);
-impl_keyed!([T: TagSize] AsconAead128Masked<T>, Cipher<Nist, U32, T>, key: U32);
-impl_aead!([T: TagSize] AsconAead128Masked<T>, Cipher<Nist, U32, T>, nonce: U16, tag: T);
-
-impl<V: Variant, K: ArraySize, T: ArraySize> Cipher<V, K, T> {
-    fn begin(&self, nonce: &[u8; 16]) -> AssociatedData<'_> {
-        AssociatedData::new::<V::Format>(self.backend(), &self.key, nonce, T::USIZE)
-    }
-
-    /// A batch in which each message is paired with a public cipher, whose core `core_of` finds.
-    fn crypt_pairs<'k, A>(
-        pairs: &mut [(&'k A, SizedMessage<'_, U16, T>)],
-        decrypt: bool,
-        core_of: fn(&A) -> &Self,
-    ) -> Result<()> {
-        if let Some(&(first, _)) = pairs.first() {
-            let backend = core_of(first).backend();
-            batch::crypt::<V::Format, _, T>(backend, pairs, decrypt, |(cipher, message)| {
-                (&core_of(*cipher).key, message)
-            });
-        }
-        pairs.iter().try_for_each(|(_, message)| message.verdict())
-    }
+macro_rules! with_any_tag_size {
+    ($($name:ident, key: $key_size:ty;)*) => {$(
+        impl_named!([T: TagSize] $name<T>, "{}<U{}>", stringify!($name), T::USIZE);
+        impl_aead!([T: TagSize] $name<T>, Standard, nonce: U16, tag: T);
+        impl_keyed!([T: TagSize] $name<T>, key: $key_size,
+            new: |key, backend| Self(Key::new::<Standard, STANDARD_IV>(key, backend), PhantomData));
+    )*};
+}
+with_any_tag_size! {
+    AsconAead128Truncated, key: U16;
+    AsconAead128Masked, key: U32;
 }
 
 /// What Ascon offers beyond the traits of every cipher.
 macro_rules! impl_extras {
-    ($([$($generics:tt)*] $type:ty;)*) => {$(
+    ($([$($generics:tt)*] $type:ty: $format:ty;)*) => {$(
+        impl_piecewise!([$($generics)*] $type, $format);
+
         impl<$($generics)*> $type {
             /// Starts to encrypt a message whose associated data arrives in pieces.
             pub fn begin(&self, nonce: &Nonce<Self>) -> AssociatedData<'_> {
-                self.0.begin(&nonce.0)
+                let tag_len = <Self as AeadCore>::TagSize::USIZE;
+                AssociatedData::new(&self.0, <$format>::begin(&self.0, nonce), tag_len)
             }
 
-            /// [`encrypt_batch`](crate::AeadBatch::encrypt_batch) with a key for each message.
-            ///
-            /// It is as fast as a batch under one key, and runs on the first key's back end.
+            /// [`AeadBatch::encrypt_batch_with_keys`], with no need to import the trait.
             ///
             /// # Errors
-            /// Never, as Ascon has no length limit.
+            /// As for that method.
+            #[inline]
             pub fn encrypt_batch_with_keys(batch: &mut [(&Self, Message<'_, Self>)]) -> Result<()> {
-                Cipher::crypt_pairs(batch, false, |cipher: &Self| &cipher.0)
+                AeadBatch::encrypt_batch_with_keys(batch)
             }
 
-            /// [`decrypt_batch`](crate::AeadBatch::decrypt_batch) with a key for each message.
+            /// [`AeadBatch::decrypt_batch_with_keys`], with no need to import the trait.
             ///
             /// # Errors
-            /// If any message is forged. That one is zeroed, the others are decrypted, and each
-            /// message's `verdict` tells them apart.
+            /// As for that method.
+            #[inline]
             pub fn decrypt_batch_with_keys(batch: &mut [(&Self, Message<'_, Self>)]) -> Result<()> {
-                Cipher::crypt_pairs(batch, true, |cipher: &Self| &cipher.0)
-            }
-        }
-
-        impl<$($generics)*> Piecewise for $type {
-            type Encryptor<'key> = Buffered<Sealer<'key>, 16>;
-
-            fn encryptor(&self, nonce: &Nonce<Self>, associated_data: &[u8]) -> Result<Self::Encryptor<'_>> {
-                let mut message = self.begin(nonce);
-                message.update(associated_data);
-                Ok(message.finish())
+                AeadBatch::decrypt_batch_with_keys(batch)
             }
         }
     )*};
 }
 impl_extras! {
-    [] AsconAead128;
-    [] Ascon128;
-    [] Ascon128a;
-    [] Ascon80pq;
-    [T: TagSize] AsconAead128Truncated<T>;
-    [T: TagSize] AsconAead128Masked<T>;
+    [] AsconAead128: Standard;
+    [] Ascon128: OldRate8;
+    [] Ascon128a: OldRate16;
+    [] Ascon80pq: OldRate8;
+    [T: TagSize] AsconAead128Truncated<T>: Standard;
+    [T: TagSize] AsconAead128Masked<T>: Standard;
 }

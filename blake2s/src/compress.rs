@@ -37,7 +37,7 @@ impl<T: Words<Word = u32>, M: Fn(usize, usize) -> T> Mix<T> for G<M> {
         let rotation = [16, 12, 8, 7][line];
         if line.is_multiple_of(2) {
             // b arrives last, so the message must go in first, whatever the optimiser prefers.
-            a = a.add(self.0(call, line / 2)).opaque().add(b);
+            a = a.add(self.0(call, line / 2)).hide().add(b);
             d = (d ^ a).rotr(rotation);
         } else {
             c = c.add(d);
@@ -64,7 +64,7 @@ impl Kernel for Compress<'_> {
     fn run<S: Simd>(self) {
         // A block is a chain of 240 operations. That is too slow in vectors wherever each takes two
         // cycles: on ARM, and on Zen 5, which is among the CPUs with GFNI.
-        if const { S::REGISTERS == 0 || S::GFNI } {
+        if const { S::REGISTERS == 0 || S::SLOW_CHAINS } {
             self.by_words();
         } else {
             self.by_rows::<S>();
@@ -106,7 +106,7 @@ impl Compress<'_> {
             each!(i in 8 => {
                 let bytes = &mut self.chain[4 * i..];
                 // Hidden, or the optimiser works back from these stores and vectorises half of G.
-                (u32::read_le(bytes) ^ v[i] ^ v[i + 8]).opaque().write_le(bytes);
+                (u32::read_le(bytes) ^ v[i] ^ v[i + 8]).hide().write_le(bytes);
             });
         }
     }
@@ -145,10 +145,10 @@ fn gather<S: Simd>(words: [u32; 4]) -> Row<u32, S::V128> {
         return Row::from_words(words);
     }
     // From AVX2 on, broadcasts and blends leave the shuffle unit to G, whose chain needs it.
-    let mut row = Row::splat(words[0]).opaque();
+    let mut row = Row::splat(words[0]).hide();
     each!(i in 4 => if i > 0 {
         let here = Row::from_words(array!(j => if j == i { !0 } else { 0 }));
-        row = (Row::splat(words[i]).opaque() & here) | (row & !here);
+        row = (Row::splat(words[i]).hide() & here) | (row & !here);
     });
     row
 }

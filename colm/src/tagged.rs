@@ -49,7 +49,7 @@ impl<const TAU: usize> Checked<TAU> {
 }
 
 aeadkit_common::impl_named!([const TAU: usize] Colm<TAU>, "Colm{TAU}");
-aeadkit_common::impl_keyed!([const TAU: usize] Colm<TAU>, Checked<TAU>, key: U16);
+aeadkit_common::old_impl_keyed!([const TAU: usize] Colm<TAU>, Checked<TAU>, key: U16);
 
 impl<const TAU: usize> Colm<TAU> {
     /// `Aead::encrypt`, with room for every tag from the start.

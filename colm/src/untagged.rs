@@ -13,7 +13,7 @@ use aeadkit_common::{Backend, Piecewise};
 /// The known forgeries need 129 blocks.
 const SHORT: u64 = 2048;
 
-aeadkit_common::named_aead! {
+aeadkit_common::old_named_aead! {
     /// COLM0 as its designers define it. **Messages over 2048 bytes can be forged.**
     ///
     /// Given two encryptions of one long message under different nonces, anyone can mix their

@@ -89,7 +89,7 @@ macro_rules! impl_tweakable_cipher {
             use $crate::block_cipher::Keyed;
 
     aeadkit_common::impl_named!([] $name, stringify!($name));
-    aeadkit_common::impl_keyed!([] $name, $core, key: $key_size);
+    aeadkit_common::old_impl_keyed!([] $name, $core, key: $key_size);
 
             impl BlockSizeUser for $name {
                 type BlockSize = U16;

@@ -54,7 +54,7 @@ impl Job<'_> {
 #[inline(always)]
 fn nonce_block<B: Vector>(nonce: &[u8; 15]) -> B {
     let (front, back) = (u64::read_le(nonce), u64::read_le(&nonce[7..]));
-    B::splat_u128(u128::from(front << 8) | u128::from(back) << 64).opaque()
+    B::splat_u128(u128::from(front << 8) | u128::from(back) << 64).hide()
 }
 
 #[inline(always)]

@@ -25,7 +25,7 @@ use deoxys_i::{DeoxysI, Sealer};
 use deoxys_ii::DeoxysII;
 use skinny::DeoxysIISkinny;
 
-aeadkit_common::named_aead! {
+aeadkit_common::old_named_aead! {
     /// Deoxys-I (v1.43) with a 128-bit key. One pass; **a nonce must never repeat**, and 8 bytes
     /// are too few to pick at random.
     DeoxysI128(DeoxysI<U16>), key: U16, nonce: U8, tag: U16;

@@ -44,8 +44,8 @@ pub trait Tweakable {
 /// The tweak `domain << 124 | rest`.
 #[inline(always)]
 pub fn tweak<B: Vector>(domain: u8, rest: u128) -> B {
-    // Opaque, or it may be stored in two halves and then stall a load of the whole.
-    B::splat_u128((u128::from(domain) << 124 | rest).swap_bytes()).opaque()
+    // Hidden, or it may be stored in two halves and then stall a load of the whole.
+    B::splat_u128((u128::from(domain) << 124 | rest).swap_bytes()).hide()
 }
 
 /// Splits a string into whole blocks and a tail of 0 to 15 bytes.

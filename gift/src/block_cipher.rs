@@ -41,7 +41,7 @@ impl<C: BlockSizeUser> ParBlocksSizeUser for Keyed<'_, C> {
 macro_rules! block_ciphers {
     ($($name:ident: $variant:ty, $size:ty, $layout:expr;)*) => {$(
         aeadkit_common::impl_named!([] $name, stringify!($name));
-        aeadkit_common::impl_keyed!([] $name, Schedule<$variant>, key: U16);
+        aeadkit_common::old_impl_keyed!([] $name, Schedule<$variant>, key: U16);
 
         impl BlockSizeUser for $name {
             type BlockSize = $size;

@@ -26,7 +26,7 @@ pub mod internal {
     pub type GiftKey = crate::rounds::Schedule<crate::rounds::Block128>;
 }
 
-aeadkit_common::named_aead! {
+aeadkit_common::old_named_aead! {
     /// GIFT-COFB. One pass; **a nonce must never repeat**.
     GiftCofb(Cofb), key: U16, nonce: U16, tag: U16;
 }

@@ -20,7 +20,7 @@ use aead::consts::{U12, U16, U48};
 use ciphers::{Aes128, Gift};
 use ctr::CtrThenMac;
 
-aeadkit_common::named_aead! {
+aeadkit_common::old_named_aead! {
     /// AES-128 in counter mode, then [`LightMacAes128`]. The composition is this project's own,
     /// for research; **a nonce must never repeat**.
     LightMacCtrAes128(CtrThenMac<Aes128>), key: U48, nonce: U12, tag: U16;

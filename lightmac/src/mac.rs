@@ -192,7 +192,7 @@ macro_rules! impl_bounded_mac {
 macro_rules! named_macs {
     ($($name:ident($cipher:ty) by $methods:ident;)*) => {$(
         aeadkit_common::impl_named!([] $name, stringify!($name));
-        aeadkit_common::impl_keyed!([] $name, Core<$cipher>, key: U32);
+        aeadkit_common::old_impl_keyed!([] $name, Core<$cipher>, key: U32);
         $methods!([] $name);
 
         impl OutputSizeUser for $name {

@@ -82,7 +82,7 @@ macro_rules! block_ciphers {
         pub struct $name(Mem<$rounds>);
 
         aeadkit_common::impl_named!([] $name, stringify!($name));
-        aeadkit_common::impl_keyed!([] $name, Mem<$rounds>, key: U32);
+        aeadkit_common::old_impl_keyed!([] $name, Mem<$rounds>, key: U32);
 
         impl $name {
             /// Encrypts one block.

@@ -21,7 +21,7 @@ use aeadkit_common::internal::Buffered;
 use opp::{Opp, Sealer};
 use {mro::Mro, mrs::Mrs};
 
-aeadkit_common::named_aead! {
+aeadkit_common::old_named_aead! {
     /// OPP (as repaired in 2018) with 4 rounds. One pass; **a nonce must never repeat**.
     Opp4(Opp<4>), key: U32, nonce: U16, tag: U32;
 

@@ -100,7 +100,8 @@ impl<W: Width, V: Vector> Form for Row<W, V> {
             }
         }
         // Zen 5, which has GFNI, takes two cycles an operation and has units to spare.
-        if const { N > 2 || (N == 2 && !S::GFNI) || Self::IS_SPLIT } {
+        if const { N > 2 || (N == 2 && !(S::SLOW_CHAINS && S::Wide::LANES == 4)) || Self::IS_SPLIT }
+        {
             run(sets, rounds, Lean);
         } else if const { S::TERNARY } {
             run(sets, rounds, Hurried::<true>);
@@ -178,7 +179,7 @@ impl<W: Width> Form for Scalars<W> {
                 }
             }
             // Hidden, or the optimiser may move parts of G into vectors and back.
-            each!(i in 16 => rows[i / 4].0[i % 4] = words[i].opaque());
+            each!(i in 16 => rows[i / 4].0[i % 4] = words[i].hide());
         }
     }
 }

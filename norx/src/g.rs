@@ -39,7 +39,7 @@ impl<T: Words<Word: Width>, const TERNARY: bool> Mix<T> for Hurried<TERNARY> {
         let z_xor_new_x = if TERNARY {
             v[z].xor3(v[x], v[y]).xor_and(v[x].shl(1), v[y].shl(1))
         } else {
-            ((v[z] ^ v[x]).opaque() ^ v[y]).opaque() ^ (v[x] & v[y]).shl(1)
+            ((v[z] ^ v[x]).hide() ^ v[y]).hide() ^ (v[x] & v[y]).shl(1)
         };
         v[x] = z_xor_new_x ^ v[z];
         v[z] = z_xor_new_x.rotr(T::Word::ROTATIONS[line]);
@@ -67,10 +67,10 @@ impl<W: Width> Mix<W> for Deferred {
         let [x, y, z] = roles(line);
         // LLVM folds a rotation only into its sole reader, so each reader gets its own.
         let carries = v[x] & v[y].rotr(owed_y);
-        v[y] = v[y].opaque();
+        v[y] = v[y].hide();
         let sum = v[x] ^ v[y].rotr(owed_y);
-        v[y] = v[y].opaque();
-        v[x] = sum.opaque() ^ carries.shl(1);
+        v[y] = v[y].hide();
+        v[x] = sum.hide() ^ carries.shl(1);
         v[z] = v[x] ^ v[z].rotr(owed_z);
         v
     }

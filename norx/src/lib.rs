@@ -24,7 +24,7 @@ pub use word::Word;
 
 use aead::{Result, inout::InOutBuf};
 use aeadkit_common::internal::{Buffered, Io, Verdict, check_lengths, release};
-use aeadkit_common::{impl_aead, impl_keyed, impl_named};
+use aeadkit_common::{impl_named, old_impl_aead, old_impl_keyed};
 use cipher::{Cipher, PIECE, Sealer};
 use message::Step;
 
@@ -79,8 +79,8 @@ pub type Norx64_4_2 = Norx<u64, 4, 2>;
 pub type Norx64_4_0 = Norx<u64, 4, 0>;
 
 impl_named!([W: Word, const L: usize, const P: usize] Norx<W, L, P>, "Norx{}_{}_{}", W::BITS, L, P);
-impl_keyed!([W: Word, const L: usize, const P: usize] Norx<W, L, P>, Cipher<W, L, P>, key: W::RowSize);
-impl_aead!(
+old_impl_keyed!([W: Word, const L: usize, const P: usize] Norx<W, L, P>, Cipher<W, L, P>, key: W::RowSize);
+old_impl_aead!(
     [W: Word, const L: usize, const P: usize] Norx<W, L, P>, Cipher<W, L, P>,
     nonce: W::RowSize, tag: W::RowSize
 );

@@ -36,7 +36,7 @@ macro_rules! padded_aeads {
         pub struct $name($mode);
 
         aeadkit_common::impl_named!([] $name, stringify!($name));
-        aeadkit_common::impl_keyed!([] $name, $mode, key: $key_size);
+        aeadkit_common::old_impl_keyed!([] $name, $mode, key: $key_size);
 
         impl AeadCore for $name {
             type NonceSize = $nonce_size;

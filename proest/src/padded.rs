@@ -38,7 +38,7 @@ fn find_padding(block: &[u8]) -> (usize, Verdict) {
     for &byte in block.iter().rev() {
         len += all_zeros & 1;
         marker |= all_zeros & u32::from(byte);
-        all_zeros &= (u32::from(byte).wrapping_sub(1) >> 8).opaque();
+        all_zeros &= (u32::from(byte).wrapping_sub(1) >> 8).hide();
     }
     (len as usize, Verdict::if_zero((marker ^ u32::from(PAD_MARKER)).into()))
 }

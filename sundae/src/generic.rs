@@ -57,7 +57,7 @@ impl<C: BlockCipherEncrypt<BlockSize = U16> + KeyInit, N: NonceSize> KeyInit for
     }
 }
 
-aeadkit_common::impl_aead!(
+aeadkit_common::old_impl_aead!(
     [C: BlockCipherEncrypt<BlockSize = U16> + KeyInit, N: NonceSize] Sundae<C, N>,
     Core<Foreign<C>, N>, nonce: N, tag: U16
 );

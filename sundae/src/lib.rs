@@ -20,7 +20,7 @@ use aead::consts::{U0, U8, U12, U16};
 use ciphers::{Aes128, Gift};
 use mode::Core;
 
-aeadkit_common::named_aead! {
+aeadkit_common::old_named_aead! {
     /// SUNDAE-GIFT (v1.0) with no nonce: equal inputs give equal outputs.
     SundaeGift0(Core<Gift, U0>), key: U16, nonce: U0, tag: U16;
 

@@ -29,7 +29,7 @@ impl<V: Vector> Masks<V> {
     /// The next mask, for vectors of one lane.
     #[inline(always)]
     pub fn step(&mut self) -> V {
-        self.last = double(self.last).settle();
+        self.last = double(self.last).pin();
         V::splat(self.last)
     }
 

@@ -36,7 +36,7 @@ impl<V: Vector> Mix<V> {
     pub fn forward(&mut self, x: V) -> (V, V) {
         let before = self.w;
         if V::LANES == 1 {
-            self.w = (x ^ double(before)).settle();
+            self.w = (x ^ double(before)).pin();
         } else {
             let mut window = wide_order(x ^ double(x.slide_lanes(self.input, 1)));
             self.input = x;
@@ -45,8 +45,8 @@ impl<V: Vector> Mix<V> {
                 window = pairs ^ times_x_to(pairs.slide_lanes(self.pairs, 2), 2);
                 self.pairs = pairs;
             }
-            // Opaque, or the compiler may put the window's XORs on the serial chain.
-            self.w = window.opaque() ^ times_x_to(before, V::LANES);
+            // Hidden, or the compiler may put the window's XORs on the serial chain.
+            self.w = window.hide() ^ times_x_to(before, V::LANES);
         }
         (wide_order(self.w ^ self.w.slide_lanes(before, 1)), self.w)
     }
@@ -65,7 +65,7 @@ impl<V: Vector> Mix<V> {
             self.pairs = pairs;
         }
         let before = self.w;
-        self.w = if V::LANES == 1 { (window ^ before).settle() } else { window ^ before };
+        self.w = if V::LANES == 1 { (window ^ before).pin() } else { window ^ before };
         (self.w ^ double(if V::LANES == 1 { before } else { self.w ^ y }), self.w)
     }
 

@@ -118,7 +118,7 @@ impl<A: Aes, L: Layer<A::Many>> Run for Transform<'_, A, L> {
         let mut blocks: [Blocks<A>; N] = array!(n => io.load(n));
         if L::ENCRYPTING {
             each!(n in N => self.checksum = self.checksum ^ blocks[n]);
-            self.checksum = self.checksum.settle();
+            self.checksum = self.checksum.pin();
         }
         blocks = self.layer.apply(array!(n => blocks[n] ^ masks[n]));
 
@@ -147,22 +147,22 @@ impl<A: Aes, L: Layer<A::Many>> Transform<'_, A, L> {
         let mut blocks: [Blocks<A>; N] = array!(n => io.load(n));
         each!(n in N => if n < count {
             if L::ENCRYPTING {
-                self.checksum = (self.checksum ^ blocks[n]).settle();
+                self.checksum = (self.checksum ^ blocks[n]).pin();
             }
-            blocks[n] = (blocks[n] ^ self.input_masks.step()).settle();
+            blocks[n] = (blocks[n] ^ self.input_masks.step()).pin();
         });
         blocks = self.layer.apply(blocks);
-        each!(n in N => blocks[n] = blocks[n].settle());
+        each!(n in N => blocks[n] = blocks[n].pin());
         each!(n in N => if n < count {
             let (block, w) = if L::ENCRYPTING { self.mix.forward(blocks[n]) } else { self.mix.backward(blocks[n]) };
-            (blocks[n], self.w) = (block.settle(), w.lane(0));
+            (blocks[n], self.w) = (block.pin(), w.lane(0));
         });
         blocks = self.layer.apply(blocks);
-        each!(n in N => blocks[n] = blocks[n].settle());
+        each!(n in N => blocks[n] = blocks[n].pin());
         each!(n in N => if n < count {
-            blocks[n] = (blocks[n] ^ self.output_masks.step()).settle();
+            blocks[n] = (blocks[n] ^ self.output_masks.step()).pin();
             if !L::ENCRYPTING {
-                self.checksum = (self.checksum ^ blocks[n]).settle();
+                self.checksum = (self.checksum ^ blocks[n]).pin();
             }
         });
         each!(n in N => io.store(n, blocks[n]));

@@ -1,7 +1,7 @@
 //! Powering-up: multiplication by x in GF(2^b).
 
 use super::{Mask, read_words, reduction, xor_words_into};
-use crate::secret::Secret;
+use crate::internal::secret::Secret;
 use aead::array::Array;
 use aead::consts::{U8, U16, U32, U64, U128};
 

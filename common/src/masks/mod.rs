@@ -47,7 +47,7 @@ pub use lfsr::{
 };
 pub use tower::{Tower128w8, Tower128w16, Tower128w32};
 
-use crate::simd::Word;
+use crate::internal::simd::Word;
 use aead::array::{Array, ArraySize};
 
 /// A position in a sequence of secret masks.
@@ -86,5 +86,5 @@ fn xor_words_into<W: Word>(words: &[W], bytes: &mut [u8]) {
 #[inline(always)]
 fn reduction<W: Word>(word: W, tail: W) -> W {
     // Unhidden, the optimiser sees a choice of two values, and may branch on it.
-    W::zeroed().sub(word.shr(W::BITS - 1)).opaque() & tail
+    W::zeroed().sub(word.shr(W::BITS - 1)).hide() & tail
 }

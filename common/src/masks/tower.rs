@@ -1,8 +1,8 @@
 //! Word-based powering-up, after Chakraborty and Sarkar.
 
 use super::{Mask, read_words, reduction, xor_words_into};
-use crate::secret::Secret;
-use crate::simd::Word;
+use crate::internal::secret::Secret;
+use crate::internal::simd::Word;
 use aead::{array::Array, consts::U16};
 
 /// Multiplies by z modulo z^N + z^`tap` + z + a, where a doubles a word modulo `rho`.

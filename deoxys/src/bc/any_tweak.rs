@@ -33,7 +33,7 @@ fn round<R: Rounds>(
     (state, tweak): (R::State, R::State),
     r: usize,
 ) -> (R::State, R::State) {
-    let tweak = R::skew(tweak, r);
+    let tweak = R::shift_rows(R::roll_columns(tweak, 1, r + 3), 1);
     (R::round(state, R::unpack_key(key.key(r)) ^ tweak, r), tweak)
 }
 
@@ -46,11 +46,15 @@ pub fn decrypt<R: Rounds>(key: &Schedule, tweaks: R::Blocks, blocks: R::Blocks) 
             // h has order 8, so the last round's tweak is h^-2 or h^0 of the first's.
             let mut tweak = R::enter(tweaks, 16);
             if last == 14 {
-                tweak = R::unskew(R::unskew(tweak, 15), 14);
+                tweak = R::roll_columns(
+                    R::shift_rows(R::roll_columns(R::shift_rows(tweak, 3), 3, 15), 3),
+                    3,
+                    14,
+                );
             }
             let mut state = R::enter(blocks, last) ^ R::unpack_key(key.key(last)) ^ tweak;
             for round in (0..last).rev() {
-                tweak = R::unskew(tweak, round);
+                tweak = R::roll_columns(R::shift_rows(tweak, 3), 3, round);
                 state = R::inverse_last_round(
                     R::unmix(state, round + 1),
                     R::unpack_key(key.key(round)) ^ tweak,

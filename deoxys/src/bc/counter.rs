@@ -72,7 +72,7 @@ fn run_rounds<'a, R: Rounds, const N: usize, const FEWEST: usize>(
                     |state, key| round(state ^ key, Zero::zeroed()),
                 );
                 // Or the next rounds' subtweakeys are made early, and spilled.
-                each!(n in N => states[n] = R::enter(R::leave(states[n], 0).settle(), 0));
+                each!(n in N => states[n] = R::enter(R::leave(states[n], 0).pin(), 0));
             });
             done = FEWEST;
         }

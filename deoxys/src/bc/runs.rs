@@ -82,7 +82,7 @@ impl<V: Vector, const INVERSE: bool> Use<V> for Checksummed<'_, V, INVERSE> {
         let inputs: [V; N] = array!(n => io.load(n));
         if !INVERSE {
             each!(n in N => self.sum = self.sum ^ inputs[n]);
-            self.sum = self.sum.settle();
+            self.sum = self.sum.pin();
         }
         let outputs = cipher(inputs);
         each!(n in N => {

@@ -26,7 +26,7 @@ impl WindowKeys {
         key.unroll_rounds(
             #[inline(always)]
             |round| {
-                tweak = R::skew(tweak, 0);
+                tweak = R::shift_rows(R::roll_columns(tweak, 1, 0), 1);
                 let subtweakey = R::unpack_key(key.key(round)) ^ tweak;
                 let stored = if inverse { R::unmix(subtweakey, 0) } else { subtweakey };
                 self.0[round] = R::leave(stored, 0).to_block();

@@ -89,7 +89,7 @@ pub fn on_bytes<V: Vector>(cells: V, key: V) -> V {
     let (low, high) = middle.nibbles();
     // The last gate has an input in each nibble.
     (tables[2].lookup(low) ^ key)
-        .opaque()
+        .hide()
         .xor_and(tables[3].lookup(high), middle | V::splat_word(0xfe_u8))
 }
 

@@ -26,7 +26,7 @@ const MAX_LEN: u64 = 16 << 51;
 /// Multiplies by x, modulo x^64 + x^4 + x^3 + x + 1.
 #[inline(always)]
 fn double(mask: u64) -> u64 {
-    mask << 1 ^ (mask >> 63).wrapping_neg().opaque() & 0x1b
+    mask << 1 ^ (mask >> 63).wrapping_neg().hide() & 0x1b
 }
 
 /// Multiplies by x + 1, `times` times.

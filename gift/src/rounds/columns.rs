@@ -56,11 +56,11 @@ fn merge<S: Simd, G: Variant, V: Vector>(columns: [V; 4], key: V) -> V {
     let [a, b, c, d] =
         const { [G::FIXED, (G::FIXED + 1) % 4, (G::FIXED + 2) % 4, (G::FIXED + 3) % 4] };
     let bits = [V::splat_word(1_u8), V::splat_word(2_u8), V::splat_word(4_u8), V::splat_word(8_u8)];
-    let early = key.xor_and(columns[a], bits[a]).opaque().xor_and(columns[b], bits[b]).opaque();
+    let early = key.xor_and(columns[a], bits[a]).hide().xor_and(columns[b], bits[b]).hide();
     if const { S::TERNARY } {
         early.xor_and(bits[c].select(columns[c], columns[d]), bits[c] | bits[d])
     } else {
-        early ^ (columns[c] & bits[c] | columns[d] & bits[d]).opaque()
+        early ^ (columns[c] & bits[c] | columns[d] & bits[d]).hide()
     }
 }
 

@@ -51,10 +51,10 @@ impl<G: Variant, const ROW: usize, const SLICE: usize, const INVERSE: bool>
         };
         // Hidden, or the shifts would move ahead of the masks, where they are no longer free.
         let mask = u32::MAX / ((1 << size) - 1) * ((1 << by) - 1);
-        let wrapping = (slice & mask).opaque();
+        let wrapping = (slice & mask).hide();
         // On 32-bit ARM a second mask may cost a load, and elsewhere it shortens the chain.
-        let rest = if usize::BITS < 64 { slice ^ wrapping } else { (slice & !mask).opaque() };
-        (key ^ rest >> by).opaque() ^ wrapping << (size - by)
+        let rest = if usize::BITS < 64 { slice ^ wrapping } else { (slice & !mask).hide() };
+        (key ^ rest >> by).hide() ^ wrapping << (size - by)
     }
 
     /// Moves a slice that has a byte for each column, the even columns apart from the odd ones.

@@ -31,7 +31,7 @@ impl<T: Words<Word = u64>> Mix<T> for G {
                 a = a.add(b);
                 // Left in sight, the shuffle that rotates by 32 is done to both d and a instead.
                 let hide = line == 0 && T::COUNT > 1 && cfg!(target_arch = "x86_64");
-                d = if hide { (d ^ a).opaque() } else { d ^ a };
+                d = if hide { (d ^ a).hide() } else { d ^ a };
                 d = d.rotr(if line == 0 { 32 } else { 16 });
             }
             _ => {
@@ -110,7 +110,7 @@ impl<J: Job> Kernel for OnCpu<J> {
     fn run<S: Simd>(self) -> J::Output {
         if const { S::REGISTERS == 0 } {
             self.0.run::<(S, u64, Scalar<S>)>()
-        } else if const { S::Wide::LANES == 1 || S::GFNI } {
+        } else if const { S::Wide::LANES == 1 || S::SLOW_CHAINS } {
             // Rows lose to integers when they are split, or when each step takes two cycles (Zen 5).
             self.0.run::<(S, Packed<u64, S::Wide>, Scalar<S>)>()
         } else {

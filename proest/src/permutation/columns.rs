@@ -20,7 +20,7 @@ pub struct Columns<P, V>([V; 4], PhantomData<P>);
 /// fetches r ^ 1, and one more fetches the terms of the other two, already summed.
 #[inline(always)]
 fn mix_slices<V: Vector>(x: [V; 4], own: [V; 4]) -> [V; 4] {
-    let near: [V; 4] = array!(c => x[c].shuffle_u32([1, 0, 3, 2]).opaque());
+    let near: [V; 4] = array!(c => x[c].shuffle_u32([1, 0, 3, 2]).hide());
     let far = [
         near[0].xor3(x[2], near[2]) ^ near[3],
         near[0].xor3(x[3], near[3]),

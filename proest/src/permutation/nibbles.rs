@@ -24,7 +24,7 @@ fn table<V: Vector>(images: [u16; 4]) -> V {
     let bit = |column: usize, i: usize| (images[column] >> i & 1) as u8;
     let entries = array!(i => bit(0, i) | bit(1, i) << 1 | bit(2, i) << 2 | bit(3, i) << 3);
     // Hidden, or it is read again in every round.
-    V::splat_block(&entries).opaque()
+    V::splat_block(&entries).hide()
 }
 
 /// MixSlices of `x`, plus `own ^ x`.
@@ -36,7 +36,7 @@ fn mix_slices<V: Vector>(x: [V; 4], own: [V; 4]) -> [V; 4] {
     let (times_9, times_4) = (table::<V>([a ^ d, a, b, c]), table::<V>([c, d, a ^ b, b ^ c]));
     let by_9 = [times_9.lookup(x[1] ^ x[3]), times_9.lookup(x[0] ^ x[2])];
     let by_4 = [times_4.lookup(x[2] ^ x[3]), times_4.lookup(x[0] ^ x[1])];
-    array!(row => own[row].opaque().xor3(by_9[row % 2], by_4[row / 2]))
+    array!(row => own[row].hide().xor3(by_9[row % 2], by_4[row / 2]))
 }
 
 /// The position in a lane that byte `at` of a row stands for.
@@ -89,7 +89,7 @@ impl<P: Size, V: Vector, const N: usize> Nibbles<P, V, N> {
             };
             let order = V::load(&Self::ROTATIONS[by][n * V::BYTES..]);
             // Given the order of a short row, LLVM may make two shuffles of it.
-            source.shuffle_bytes(if Self::BITS == 16 && by != 0 { order.opaque() } else { order })
+            source.shuffle_bytes(if Self::BITS == 16 && by != 0 { order.hide() } else { order })
         })
     }
 

@@ -51,8 +51,8 @@ fn mix_slices(x: [TwoRows; 2]) -> [TwoRows; 2] {
 fn rotate_halves(word: u32, [low_by, high_by]: [u32; 2]) -> u32 {
     const LOW: u32 = 0xffff;
     // Hidden, so that each line stays one PKHBT or PKHTB on ARM.
-    let low = if low_by == 0 { word } else { (word & LOW | word << 16).opaque() >> low_by };
-    let high = (word & !LOW | word >> 16).opaque() << (16 - high_by);
+    let low = if low_by == 0 { word } else { (word & LOW | word << 16).hide() >> low_by };
+    let high = (word & !LOW | word >> 16).hide() << (16 - high_by);
     low & LOW | high & !LOW
 }
 

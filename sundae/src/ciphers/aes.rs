@@ -109,7 +109,7 @@ impl<R: Rounds<Blocks: Vector<Lane = R::Blocks>>> Chain for Instructions<R> {
     #[inline(always)]
     fn step(&self, (state, pending): Self::State, next: R::Blocks) -> Self::State {
         // Hidden, it stays in its register, and no copy lengthens the chain.
-        let state = if R::KEY_FIRST { R::enter(R::leave(state, 0).opaque(), 0) } else { state };
+        let state = if R::KEY_FIRST { R::enter(R::leave(state, 0).hide(), 0) } else { state };
         let (keys, mut state) = (&self.0, state ^ pending);
         each!(r in 9 => state = R::round(state, keys[r + 1], r + 1));
         let between_calls = keys[10] ^ keys[0] ^ R::enter(next, 0);

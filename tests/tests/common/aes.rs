@@ -54,10 +54,14 @@ fn check_rounds<R: Rounds>(stream: &mut Stream) {
             hazmat::equiv_inv_cipher_round(block, &key.into())
         });
         check(R::unmix(R::enter(input, phase), phase), &hazmat::inv_mix_columns);
-        check(R::skew(before, phase), &|block| {
-            block.0 = std::array::from_fn(|i| block[(i / 4 + i % 4) % 4 * 4 + (i + 1) % 4]);
-        });
-        check(R::unskew(R::skew(R::enter(input, phase), phase + 1), phase), &|_| ());
+        for by in 1..4 {
+            check(R::shift_rows(R::enter(input, phase + 4 - by), by), &|block| {
+                block.0 = std::array::from_fn(|i| block[(i / 4 + by * (i % 4)) % 4 * 4 + i % 4]);
+            });
+            check(R::roll_columns(R::enter(input, phase), by, phase), &|block| {
+                block.0 = std::array::from_fn(|i| block[i / 4 * 4 + (i + by) % 4]);
+            });
+        }
     }
 }
 

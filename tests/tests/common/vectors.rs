@@ -38,7 +38,7 @@ fn check_words<V: Vector, W: Word>(a: &[u8], b: &[u8]) {
 
 fn check_logic<V: Vector>(a: &[u8], b: &[u8], c: &[u8]) {
     let (x, y, z) = (V::load(a), V::load(b), V::load(c));
-    check((x ^ !y) | (y & z.opaque()), |i| (a[i] ^ !b[i]) | (b[i] & c[i]));
+    check((x ^ !y) | (y & z.hide()), |i| (a[i] ^ !b[i]) | (b[i] & c[i]));
     check(x.and_not(y), |i| a[i] & !b[i]);
     check(x.xor3(y, z), |i| a[i] ^ b[i] ^ c[i]);
     check(x.xor_and(y, z), |i| a[i] ^ (b[i] & c[i]));

@@ -32,7 +32,7 @@ fn rounds<R: Rounds>() -> usize {
     for _ in 0..STEPS {
         each!(_ in ROUNDS_A_STEP => each!(i in STATES => {
             let state = if R::KEY_FIRST { R::round(states[i] ^ key, zero, 0) } else { R::round(states[i], key, 0) };
-            states[i] = R::enter(R::leave(state, 0).settle(), 0);
+            states[i] = R::enter(R::leave(state, 0).pin(), 0);
         }));
     }
     each!(i in STATES => _ = black_box(states[i]));

@@ -1,5 +1,0 @@
-//! Assembly for 32-bit ARM.
-#![allow(unsafe_code)]
-
-pub mod neon;
-pub mod scalar;

@@ -1,0 +1,20 @@
+//! What the cipher crates need. No part of it is stable: they pin this crate's exact version.
+
+pub mod aes;
+pub mod batch;
+pub mod bits;
+pub mod gf128;
+mod legacy;
+pub mod mode;
+pub mod secret;
+pub mod simd;
+pub mod square;
+pub mod target;
+
+pub use legacy::*;
+
+/// The 16 bytes that fill one vector lane.
+pub type Block = [u8; 16];
+
+/// Keeps a public trait to our own types, so that it can gain methods.
+pub trait Sealed {}

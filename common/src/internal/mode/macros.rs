@@ -1,0 +1,191 @@
+//! The trait impls that every public type repeats.
+//!
+//! A blanket impl would do without macros, but the orphan rule forbids one for foreign traits.
+//! Impls on a named type also compile its kernels in our crate and not in the user's.
+
+/// `Debug`, `AlgorithmName` and, under the calling crate's `zeroize` feature, `ZeroizeOnDrop`.
+///
+/// The type must keep all that is secret in `Secret` fields. The name is a format string.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! impl_named {
+    ([$($generics:tt)*] $type:ty, $($name:tt)+) => {
+        impl<$($generics)*> $crate::aead::common::AlgorithmName for $type {
+            fn write_alg_name(f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+                write!(f, $($name)+)
+            }
+        }
+
+        impl<$($generics)*> ::core::fmt::Debug for $type {
+            fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+                <Self as $crate::aead::common::AlgorithmName>::write_alg_name(f)?;
+                f.write_str(" { .. }")
+            }
+        }
+
+        #[cfg(feature = "zeroize")]
+        impl<$($generics)*> $crate::internal::secret::ZeroizeOnDrop for $type {}
+    };
+}
+
+/// `KeySizeUser`, `KeyInit`, `WithBackend` and the seal, for a type whose first field is its key.
+/// `new` makes the type from a key's bytes and a back end.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! impl_keyed {
+    ([$($generics:tt)*] $type:ty, key: $key_size:ty, new: $new:expr) => {
+        const _: () = {
+            use $crate::aead::{self, KeyInit, KeySizeUser};
+            use $crate::{Backend, WithBackend, internal};
+
+            impl<$($generics)*> internal::Sealed for $type {}
+
+            impl<$($generics)*> KeySizeUser for $type {
+                type KeySize = $key_size;
+            }
+
+            impl<$($generics)*> KeyInit for $type {
+                #[inline]
+                fn new(key: &aead::Key<Self>) -> Self {
+                    Self::with_backend(key, Backend::best())
+                }
+            }
+
+            impl<$($generics)*> WithBackend for $type {
+                #[inline]
+                fn with_backend(key: &aead::Key<Self>, backend: Backend) -> Self {
+                    let new: fn(&aead::Key<Self>, Backend) -> Self = $new;
+                    new(key, backend)
+                }
+
+                fn backend(&self) -> Backend {
+                    internal::mode::HasBackend::backend(&self.0)
+                }
+            }
+        };
+    };
+}
+
+/// `AeadCore`, `AeadInOut` and `AeadBatch`, for a type whose first field is the key of a `Mode`.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! impl_aead {
+    ([$($generics:tt)*] $type:ty, $mode:ty, nonce: $nonce_size:ty, tag: $tag_size:ty) => {
+        const _: () = {
+            use $crate::aead::{AeadCore, AeadInOut, Buffer, Nonce, Result, Tag, TagPosition};
+            use $crate::aead::inout::InOutBuf;
+            use $crate::internal::{batch as driver, mode as core_mode};
+            use $crate::{AeadBatch, Message};
+            use core_mode::Direction::{Decrypt, Encrypt};
+
+            impl<$($generics)*> AeadCore for $type {
+                type NonceSize = $nonce_size;
+                type TagSize = $tag_size;
+                const TAG_POSITION: TagPosition = <$mode as core_mode::Mode>::TAG_POSITION;
+            }
+
+            impl<$($generics)*> AeadInOut for $type {
+                fn encrypt_inout_detached(
+                    &self,
+                    nonce: &Nonce<Self>,
+                    associated_data: &[u8],
+                    buffer: InOutBuf<'_, '_, u8>,
+                ) -> Result<Tag<Self>> {
+                    core_mode::seal_detached::<$mode, _>(&self.0, nonce, associated_data, buffer.into())
+                }
+
+                fn decrypt_inout_detached(
+                    &self,
+                    nonce: &Nonce<Self>,
+                    associated_data: &[u8],
+                    buffer: InOutBuf<'_, '_, u8>,
+                    tag: &Tag<Self>,
+                ) -> Result<()> {
+                    core_mode::open_detached::<$mode>(&self.0, nonce, associated_data, buffer.into(), tag)
+                }
+
+                fn encrypt_in_place(
+                    &self,
+                    nonce: &Nonce<Self>,
+                    associated_data: &[u8],
+                    buffer: &mut dyn Buffer,
+                ) -> Result<()> {
+                    core_mode::seal_in_place::<$mode, $tag_size>(&self.0, nonce, associated_data, buffer)
+                }
+
+                fn decrypt_in_place(
+                    &self,
+                    nonce: &Nonce<Self>,
+                    associated_data: &[u8],
+                    buffer: &mut dyn Buffer,
+                ) -> Result<()> {
+                    core_mode::open_in_place::<$mode, $tag_size>(&self.0, nonce, associated_data, buffer)
+                }
+            }
+
+            // The driver is small and calls no intrinsic, so it is compiled only where it is used.
+            impl<$($generics)*> AeadBatch for $type {
+                #[cfg_attr(not(debug_assertions), inline)]
+                fn encrypt_batch(&self, messages: &mut [Message<'_, Self>]) -> Result<()> {
+                    driver::under_one_key::<$mode, _, _>(&self.0, messages, Encrypt)
+                }
+
+                #[cfg_attr(not(debug_assertions), inline)]
+                fn decrypt_batch(&self, messages: &mut [Message<'_, Self>]) -> Result<()> {
+                    driver::under_one_key::<$mode, _, _>(&self.0, messages, Decrypt)
+                }
+
+                #[cfg_attr(not(debug_assertions), inline)]
+                fn encrypt_batch_with_keys(batch: &mut [(&Self, Message<'_, Self>)]) -> Result<()> {
+                    driver::under_own_keys::<$mode, _, _, _>(batch, |cipher| &cipher.0, Encrypt)
+                }
+
+                #[cfg_attr(not(debug_assertions), inline)]
+                fn decrypt_batch_with_keys(batch: &mut [(&Self, Message<'_, Self>)]) -> Result<()> {
+                    driver::under_own_keys::<$mode, _, _, _>(batch, |cipher| &cipher.0, Decrypt)
+                }
+            }
+        };
+    };
+}
+
+/// `Piecewise`, for a type whose first field is the key of a `OnePass` mode.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! impl_piecewise {
+    ([$($generics:tt)*] $type:ty, $mode:ty) => {
+        const _: () = {
+            use $crate::aead::{AeadCore, Nonce, Result, array::typenum::Unsigned};
+            use $crate::internal::mode::{Buffered, Mode, OnePass};
+
+            impl<$($generics)*> $crate::Piecewise for $type {
+                type Encryptor<'key> = Buffered<&'key <$mode as Mode>::Key, <$mode as OnePass>::Progress>;
+
+                fn encryptor(&self, nonce: &Nonce<Self>, associated_data: &[u8]) -> Result<Self::Encryptor<'_>> {
+                    Buffered::start::<$mode>(&self.0, nonce, associated_data, <Self as AeadCore>::TagSize::USIZE)
+                }
+            }
+        };
+    };
+}
+
+/// Defines a named AEAD from its `Mode`, its sizes, and the function that sets up its key.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! named_aead {
+    ($(
+        $(#[$attribute:meta])*
+        $name:ident($mode:ty), key: $key_size:ty, nonce: $nonce_size:ty, tag: $tag_size:ty, new: $new:expr;
+    )*) => {$(
+        $(#[$attribute])*
+        #[derive(Clone)]
+        pub struct $name(<$mode as $crate::internal::mode::Mode>::Key);
+
+        #[allow(deprecated)]
+        const _: () = {
+            $crate::impl_named!([] $name, stringify!($name));
+            $crate::impl_keyed!([] $name, key: $key_size, new: |key, backend| Self($new(key, backend)));
+            $crate::impl_aead!([] $name, $mode, nonce: $nonce_size, tag: $tag_size);
+        };
+    )*};
+}

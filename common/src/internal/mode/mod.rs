@@ -1,0 +1,92 @@
+//! What a mode is given, what it must supply, and the checks between it and the public traits.
+
+mod data;
+mod io;
+mod macros;
+mod pieces;
+mod whole;
+
+pub use data::Data;
+pub use io::{Io, pad, tail};
+pub use pieces::{Buffered, Next, OnePass, Progress};
+pub use whole::{check_lengths, grow, open_detached, open_in_place, seal_detached, seal_in_place};
+
+use super::batch::Lanes;
+use crate::Backend;
+use aead::TagPosition;
+
+/// Which way a message goes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Direction {
+    /// From plaintext to ciphertext.
+    Encrypt,
+    /// From ciphertext to plaintext.
+    Decrypt,
+}
+
+impl Direction {
+    /// Which of a step's input and output is the plaintext.
+    #[inline(always)]
+    pub fn plaintext<T>(self, input: T, output: T) -> T {
+        if self == Self::Encrypt { input } else { output }
+    }
+
+    /// Which of a step's input and output is the ciphertext.
+    #[inline(always)]
+    pub fn ciphertext<T>(self, input: T, output: T) -> T {
+        self.plaintext(output, input)
+    }
+}
+
+/// Room for the longest tag. A shorter one is its first bytes.
+pub type Tag = [u8; 32];
+
+/// One message, as a mode sees it. The lengths are within the mode's limits.
+pub struct Job<'a, K> {
+    /// This message's own key.
+    pub key: &'a K,
+    /// The nonce, of the size that the public type has.
+    pub nonce: &'a [u8],
+    /// The associated data.
+    pub ad: &'a [u8],
+    /// The text to encrypt or decrypt, and the place for the result.
+    pub io: Io<'a>,
+    /// A decryption starts with the received tag here. Either direction ends with the right one.
+    pub tag: &'a mut Tag,
+}
+
+impl<K> Job<'_, K> {
+    /// The same message. What the copy takes from its strings stays in the original's.
+    #[inline(always)]
+    pub fn reborrow(&mut self) -> Job<'_, K> {
+        Job { key: self.key, nonce: self.nonce, ad: self.ad, io: self.io.reborrow(), tag: self.tag }
+    }
+}
+
+/// A key, which knows the back end that it was set up for.
+pub trait HasBackend {
+    /// That back end.
+    fn backend(&self) -> Backend;
+}
+
+/// An AEAD whose ciphertext is as long as its message. `impl_aead!` gives it the public traits.
+pub trait Mode {
+    /// The key, as it is stored.
+    type Key: HasBackend + 'static;
+
+    /// Where the tag goes on the wire.
+    const TAG_POSITION: TagPosition = TagPosition::Postfix;
+    /// The longest message, in bytes.
+    const MAX_MESSAGE: u64 = u64::MAX;
+    /// The longest associated data, in bytes.
+    const MAX_ASSOCIATED_DATA: u64 = u64::MAX;
+
+    /// Encrypts or decrypts, and sets the tag. The caller compares it, and releases the output.
+    fn crypt(job: &mut Job<'_, Self::Key>, direction: Direction);
+
+    /// How `backend` takes several messages side by side, if that can be faster.
+    #[inline]
+    fn lanes(_backend: Backend) -> Option<&'static Lanes<Self::Key>> {
+        None
+    }
+}

@@ -1,0 +1,43 @@
+//! Assembly that does nothing, which hides an integer from the optimiser.
+//!
+//! Each function takes an integer of an exact size, so none can lose bits where `usize` is short.
+//! On a CPU that is not listed here they are plain identities.
+#![allow(unsafe_code, unused_mut)]
+
+/// Passes a variable that fits a general register through one, on the given architectures.
+macro_rules! through_register {
+    ($value:ident, $template:literal, $($arch:literal)|*) => {
+        #[cfg(all(not(any(miri, aeadkit_msan)), any($(target_arch = $arch),*)))]
+        // SAFETY: the template is a comment.
+        unsafe {
+            core::arch::asm!($template, inout(reg) $value, options(pure, nomem, nostack, preserves_flags));
+        }
+    };
+}
+
+#[inline(always)]
+pub fn hide_u32(mut value: u32) -> u32 {
+    through_register!(value, "/* {0:e} */", "x86" | "x86_64");
+    through_register!(value, "/* {0:w} */", "aarch64");
+    through_register!(value, "/* {0} */", "arm" | "riscv32" | "riscv64");
+    value
+}
+
+#[inline(always)]
+pub fn hide_u64(mut value: u64) -> u64 {
+    if cfg!(any(target_arch = "x86", target_arch = "arm", target_arch = "riscv32")) {
+        return u64::from(hide_u32(value as u32)) | u64::from(hide_u32((value >> 32) as u32)) << 32;
+    }
+    through_register!(value, "/* {0} */", "x86_64" | "aarch64" | "riscv64");
+    value
+}
+
+/// The same for a length, a counter or an address.
+#[inline(always)]
+pub fn hide(value: usize) -> usize {
+    if usize::BITS <= 32 {
+        hide_u32(value as u32) as usize
+    } else {
+        hide_u64(value as u64) as usize
+    }
+}

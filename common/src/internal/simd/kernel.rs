@@ -1,0 +1,150 @@
+//! From a key's back end to code that was compiled for it.
+
+use super::Level;
+use crate::Backend;
+use crate::internal::aes::Aes;
+
+/// A closure that is generic over the CPU level. `kernel!` writes one.
+pub trait Kernel {
+    /// What the work returns.
+    type Output;
+    /// Otherwise levels that differ only in their AES instructions share one copy.
+    const USES_AES: bool;
+
+    /// Does the work, inside `Simd::call`.
+    fn enter<S: Aes>(self) -> Self::Output;
+}
+
+/// Runs `kernel` at the level of `backend`.
+#[inline(always)]
+pub fn run<K: Kernel>(backend: Backend, kernel: K) -> K::Output {
+    backend.0.run(kernel)
+}
+
+/// The names of the back ends that were compiled in but that this CPU cannot run.
+pub fn undetected_backends() -> impl Iterator<Item = &'static str> {
+    Level::undetected()
+}
+
+/// Defines a function that is compiled for each CPU level, and takes a `Backend` before its own
+/// arguments. The level is the first generic parameter, with the bound `Simd` or `Aes`.
+///
+/// A condition after `where` names the levels that the body gains from. The others share the copy
+/// of a level below them. For `Simd` the default is those that have vectors.
+///
+/// All that the body calls must be `#[inline(always)]`. Pass large arguments by reference: the
+/// CPU stalls if it copies fresh narrow stores with wide loads.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! kernel {
+    ($(
+        $(#[$attribute:meta])*
+        $visibility:vis fn $name:ident<$level:ident: $kind:ident $(, $type:ident: $bound:path)*>
+        ($($argument:ident: $argument_type:ty),* $(,)?) $(-> $output:ty)?
+        $(where ($gains:expr))? $body:block
+    )*) => {$(
+        $(#[$attribute])*
+        $visibility fn $name<$($type: $bound),*>(
+            backend: $crate::Backend,
+            $($argument: $argument_type),*
+        ) $(-> $output)? {
+            struct Call<Arguments $(, $type)*>(Arguments, ::core::marker::PhantomData<($($type,)*)>);
+
+            impl<$($type: $bound),*> $crate::internal::simd::Kernel for Call<($($argument_type,)*) $(, $type)*> {
+                #[allow(unused_parens)]
+                type Output = ($($output)?);
+                const USES_AES: bool = $crate::kernel!(@uses_aes $kind);
+
+                #[inline(always)]
+                fn enter<$level: $crate::internal::aes::Aes>(self) -> Self::Output {
+                    if const { $level::IS_PORTABLE || [$($gains,)? Self::USES_AES || $level::HAS_VECTORS][0] } {
+                        let ($($argument,)*) = self.0;
+                        $level::call($crate::inlined!(move || $body))
+                    } else {
+                        self.enter::<$level::Below>()
+                    }
+                }
+            }
+            let call = Call::<_ $(, $type)*>(($($argument,)*), ::core::marker::PhantomData);
+            $crate::internal::simd::run(backend, call)
+        }
+    )*};
+    (@uses_aes Simd) => { false };
+    (@uses_aes Aes) => { true };
+}
+
+/// Marks a closure `#[inline(always)]`. One that is left out of line loses the caller's target
+/// features, and each intrinsic in it becomes a call.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! inlined {
+    ($closure:expr) => {
+        #[inline(always)]
+        $closure
+    };
+}
+
+/// Defines `Level` from the back ends of one architecture, best first. Each row has the test that
+/// detects it, and its tokens for kernels without and with AES.
+macro_rules! levels {
+    ($($level:ident $name:literal if $detected:expr => $vectors:ty, $aes:ty;)*) => {
+        /// A level that this CPU can run.
+        #[derive(Clone, Copy, PartialEq, Eq)]
+        pub(crate) struct Level(Choice);
+
+        #[derive(Clone, Copy, PartialEq, Eq)]
+        enum Choice {
+            $($level,)*
+            Portable,
+        }
+
+        impl Choice {
+            const ALL: &[Self] = &[$(Self::$level,)* Self::Portable];
+
+            fn name(self) -> &'static str {
+                match self {
+                    $(Self::$level => $name,)*
+                    Self::Portable => "portable",
+                }
+            }
+
+            #[inline]
+            fn is_detected(self) -> bool {
+                match self {
+                    $(Self::$level => $detected,)*
+                    Self::Portable => true,
+                }
+            }
+        }
+
+        impl Level {
+            pub(crate) const PORTABLE: Self = Self(Choice::Portable);
+
+            #[inline]
+            pub(crate) fn detected() -> impl Iterator<Item = Self> {
+                Choice::ALL.iter().copied().filter(|choice| choice.is_detected()).map(Self)
+            }
+
+            pub(crate) fn undetected() -> impl Iterator<Item = &'static str> {
+                Choice::ALL.iter().filter(|choice| !choice.is_detected()).map(|choice| choice.name())
+            }
+
+            pub(crate) fn name(self) -> &'static str {
+                self.0.name()
+            }
+
+            #[inline(always)]
+            pub(crate) fn run<K: super::Kernel>(self, kernel: K) -> K::Output {
+                match self.0 {
+                    $(Choice::$level => if const { K::USES_AES } {
+                        kernel.enter::<$aes>()
+                    } else {
+                        kernel.enter::<$vectors>()
+                    },)*
+                    Choice::Portable => kernel.enter::<Portable>(),
+                }
+            }
+        }
+    };
+}
+pub(super) use levels;

@@ -1,0 +1,29 @@
+//! Facts about the target that hold at every CPU level. Those that vary are on `Simd`.
+//!
+//! A cipher asks for these and never for an architecture, so each tuning choice states its reason.
+
+/// Whether the user has asked for small code in place of fast code.
+pub const COMPACT: bool = cfg!(aeadkit_compact);
+
+/// Whether a general register holds 64 bits. CPUs without them often have little RAM, too.
+pub const WIDE_WORDS: bool = usize::BITS >= 64;
+
+/// Whether words are so narrow, or flash so dear, that a step on a block is worth a subroutine.
+pub const PREFERS_CALLS: bool = !WIDE_WORDS || COMPACT;
+
+/// Whether there are general registers for a state of 16 words and its temporaries.
+pub const MANY_REGISTERS: bool = cfg!(target_arch = "aarch64");
+
+/// Whether a logical instruction can rotate or shift one of its operands.
+pub const FREE_ROTATE: bool = cfg!(any(target_arch = "arm", target_arch = "aarch64"));
+
+/// Whether one instruction rotates 32 bits, but none rotates 64.
+pub const SHORT_ROTATE: bool =
+    cfg!(any(target_arch = "arm", target_arch = "x86", target_arch = "powerpc"));
+
+/// The bytes in the widest vector of any level.
+pub const WIDEST_VECTOR: usize = if cfg!(target_arch = "x86_64") { 64 } else { 16 };
+
+/// Whether assembly may use the instructions that 32-bit ARM and Thumb-2 share.
+pub const ARM_ASSEMBLY: bool =
+    cfg!(all(arm_or_thumb2, not(any(miri, aeadkit_backend = "portable"))));

@@ -1,0 +1,52 @@
+//! Encryption of a message that arrives in pieces.
+
+use crate::internal::Sealed;
+use aead::{AeadCore, Nonce, Result};
+use core::fmt;
+
+/// A one-pass AEAD, which can encrypt a message in pieces and in constant memory.
+///
+/// There is no such decryption, since it would hand out plaintext before the tag is checked.
+///
+/// Only the aeadkit ciphers can implement it.
+pub trait Piecewise: AeadCore + Sealed {
+    /// The state of one message. It is not `Clone`: a copy would reuse the nonce.
+    ///
+    /// Name it as `<A as Piecewise>::Encryptor<'_>`. The type behind that may change.
+    type Encryptor<'key>: Encryptor
+    where
+        Self: 'key;
+
+    /// Starts a message.
+    ///
+    /// # Errors
+    /// If the associated data is too long for the cipher.
+    fn encryptor(&self, nonce: &Nonce<Self>, associated_data: &[u8])
+    -> Result<Self::Encryptor<'_>>;
+}
+
+/// One message being encrypted.
+///
+/// However the message is split, the outputs of [`update`](Self::update) and then
+/// [`finish`](Self::finish), joined, are what `Aead::encrypt` returns. Up to a block of input is
+/// held back between calls, so an output may be shorter or longer than its piece.
+pub trait Encryptor: fmt::Debug + Sealed {
+    /// How many bytes `update` would now write for a piece of `piece_len` bytes.
+    fn update_len(&self, piece_len: usize) -> usize;
+
+    /// How many bytes `finish` would now write.
+    fn finish_len(&self) -> usize;
+
+    /// Encrypts the next piece into the start of `output`, and returns the length written.
+    ///
+    /// # Errors
+    /// If `output` is shorter than [`update_len`](Self::update_len), or the message would outgrow
+    /// the cipher's limit. Nothing has changed then.
+    fn update(&mut self, piece: &[u8], output: &mut [u8]) -> Result<usize>;
+
+    /// Writes the rest of the ciphertext and the tag, and returns their length.
+    ///
+    /// # Errors
+    /// If `output` is shorter than [`finish_len`](Self::finish_len).
+    fn finish(self, output: &mut [u8]) -> Result<usize>;
+}
