@@ -3,7 +3,7 @@
 use crate::format::Format;
 use crate::key::Key;
 use crate::mode::{self, Sponges};
-use crate::permutation::{State, permute};
+use crate::permutation::{State, permute_together};
 use crate::sponge::{Sponge, exchange};
 use aeadkit_common::internal::batch::{Cost, Lanes, Streams};
 use aeadkit_common::internal::mode::{Data, Direction, Job};
@@ -15,7 +15,7 @@ use core::marker::PhantomData;
 
 type Wide<S> = Packed<u64, <S as Simd>::Wide>;
 
-/// As many states as the widest vector of any level has words.
+/// The most states in a group, on any level.
 const MOST: usize = 8;
 
 /// Two lanes lose to general registers that rotate for free. So do two with XAR, EOR3 and BCAX,
@@ -37,11 +37,16 @@ struct SideBySide<'a, 'j, S, F> {
 }
 
 impl<S: Simd, F: Format> SideBySide<'_, '_, S, F> {
-    const WIDTH: usize = Wide::<S>::COUNT;
+    /// Before AVX-512, one set of registers leaves x86's vector units idle a third of the time.
+    const TWO_SETS: bool = !S::TERNARY && !FREE_ROTATE;
     const LANES: Lanes<Key> = Lanes {
-        width: Self::WIDTH,
-        alone: Cost::new(400.0, 5.6),
-        together: if S::TERNARY { Cost::new(900.0, 7.0) } else { Cost::new(1000.0, 11.0) },
+        alone: Cost::new(340.0, 5.1),
+        groups: match S::Wide::LANES {
+            1 if !Self::TWO_SETS => &[(2, Cost::new(600.0, 7.5))],
+            1 => &[(4, Cost::new(1350.0, 19.0))],
+            2 => &[(4, Cost::new(950.0, 11.0)), (8, Cost::new(1500.0, 17.0))],
+            _ => &[(8, Cost::new(1100.0, 7.0))],
+        },
         crypt: |jobs, direction| {
             S::call(inlined!(move || {
                 let states = &mut Secret::default();
@@ -56,12 +61,24 @@ impl<S: Simd, F: Format> SideBySide<'_, '_, S, F> {
     /// Runs the last `rounds` rounds on each state whose bit is set in `chosen`.
     #[inline(always)]
     fn permute_chosen(&mut self, rounds: usize, chosen: u32) {
-        let states = &mut *self.states;
-        S::call(inlined!(move || {
-            let mut x = load::<S>(states);
-            permute(&mut x, rounds);
-            store::<S>(x, states, |lane| chosen >> lane & 1 == 1);
-        }));
+        if const { Self::TWO_SETS } && self.jobs.len() > Wide::<S>::COUNT {
+            permute_sets::<S, 2>(self.states, rounds, chosen);
+        } else {
+            permute_sets::<S, 1>(self.states, rounds, chosen);
+        }
+    }
+
+    #[inline(always)]
+    fn blocks<D: Data>(
+        states: &mut [State<u64>; MOST],
+        strings: impl ExactSizeIterator<Item = D>,
+        direction: Direction,
+    ) {
+        if const { Self::TWO_SETS } && strings.len() > Wide::<S>::COUNT {
+            blocks::<S, F, D, 2>(states, strings, direction);
+        } else {
+            blocks::<S, F, D, 1>(states, strings, direction);
+        }
     }
 }
 
@@ -89,17 +106,13 @@ impl<S: Simd, F: Format> Sponges<F> for SideBySide<'_, '_, S, F> {
     #[inline(always)]
     fn absorb_blocks(&mut self) {
         if self.jobs.iter().any(|job| job.ad.len() >= F::RATE) {
-            blocks::<S, F, _>(self.states, self.jobs.iter().map(|job| job.ad), Direction::Encrypt);
+            Self::blocks(self.states, self.jobs.iter().map(|job| job.ad), Direction::Encrypt);
         }
     }
 
     #[inline(always)]
     fn crypt_blocks(&mut self, direction: Direction) {
-        blocks::<S, F, _>(
-            self.states,
-            self.jobs.iter_mut().map(|job| job.io.reborrow()),
-            direction,
-        );
+        Self::blocks(self.states, self.jobs.iter_mut().map(|job| job.io.reborrow()), direction);
     }
 
     #[inline(always)]
@@ -108,27 +121,43 @@ impl<S: Simd, F: Format> Sponges<F> for SideBySide<'_, '_, S, F> {
     }
 }
 
+#[inline(always)]
+fn permute_sets<S: Simd, const N: usize>(
+    states: &mut [State<u64>; MOST],
+    rounds: usize,
+    chosen: u32,
+) {
+    S::call(inlined!(move || {
+        let mut sets = load::<S, N>(states);
+        permute_together(&mut sets, rounds);
+        store::<S, N>(sets, states, |lane| chosen >> lane & 1 == 1);
+    }));
+}
+
 /// Takes each state through the whole blocks of its string, with a permutation after each.
 #[inline(always)]
-fn blocks<S: Simd, F: Format, D: Data>(
+fn blocks<S: Simd, F: Format, D: Data, const N: usize>(
     states: &mut [State<u64>; MOST],
     strings: impl Iterator<Item = D>,
     direction: Direction,
 ) {
-    let mut streams = Streams::<D, MOST>::new(Wide::<S>::COUNT, F::RATE, strings);
-    let mut x = load::<S>(states);
+    let width = Wide::<S>::COUNT;
+    let mut streams = Streams::<D, MOST>::new(N * width, F::RATE, strings);
+    let mut sets = load::<S, N>(states);
     while let Some(mut run) = streams.next_run() {
         while let Some(mut step) = run.next_step() {
-            let mut words = gather::<S>(inlined!(|lane| Vector::load_nth(step.input(lane), 0)));
-            each!(i in 2 => if i < F::RATE / 8 {
-                words[i] = F::order(exchange(&mut x[i], F::order(words[i]), direction));
+            each!(n in N => {
+                let mut words = gather::<S>(inlined!(|i| Vector::load_nth(step.input(n * width + i), 0)));
+                each!(i in 2 => if i < F::RATE / 8 {
+                    words[i] = F::order(exchange(&mut sets[n][i], F::order(words[i]), direction));
+                });
+                if D::WRITABLE {
+                    scatter::<S>(words, inlined!(|i, block| block.store_nth(step.output(n * width + i), 0)));
+                }
             });
-            if D::WRITABLE {
-                scatter::<S>(words, inlined!(|lane, block| block.store_nth(step.output(lane), 0)));
-            }
-            permute(&mut x, F::ROUNDS);
+            permute_together(&mut sets, F::ROUNDS);
         }
-        store::<S>(x, states, |lane| run.ends(lane));
+        store::<S, N>(sets, states, |lane| run.ends(lane));
     }
 }
 
@@ -150,24 +179,24 @@ fn scatter<S: Simd>([first, second]: [Wide<S>; 2], mut put: impl FnMut(usize, S:
 
 /// Word by word, since a wider load would stall behind the mode's stores of single words.
 #[inline(always)]
-fn load<S: Simd>(states: &[State<u64>; MOST]) -> State<Wide<S>> {
-    array!(i => {
+fn load<S: Simd, const N: usize>(states: &[State<u64>; MOST]) -> [State<Wide<S>>; N] {
+    array!(n => array!(i => {
         let [even, odd] = array!(parity => S::Wide::from_lanes(inlined!(|pair| {
-            S::V128::splat_word(states[2 * pair + parity][i]).hide()
+            S::V128::splat_word(states[n * Wide::<S>::COUNT + 2 * pair + parity][i]).hide()
         })));
         Packed::new(even.zip_low::<u64>(odd))
-    })
+    }))
 }
 
 #[inline(always)]
-fn store<S: Simd>(
-    x: State<Wide<S>>,
+fn store<S: Simd, const N: usize>(
+    sets: [State<Wide<S>>; N],
     states: &mut [State<u64>; MOST],
     chosen: impl Fn(usize) -> bool,
 ) {
     let mut words = [[0; 8 * MOST]; 5];
-    each!(i in 5 => x[i].write_le(&mut words[i]));
-    each!(lane in MOST => if lane < Wide::<S>::COUNT && chosen(lane) {
+    each!(n in N => each!(i in 5 => sets[n][i].write_le(&mut words[i][n * S::Wide::BYTES..])));
+    for lane in (0..N * Wide::<S>::COUNT).filter(|&lane| chosen(lane)) {
         states[lane] = array!(i => u64::read_le(&words[i][8 * lane..]));
-    });
+    }
 }

@@ -35,6 +35,12 @@ pub trait StateWord: Bits {
     /// `self ^ (self >>> a) ^ (self >>> b)`
     fn diffuse(self, a: u32, b: u32) -> Self;
 
+    /// One round.
+    #[inline(always)]
+    fn round(state: &mut State<Self>, constant: Self) {
+        round(state, constant);
+    }
+
     /// What a round adds to x2.
     #[inline(always)]
     fn constant(round: usize) -> Self {
@@ -73,26 +79,37 @@ pub fn compiled_subroutine<S: Simd, T: StateWord>(state: &mut State<T>, rounds: 
 pub fn permute<T: StateWord>(state: &mut State<T>, rounds: usize) {
     if const { COMPACT } {
         for i in 12 - rounds..12 {
-            round(state, T::constant(i));
+            T::round(state, T::constant(i));
         }
     } else if const { T::IS_VECTOR } {
-        // Counting runs in the scalar units, which are idle.
-        for pair in CONSTANTS[12 - rounds..].as_chunks::<2>().0 {
-            each!(i in 2 => round(state, T::new(pair[i])));
-        }
+        permute_together(core::array::from_mut(state), rounds);
     } else {
         if rounds > 6 {
             if rounds > 8 {
-                each!(i in 4 => round(state, T::constant(i)));
+                each!(i in 4 => T::round(state, T::constant(i)));
             }
-            each!(i in 2 => round(state, T::constant(4 + i)));
+            each!(i in 2 => T::round(state, T::constant(4 + i)));
         }
-        each!(i in 6 => round(state, T::constant(6 + i)));
+        each!(i in 6 => T::round(state, T::constant(6 + i)));
+    }
+}
+
+/// [`permute`] on `N` sets of vectors, whose instructions take turns.
+#[inline(always)]
+pub fn permute_together<T: StateWord, const N: usize>(sets: &mut [State<T>; N], rounds: usize) {
+    // Counting runs in the scalar units, which are idle.
+    for pair in CONSTANTS[12 - rounds..].as_chunks::<2>().0 {
+        each!(i in 2 => each!(n in N => {
+            round(&mut sets[n], T::new(pair[i]));
+            if N > 1 {
+                each!(j in 5 => sets[n][j] = sets[n][j].pin());
+            }
+        }));
     }
 }
 
 #[inline(always)]
-fn round<T: StateWord>(state: &mut State<T>, constant: T) {
+pub fn round<T: StateWord>(state: &mut State<T>, constant: T) {
     let [y0, y1, y2, y3, y4] = substitute(*state, constant);
     *state = [
         y0.diffuse(19, 28),

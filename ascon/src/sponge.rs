@@ -74,8 +74,10 @@ impl<S: Simd, T: StateWord, F: Format> Sponge<S, T, F> {
     /// Takes in the first block of `data`. No permutation follows.
     #[inline(always)]
     fn block<D: Data>(state: &mut State<T>, data: &mut D, direction: Direction) {
+        let inputs: [u64; 2] =
+            array!(i => if i < F::RATE / 8 { F::read(data.input(), i) } else { 0 });
         repeat!(i in 2 => if i < F::RATE / 8 {
-            let output = exchange(&mut state[i], T::new(F::read(data.input(), i)), direction);
+            let output = exchange(&mut state[i], T::new(inputs[i]), direction);
             if D::WRITABLE {
                 F::write(output.get(), data.output(), i);
             }

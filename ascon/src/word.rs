@@ -1,6 +1,6 @@
 //! A word of the state in one register, and the choice among the ways to hold it.
 
-use crate::permutation::StateWord;
+use crate::permutation::{State, StateWord, round};
 use aeadkit_common::internal::simd::{Bits, Packed, Simd, Vector, Words};
 use aeadkit_common::internal::target::{FREE_ROTATE, WIDE_WORDS};
 
@@ -24,6 +24,38 @@ impl StateWord for u64 {
             self ^ self.rotate_right(a) ^ self.rotate_right(b)
         }
     }
+
+    #[inline(always)]
+    fn round(state: &mut State<Self>, constant: Self) {
+        if const { WIDE_WORDS && !FREE_ROTATE } {
+            *state = round_in_order(*state, constant);
+        } else {
+            round(state, constant);
+        }
+    }
+}
+
+/// The same round, with its 37 instructions pinned in an order that a search found.
+///
+/// Each of Zen 3's four integer units has a queue of its own. In the compiler's order one or another
+/// runs dry, and a round takes 11 or 12 cycles in place of 10.
+#[inline(always)]
+#[rustfmt::skip]
+fn round_in_order([x0, x1, x2, x3, x4]: State<u64>, constant: u64) -> State<u64> {
+    let (pin, ror) = (u64::pin, u64::rotate_right);
+    let t = pin(x1 ^ x3);       let e = pin(x3 ^ x4);       let g = pin(x0 ^ x4);
+    let x2 = pin(x2 ^ constant);                            let y3 = pin(x0 | e);
+    let y4 = pin(x1 & !g);      let y2 = pin(x4 & !x3);     let u = pin(x1 ^ x2);
+    let y2 = pin(y2 ^ u);       let y0 = pin(x2 ^ g);       let y3 = pin(y3 ^ u);
+    let y0 = pin(y0 | x1);      let b2 = pin(ror(y2, 6));   let y0 = pin(y0 ^ e);
+    let b0 = pin(ror(y0, 28));  let y1 = pin(t | u);        let y1 = pin(y1 ^ g);
+    let a0 = pin(ror(y0, 19));  let a1 = pin(ror(y1, 61));  let y4 = pin(y4 ^ e);
+    let a1 = pin(a1 ^ y1);      let y0 = pin(y0 ^ a0);      let b1 = pin(ror(y1, 39));
+    let x0 = pin(y0 ^ b0);      let a2 = pin(ror(y2, 1));   let a3 = pin(ror(y3, 10));
+    let y2 = pin(y2 ^ a2);      let b3 = pin(ror(y3, 17));  let y3 = pin(y3 ^ a3);
+    let a4 = pin(ror(y4, 7));   let x2 = pin(y2 ^ b2);      let b4 = pin(ror(y4, 41));
+    let y4 = pin(y4 ^ a4);      let x3 = pin(y3 ^ b3);      let x1 = pin(a1 ^ b1);
+    [x0, x1, x2, x3, pin(y4 ^ b4)]
 }
 
 impl<V: Vector> StateWord for Packed<u64, V> {

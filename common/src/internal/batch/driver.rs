@@ -109,8 +109,7 @@ fn run_window<'k, 'm, M: Mode, I, N: ArraySize, T: ArraySize>(
     let (mut all, mut rank) = (Ok(()), 0);
     let mut tags = Secret::<[Tag; MAX_LANES]>::default();
     while rank < unsorted.len() {
-        let count =
-            if plan.starts_group(rank) { lanes.width.min(unsorted.len() - rank) } else { 1 };
+        let count = plan.group_size(rank);
         let mut group = ArrayVec::<_, MAX_LANES>::new();
         group.extend((rank..rank + count).filter_map(|rank| unsorted[plan.index(rank)].take()));
         rank += count;
@@ -152,7 +151,7 @@ fn run_group<'k, 'm, M: Mode, I, N: ArraySize, T: ArraySize>(
         jobs.push(job);
     }
     // The plan saw only sums, but the longest associated data and text may be different messages'.
-    let pays = lanes.together.of(longest_ad.saturating_add(longest_text)) < alone;
+    let pays = lanes.together(jobs.len(), longest_ad.saturating_add(longest_text)) < alone;
     if pays {
         (lanes.crypt)(&mut jobs, direction);
     }

@@ -27,12 +27,11 @@ pub const MAX_LANES: usize = if WIDE_WORDS { 32 } else { 8 };
 
 /// How a mode takes several messages side by side, on one CPU level.
 pub struct Lanes<K> {
-    /// The most messages in a group, up to [`MAX_LANES`].
-    pub width: usize,
     /// The time for one message by itself.
     pub alone: Cost,
-    /// The time for a group, however full it is, by its longest strings.
-    pub together: Cost,
-    /// Does what `Mode::crypt` does, for 2 to `width` jobs whose keys share a back end.
+    /// The sizes that a group can have, from the narrowest to the widest, each with its time. That
+    /// depends on the group's longest strings, and not on how full it is.
+    pub groups: &'static [(usize, Cost)],
+    /// Does what `Mode::crypt` does, for a group of jobs whose keys share a back end.
     pub crypt: fn(&mut [Job<'_, K>], Direction),
 }

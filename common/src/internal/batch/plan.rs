@@ -31,8 +31,16 @@ impl<K> Lanes<K> {
     /// Whether any `count` messages could be faster together than alone.
     #[inline]
     pub(super) fn may_pay(&self, count: usize) -> bool {
-        let (count, alone, together) = (count.min(self.width) as u32, self.alone, self.together);
-        count * alone.fixed > together.fixed || count * alone.per_byte > together.per_byte
+        self.groups.iter().any(|&(width, together)| {
+            let (count, alone) = (count.min(width) as u32, self.alone);
+            count * alone.fixed > together.fixed || count * alone.per_byte > together.per_byte
+        })
+    }
+
+    /// The time for a group of `count` messages whose longest strings have `len` bytes together.
+    #[inline]
+    pub(super) fn together(&self, count: usize, len: usize) -> u64 {
+        self.groups.iter().find(|group| count <= group.0).map_or(u64::MAX, |group| group.1.of(len))
     }
 }
 
@@ -40,19 +48,20 @@ impl<K> Lanes<K> {
 pub struct Plan {
     /// A length above an index in the window.
     entries: [i32; WINDOW],
-    starts_group: [bool; WINDOW],
+    /// How many messages run with each, if it is the first of its group.
+    group_sizes: [u8; WINDOW],
 }
 
 impl Plan {
     /// Sorts up to [`WINDOW`] lengths, and finds the cheapest way to cut them up.
     #[inline]
     pub fn new<K>(lanes: &Lanes<K>, lengths: impl Iterator<Item = usize>) -> Self {
-        let (mut plan, mut count) = (Self { entries: [0; _], starts_group: [false; _] }, 0);
+        let (mut plan, mut count) = (Self { entries: [0; _], group_sizes: [0; _] }, 0);
         for (entry, len) in plan.entries.iter_mut().zip(lengths) {
             *entry = (len.min(LONGEST) as i32) << 8 | (255 - count as i32);
             count += 1;
         }
-        plan.arrange(count, lanes.width, lanes.alone, lanes.together);
+        plan.arrange(count, lanes.alone, lanes.groups);
         plan
     }
 
@@ -62,26 +71,28 @@ impl Plan {
         usize::from(!(self.entries[rank] as u8))
     }
 
-    /// Whether that message shares the lanes with the next shorter ones.
+    /// The size of the group that starts with that message: 1 if it runs alone.
     #[inline]
-    pub fn starts_group(&self, rank: usize) -> bool {
-        self.starts_group[rank]
+    pub fn group_size(&self, rank: usize) -> usize {
+        self.group_sizes[rank].into()
     }
 
     /// Not generic, so that every cipher shares one copy.
-    fn arrange(&mut self, count: usize, width: usize, alone: Cost, together: Cost) {
+    fn arrange(&mut self, count: usize, alone: Cost, groups: &[(usize, Cost)]) {
         let entries = &mut self.entries[..count];
         entries.sort_unstable_by(|a, b| b.cmp(a));
 
         // From the shortest up: the least time for the messages from each rank on.
-        let (mut least, mut next) = ([0; WINDOW + 1], 0);
+        let mut least = [0; WINDOW + 1];
         for (rank, &entry) in entries.iter().enumerate().rev() {
             let len = (entry >> 8) as usize;
-            let by_itself = alone.of(len) + next;
-            let in_group = together.of(len) + least[count.min(rank + width)];
-            self.starts_group[rank] = in_group < by_itself;
-            next = by_itself.min(in_group);
-            least[rank] = next;
+            let mut best = (alone.of(len) + least[rank + 1], 1);
+            for &(width, together) in groups {
+                let size = width.min(count - rank);
+                let time = together.of(len) + least[rank + size];
+                best = if time < best.0 { (time, size) } else { best };
+            }
+            (least[rank], self.group_sizes[rank]) = (best.0, best.1 as u8);
         }
     }
 }

@@ -41,3 +41,14 @@ pub fn hide(value: usize) -> usize {
         hide_u64(value as u64) as usize
     }
 }
+
+/// Like [`hide_u64`], but such calls also stay in order. Only 64-bit CPUs do so.
+#[inline(always)]
+pub fn pin_u64(mut value: u64) -> u64 {
+    #[cfg(all(not(any(miri, aeadkit_msan)), any(target_arch = "x86_64", target_arch = "aarch64")))]
+    // SAFETY: the template is a comment. Not being `pure` is what keeps its place.
+    unsafe {
+        core::arch::asm!("/* {0} */", inout(reg) value, options(nomem, nostack, preserves_flags));
+    }
+    value
+}

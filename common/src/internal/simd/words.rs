@@ -1,7 +1,7 @@
 //! Logic and arithmetic that reads the same on an integer and on a vector of them.
 
 use super::Vector;
-use super::barrier::{hide_u32, hide_u64};
+use super::barrier::{hide_u32, hide_u64, pin_u64};
 use crate::internal::secret::Zero;
 use core::marker::PhantomData;
 use core::ops::{BitAnd, BitOr, BitXor, Not};
@@ -119,6 +119,11 @@ macro_rules! scalar_words {
                     ..=4 => hide_u32(self as u32) as Self,
                     _ => hide_u64(self as u64) as Self,
                 }
+            }
+
+            #[inline(always)]
+            fn pin(self) -> Self {
+                if size_of::<Self>() == 8 { pin_u64(self as u64) as Self } else { self }
             }
         }
 
