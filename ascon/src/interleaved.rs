@@ -106,7 +106,6 @@ impl StateWord for Interleaved {
         u64::from(self.even) | u64::from(self.odd) << 32
     }
 
-    #[cfg(aeadkit_compact)]
     #[inline(never)]
     fn add_word(&mut self, word: u64) {
         *self = *self ^ Self::new(word);

@@ -74,10 +74,8 @@ impl<S: Simd, T: StateWord, F: Format> Sponge<S, T, F> {
     /// Takes in the first block of `data`. No permutation follows.
     #[inline(always)]
     fn block<D: Data>(state: &mut State<T>, data: &mut D, direction: Direction) {
-        let inputs: [u64; 2] =
-            array!(i => if i < F::RATE / 8 { F::read(data.input(), i) } else { 0 });
         repeat!(i in 2 => if i < F::RATE / 8 {
-            let output = exchange(&mut state[i], T::new(inputs[i]), direction);
+            let output = exchange(&mut state[i], T::new(F::read(data.input(), i)), direction);
             if D::WRITABLE {
                 F::write(output.get(), data.output(), i);
             }
@@ -94,19 +92,21 @@ impl<S: Simd, T: StateWord, F: Format> Sponge<S, T, F> {
         }
         if const { SHORT_ROTATE } {
             // Shifts of 128 bits would take such a CPU more time and more code than this loop.
-            let mut block = [0; 16];
-            if D::WRITABLE {
-                repeat!(i in 2 => if i < F::RATE / 8 { F::write(state[i].get(), &mut block, i) });
-            }
-            let mut plaintext = [0; 16];
+            let mut word = 0;
             for i in 0..len {
-                let (input, output) = (data.input()[i], data.input()[i] ^ block[i]);
-                plaintext[i] = direction.plaintext(input, output);
+                if D::WRITABLE && i % 8 == 0 {
+                    word = F::order(state[i / 8].get());
+                }
+                let (input, output) = (data.input()[i], data.input()[i] ^ word as u8);
                 if D::WRITABLE {
                     data.output()[i] = output;
                 }
+                word = word >> 8 | u64::from(direction.plaintext(input, output)) << 56;
+                if i % 8 == 7 || i == len - 1 {
+                    state[i / 8].add_word(F::order(word >> (56 - i % 8 * 8)));
+                }
             }
-            return Self::add_block(state, &plaintext);
+            return;
         }
         let mut plaintext = S::V128::load_short(&data.input()[..len]);
         if D::WRITABLE {

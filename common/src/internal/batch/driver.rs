@@ -36,17 +36,21 @@ fn run<'k, 'm, M: Mode, I, N: ArraySize, T: ArraySize>(
     direction: Direction,
     parts: impl Fn(&mut I) -> (&'k M::Key, &mut SizedMessage<'m, N, T>) + Copy,
 ) -> Result<()> {
-    if let [first, _, ..] = items {
-        let backend = parts(first).0.backend();
-        if let Some(lanes) = M::lanes(backend).filter(|lanes| lanes.may_pay(items.len())) {
-            let mut all = Ok(());
-            for window in items.chunks_mut(WINDOW) {
-                all = all.and(run_window::<M, I, N, T>(window, direction, parts, lanes, backend));
-            }
-            return all;
+    let mut all = Ok(());
+    if let [first, _, ..] = items
+        && let backend = parts(first).0.backend()
+        && let Some(lanes) = M::lanes(backend)
+        && lanes.may_pay(items.len())
+    {
+        for window in items.chunks_mut(WINDOW) {
+            all = all.and(run_window::<M, I, N, T>(window, direction, parts, lanes, backend));
+        }
+    } else {
+        for item in items {
+            all = all.and(run_alone::<M, N, T>(parts(item), direction));
         }
     }
-    items.iter_mut().fold(Ok(()), |all, item| all.and(run_alone::<M, N, T>(parts(item), direction)))
+    all
 }
 
 /// The job for a message, unless its lengths are refused.

@@ -75,6 +75,20 @@ impl<'a> Io<'a> {
         unsafe { slice::from_raw_parts_mut(self.output, self.len) }
     }
 
+    /// The bytes to read, for as long as the buffers are borrowed.
+    #[inline(always)]
+    pub fn into_input(self) -> &'a [u8] {
+        // SAFETY: valid by the invariant, and no way to write is left.
+        unsafe { slice::from_raw_parts(self.input, self.len) }
+    }
+
+    /// The bytes to write, for as long as the buffers are borrowed.
+    #[inline(always)]
+    pub fn into_output(self) -> &'a mut [u8] {
+        // SAFETY: valid by the invariant, and no view of the input is left.
+        unsafe { slice::from_raw_parts_mut(self.output, self.len) }
+    }
+
     #[inline(always)]
     pub(crate) fn pointers(&mut self) -> (*const u8, *mut u8) {
         (self.input, self.output)

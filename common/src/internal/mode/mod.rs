@@ -63,6 +63,29 @@ impl<K> Job<'_, K> {
     }
 }
 
+/// One of a job's strings.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Part {
+    /// The associated data.
+    Ad,
+    /// The text before it is encrypted or decrypted.
+    Input,
+    /// The text afterwards.
+    Output,
+}
+
+impl<'a, K> Job<'a, K> {
+    /// That string, for reading.
+    #[inline(always)]
+    pub fn string(self, part: Part) -> &'a [u8] {
+        match part {
+            Part::Ad => self.ad,
+            Part::Input => self.io.into_input(),
+            Part::Output => self.io.into_output(),
+        }
+    }
+}
+
 /// A key, which knows the back end that it was set up for.
 pub trait HasBackend {
     /// That back end.
