@@ -6,6 +6,9 @@
 #[cfg(feature = "alloc")]
 extern crate alloc;
 
+#[cfg(target_pointer_width = "16")]
+compile_error!("aeadkit-colm does not support 16-bit targets: it is too large to be tested on one");
+
 mod kernel;
 mod message;
 mod sealer;

@@ -3,6 +3,9 @@
 #![cfg_attr(docsrs, feature(doc_cfg))]
 #![doc = include_str!("../README.md")]
 
+#[cfg(target_pointer_width = "16")]
+compile_error!("aeadkit-deoxys does not support 16-bit targets: it gives wrong bytes on AVR");
+
 mod bc;
 mod block_cipher;
 mod deoxys_i;

@@ -210,7 +210,7 @@ impl<C: Cpu> Cipher<C> {
 }
 
 /// A local on a cache line. Its function then aligns the stack, and no spilled vector straddles two.
-#[repr(align(64))]
+#[cfg_attr(not(target_arch = "avr"), repr(align(64)))]
 struct Aligned<T>(T);
 
 impl<T> Aligned<T> {

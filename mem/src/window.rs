@@ -29,7 +29,8 @@ pub mod factor {
 }
 
 /// A position in a sequence of masks.
-#[repr(C, align(64))]
+#[repr(C)]
+#[cfg_attr(not(target_arch = "avr"), repr(align(64)))]
 pub struct Window {
     sequence: Secret<[u8; 8 * (TRAVEL + READY + 8)]>,
     position: usize,

@@ -109,7 +109,7 @@ impl<W: Width> Work for Window<'_, '_, W> {
 }
 
 /// The states that are now in the scheduler's lanes.
-#[repr(align(64))]
+#[cfg_attr(not(target_arch = "avr"), repr(align(64)))]
 struct Slots<S, F: Form>(Secret<[<F::Word as Width>::State; 16]>, PhantomData<S>);
 
 impl<S: Simd, W: Width, F: Form<Word = W>> Lanes for Slots<S, F> {

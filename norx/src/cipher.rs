@@ -115,7 +115,7 @@ impl<W: Width, const L: usize, const P: usize> Mode for Cipher<W, L, P> {
 }
 
 /// Keeps rows from straddling cache lines.
-#[repr(align(32))]
+#[cfg_attr(not(target_arch = "avr"), repr(align(32)))]
 pub struct Aligned<T>(pub T);
 
 /// One message in progress.

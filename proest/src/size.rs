@@ -77,7 +77,7 @@ impl Size for P256 {
 
 /// What AddConstants adds to each column, rotated back so that it can be added before ShiftPlanes.
 #[derive(Clone, Copy)]
-#[repr(align(16))]
+#[cfg_attr(not(target_arch = "avr"), repr(align(16)))]
 pub struct ColumnConstants(pub [[[u8; 4]; 4]; 4]);
 
 /// What AddConstants adds to a lane.

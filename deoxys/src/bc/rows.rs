@@ -5,7 +5,7 @@ use aeadkit_common::internal::Block;
 
 /// The constants of one round.
 #[derive(Clone, Copy)]
-#[repr(align(16))]
+#[cfg_attr(not(target_arch = "avr"), repr(align(16)))]
 pub struct Row {
     /// The shuffle that turns a batch's seed into its share of the subtweakey.
     pub spread: Block,
@@ -58,7 +58,7 @@ const fn set_steps(row: &mut Row, at: usize, mut factor: u8) {
 
 /// The constants of one round, for batches of 8 single blocks.
 #[derive(Clone, Copy)]
-#[repr(align(16))]
+#[cfg_attr(not(target_arch = "avr"), repr(align(16)))]
 pub struct Walk {
     /// What the number of each batch in a window adds to the subtweakey.
     pub batches: [Block; 32],

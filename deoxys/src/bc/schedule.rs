@@ -21,7 +21,8 @@ impl KeySize for U32 {}
 
 /// The round keys of either cipher, in one back end's stored form.
 #[derive(Clone)]
-#[repr(C, align(16))]
+#[repr(C)]
+#[cfg_attr(not(target_arch = "avr"), repr(align(16)))]
 pub struct Schedule {
     keys: Secret<[Block; SLOTS]>,
     is_long: bool,

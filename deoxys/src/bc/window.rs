@@ -15,7 +15,7 @@ pub const WINDOW: u64 = 256;
 
 /// The subtweakeys of a window's first block, for one direction.
 #[derive(Default)]
-#[repr(align(16))]
+#[cfg_attr(not(target_arch = "avr"), repr(align(16)))]
 pub struct WindowKeys(Secret<[Block; SLOTS]>);
 
 impl WindowKeys {

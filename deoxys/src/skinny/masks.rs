@@ -62,7 +62,8 @@ pub fn spread<W: Words<Word = u32>>(word: W, bit: usize) -> W {
 }
 
 #[derive(Default)]
-#[repr(C, align(64))]
+#[repr(C)]
+#[cfg_attr(not(target_arch = "avr"), repr(align(64)))]
 pub struct Masks {
     by_bit: Secret<[[Block; MAX_PAIRS]; 8]>,
     pairs: usize,

@@ -65,7 +65,7 @@ fn merge<S: Simd, G: Variant, V: Vector>(columns: [V; 4], key: V) -> V {
 }
 
 /// A key, with each round's words and constant spread over the columns.
-#[repr(align(64))]
+#[cfg_attr(not(target_arch = "avr"), repr(align(64)))]
 pub struct Columns<S, G> {
     keys: Secret<ByteTable>,
     marker: PhantomData<(S, G)>,

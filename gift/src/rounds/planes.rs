@@ -80,7 +80,7 @@ fn leave<S: Simd>(layout: Layout, group: &Group<S::Wide>, blocks: &mut [u8]) {
 }
 
 /// A key, with a byte of zeros or ones for each bit of V and U.
-#[repr(align(64))]
+#[cfg_attr(not(target_arch = "avr"), repr(align(64)))]
 pub struct Planes<S, G = Block128> {
     masks: Secret<[ByteTable; 2]>,
     marker: PhantomData<(S, G)>,

@@ -13,7 +13,8 @@ const ROW_BYTES: usize = 8 * MAX_LAPS;
 ///
 /// They are little-endian bytes, so that the vector forms can read a whole row at once.
 #[derive(Clone)]
-#[repr(C, align(4))]
+#[repr(C)]
+#[cfg_attr(not(target_arch = "avr"), repr(align(4)))]
 pub struct Schedule<G> {
     rows: Secret<[[u8; ROW_BYTES]; MAX_ROWS]>,
     backend: Backend,

@@ -7,7 +7,7 @@ use aeadkit_common::internal::{Secret, Simd};
 use core::marker::PhantomData;
 
 /// The states by words, each word with room for the widest vector.
-#[repr(align(64))]
+#[cfg_attr(not(target_arch = "avr"), repr(align(64)))]
 pub struct Lanes<T>(Secret<[[u8; 64]; 16]>, PhantomData<T>);
 
 impl<T: Many> Lanes<T> {

@@ -46,7 +46,7 @@ const fn position(bits: usize, at: usize) -> usize {
 
 /// The bytes of each row, for one round. Prøst-128 uses the first half.
 #[derive(Clone, Copy)]
-#[repr(align(32))]
+#[cfg_attr(not(target_arch = "avr"), repr(align(32)))]
 struct RowBytes([[u8; 32]; 4]);
 
 impl<P: Size, V: Vector, const N: usize> Nibbles<P, V, N> {

@@ -10,7 +10,7 @@ use crate::{array, each};
 ///
 /// The inverse cipher's keys follow from these by nine independent steps, so they are not kept.
 #[derive(Clone, Default)]
-#[repr(align(16))]
+#[cfg_attr(not(target_arch = "avr"), repr(align(16)))]
 pub struct Aes128Key(Secret<[Block; 11]>);
 
 impl Aes128Key {

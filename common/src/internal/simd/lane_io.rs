@@ -26,7 +26,8 @@ pub fn write_lane(bytes: &mut [u8], lane: &Integers<1>) {
     }
 }
 
-#[repr(C, align(4))]
+#[repr(C)]
+#[cfg_attr(not(target_arch = "avr"), repr(align(4)))]
 struct AlignedLane(Block);
 
 #[allow(unsafe_code)]
