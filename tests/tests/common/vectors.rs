@@ -15,9 +15,16 @@ fn words<W: Word>(bytes: &[u8]) -> Vec<W> {
 
 #[track_caller]
 fn check<V: Vector, W: Word>(actual: V, expected: impl Fn(usize) -> W) {
-    let actual: Vec<u64> = words::<W>(&bytes(actual)).into_iter().map(W::into).collect();
+    check_bytes(std::any::type_name::<V>(), &bytes(actual), &expected);
+}
+
+/// Apart from `check`, so that it is not compiled again for each vector and each operation.
+#[track_caller]
+#[inline(never)]
+fn check_bytes<W: Word>(vector: &str, actual: &[u8], expected: &dyn Fn(usize) -> W) {
+    let actual: Vec<u64> = words::<W>(actual).into_iter().map(W::into).collect();
     let expected: Vec<u64> = (0..actual.len()).map(|i| expected(i).into()).collect();
-    assert_eq!(actual, expected, "{}, {}-bit words", std::any::type_name::<V>(), W::BITS);
+    assert_eq!(actual, expected, "{vector}, {}-bit words", W::BITS);
 }
 
 fn check_words<V: Vector, W: Word>(a: &[u8], b: &[u8]) {
