@@ -15,26 +15,59 @@ concurrency:
 # The compiler is pinned because the recorded ARM instruction counts belong to one version.
 jobs:
   checks:
-    name: Every check, on x86-64 and under emulation
+    name: ${{ matrix.jobs }}
+    strategy:
+      fail-fast: false
+      # The default jobs of .ci/run, with a row for those that share a build. Its job `runner` checks this list.
+      matrix:
+        jobs:
+          - test public-answers test-avx2-vaes test-avx512-aesni test-avx512-vaes test-old-x86
+          - test-aarch64 counts-aarch64 ct-aarch64
+          - test-armv7 counts-armv7 ct-armv7
+          - ct-valgrind ct-avx2-vaes ct-avx512-aesni ct-avx512-vaes demo
+          - semver
+          - test-compact
+          - test-portable
+          - test-powerpc
+          - counts-armv6 neon-mark
+          - answers-avr
+          - answers-m0-compact ct-m0-compact ct-m0
+          - answers-m4 counts-m4
+          - answers-riscv32 ct-riscv32
+          - answers-wasm32 wasm-recipe
+          - build-windows
+          - build-uefi
+          - build-softfloat
+          - custom-m0
+          - small-stack
+          - rust-1.89
+          - oldest-dependencies
+          - format clippy rustdoc features
+          - clippy-other-targets
+          - packages
+          - downstream
+          - trace-plugin
+          - licences
+          - scripts runner
     runs-on: ubuntu-24.04
     # .ci/run installs Debian packages, as root.
     container: rust:1.95-bookworm
-    timeout-minutes: 60
+    timeout-minutes: 90
     steps:
       - uses: actions/checkout@v4
         with:
           persist-credentials: false
+          # The job `semver` needs the released commit.
+          fetch-depth: 0
       - name: Install what .ci/run expects
         run: |
           git config --global --add safe.directory '*'
-          apt-get -qq update
-          apt-get -qq install -y python3-pip python3-venv
           rustup component add clippy rustfmt
       - uses: mamba-org/setup-micromamba@v2
         with:
           micromamba-binary-path: /usr/local/bin/micromamba
           init-shell: none
-      - run: CI_MINUTES=60 .ci/run
+      - run: .ci/run ${{ matrix.jobs }}
 
   arm:
     name: The suite on a real AArch64 core

@@ -1,6 +1,8 @@
 //! A function that can be checked and timed, whatever its type.
 
 use crate::{Case, Work};
+use aeadkit_answers::Case as Answer;
+use aeadkit_catalogue::Row;
 use aeadkit_common::Backend;
 
 /// What sort of function an entry is. Only those of one sort are ranked together.
@@ -43,6 +45,8 @@ pub struct Entry {
     pub kind: Kind,
     /// The crate, if the code is not ours.
     pub peer: Option<&'static str>,
+    /// What the catalogue says about the function, such as its standing.
+    pub row: Option<Row>,
     /// The size of a key.
     pub key_len: usize,
     /// The size of a nonce or a tweak.
@@ -57,12 +61,40 @@ pub struct Entry {
 impl Entry {
     pub(crate) fn new(name: &'static str, kind: Kind, subject: impl Subject + 'static) -> Self {
         let (peer, aes_rounds, subject) = (None, None, Box::new(subject));
-        Self { name, kind, peer, key_len: 0, nonce_len: 0, block_len: 1, aes_rounds, subject }
+        Self {
+            name,
+            kind,
+            peer,
+            row: None,
+            key_len: 0,
+            nonce_len: 0,
+            block_len: 1,
+            aes_rounds,
+            subject,
+        }
     }
 
     /// Marks the entry as another crate's.
     pub fn from_crate(self, peer: &'static str) -> Self {
         Self { peer: Some(peer), ..self }
+    }
+
+    pub(crate) fn with_row(self, row: Row) -> Self {
+        Self { row: Some(row), aes_rounds: row.aes_rounds, ..self }
+    }
+
+    /// The longest known answer that is built in for a function of the catalogue.
+    pub fn known_answer(&self) -> Option<Answer<'static>> {
+        let row = self.row?;
+        let cases = aeadkit_answers::cases(aeadkit_answers::records(row.vectors));
+        let legal = cases.filter(|case| case.message.len() as u64 <= row.max_message);
+        let case = legal.max_by_key(|case| case.ad.len() + case.message.len())?;
+        let is_primitive = self.kind == Kind::Primitive;
+        Some(if is_primitive {
+            case.cut(self.key_len, self.nonce_len, self.block_len)
+        } else {
+            case
+        })
     }
 
     /// Says how many AES rounds 16 bytes of a long message take, and 16 of associated data.

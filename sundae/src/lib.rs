@@ -4,7 +4,9 @@
 #![doc = include_str!("../README.md")]
 
 #[cfg(target_pointer_width = "16")]
-compile_error!("aeadkit-sundae does not support 16-bit targets: its batches give wrong bytes on AVR");
+compile_error!(
+    "aeadkit-sundae does not support 16-bit targets: its batches give wrong bytes on AVR"
+);
 
 mod batch;
 mod chain;

@@ -1,11 +1,12 @@
-//! The fuzz targets, which `tools/check-memory fuzz` builds and runs.
+//! The fuzz targets, which `tools/checks/memory fuzz` builds and runs.
 //!
 //! `AEADKIT_FUZZ` names the target. Built without libFuzzer, this replays the files that it is
 //! given.
 #![cfg_attr(fuzzing, no_main)]
 
+#[path = "../tests/colm/decryptor.rs"]
+mod decryptor;
 mod input;
-mod subjects;
 mod targets;
 
 use input::Input;

@@ -1,11 +1,15 @@
 //! What must hold for any input.
 
 use crate::input::Input;
-use crate::subjects::{AEADS, DIGESTS, colm};
 use aeadkit_common::Backend;
 use aeadkit_tests::conformance::Subject;
 use aeadkit_tests::memory::Place;
+use aeadkit_tests::models::colm::colm;
+use aeadkit_tests::subjects;
 use aeadkit_tests::vectors::Inputs;
+use std::sync::LazyLock;
+
+static ALL: LazyLock<subjects::All> = LazyLock::new(subjects::all);
 
 fn seeded(subject: &Subject, input: &mut Input<'_>, bits: usize) -> Inputs {
     subject.inputs(input.byte() as u64, input.len(bits - 1), input.len(bits))
@@ -17,12 +21,16 @@ fn sealed(subject: &Subject, Inputs { key, nonce, ad, message }: &Inputs) -> Vec
 
 /// Every method of every back end agrees with the model.
 pub fn model(input: &mut Input<'_>) {
-    let subject = input.pick(AEADS)();
+    if input.byte() % 8 == 7 {
+        let subject = input.pick(&ALL.primitive);
+        return subject.check_model(&subject.inputs(input.byte() as u64, input.len(8)));
+    }
+    let subject = input.pick(&ALL.aead);
     let place = match input.byte() {
         offset @ 128.. => Place::Offset(offset),
         choice => Place::guarded(choice),
     };
-    let mut inputs = seeded(&subject, input, 13);
+    let mut inputs = seeded(subject, input, 13);
     input.overwrite(&mut inputs);
     subject.check_model(&inputs, place);
 }
@@ -34,9 +42,9 @@ pub fn forgeries(input: &mut Input<'_>) {
         1 => stream::<5>(input),
         2 => stream::<127>(input),
         _ => {
-            let subject = input.pick(AEADS)();
-            let inputs = seeded(&subject, input, 13);
-            let wire = sealed(&subject, &inputs);
+            let subject = input.pick(&ALL.aead);
+            let inputs = seeded(subject, input, 13);
+            let wire = sealed(subject, &inputs);
             let altered = input.altered(&wire);
             if altered != wire {
                 subject.check_forgery(&inputs, &altered);
@@ -48,9 +56,9 @@ pub fn forgeries(input: &mut Input<'_>) {
 /// COLM's decryptor hands over exactly the segments before the first change.
 fn stream<const TAU: usize>(input: &mut Input<'_>) {
     let inputs = Inputs::generate(input.byte() as u64, [16, 8, input.len(6), input.len(13)]);
-    let wire = colm::model::colm::<TAU>(&inputs);
+    let wire = colm::<TAU>(&inputs);
     let altered = input.altered(&wire);
-    let (released, end) = colm::decryptor::decrypt::<TAU>(&inputs, &input.pieces(&altered));
+    let (released, end) = crate::decryptor::decrypt::<TAU>(&inputs, &input.pieces(&altered));
     if altered == wire {
         return assert!(end.is_ok() && released == inputs.message);
     }
@@ -65,19 +73,22 @@ fn stream<const TAU: usize>(input: &mut Input<'_>) {
 pub fn splits(input: &mut Input<'_>) {
     let choice = input.byte();
     if choice % 8 == 7 {
-        let subject = input.pick(DIGESTS)();
+        let subject = input.pick(&ALL.digest);
         let inputs = Inputs::generate(choice as u64, [subject.key_len, 0, 0, input.len(12)]);
         return subject.check_pieces(&inputs, &input.pieces(&inputs.message));
     }
-    let subject = input.pick(AEADS)();
+    let subject = input.pick(&ALL.aead);
     if subject.has_pieces() && (choice.is_multiple_of(2) || !subject.has_batches()) {
-        let inputs = seeded(&subject, input, 13);
-        subject.check_pieces(&inputs, &input.pieces(&inputs.message), &sealed(&subject, &inputs));
+        let inputs = seeded(subject, input, 13);
+        subject.check_pieces(&inputs, &input.pieces(&inputs.message), &sealed(subject, &inputs));
     } else if subject.has_batches() {
-        let key = subject.inputs(choice as u64, 0, 0).key;
         let (batch, flips): (Vec<_>, Vec<_>) = (0..input.len(8))
-            .map(|_| (seeded(&subject, input, 10), (input.byte() > 200).then(|| input.len(14))))
+            .map(|_| (seeded(subject, input, 10), (input.byte() > 200).then(|| input.len(14))))
             .unzip();
-        subject.check_batch(&key, &batch, &flips);
+        if subject.has_keys() && choice % 4 == 1 {
+            subject.check_batch_with_keys(&batch, &flips);
+        } else {
+            subject.check_batch(&subject.inputs(choice as u64, 0, 0).key, &batch, &flips);
+        }
     }
 }

@@ -15,8 +15,6 @@ pub fn entries() -> Vec<Entry> {
         Entry::peer_aead::<Aes128Ccm>("Aes128Ccm", "ccm").with_aes_rounds(20, 10),
         Entry::peer_aead::<Aes128GcmSiv>("Aes128GcmSiv", "aes-gcm-siv").with_aes_rounds(10, 0),
         Entry::peer_aead::<ChaCha20Poly1305>("ChaCha20Poly1305", "chacha20poly1305"),
-        Entry::block_cipher("Aes128", |key, _| <Aes128 as aead::KeyInit>::new(key))
-            .from_crate("aes")
-            .with_aes_rounds(10, 0),
+        Entry::peer_block_cipher::<Aes128>("Aes128", "aes").with_aes_rounds(10, 0),
     ]
 }

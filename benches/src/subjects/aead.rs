@@ -6,7 +6,8 @@ use crate::{Batch, Buffers, Case, Direction, Entry, Inputs, Kind, Work, filler};
 use aead::array::typenum::Unsigned;
 use aead::inout::InOutBuf;
 use aead::{Aead, AeadInOut, Key, KeyInit, KeySizeUser, Nonce, Payload, Tag};
-use aeadkit_common::{AeadBatch, Backend, Message, WithBackend};
+use aeadkit_catalogue::traits::FromKey;
+use aeadkit_common::{AeadBatch, Backend, Message};
 use std::hint::black_box;
 
 type New<A> = fn(&Key<A>, Backend) -> A;
@@ -18,13 +19,13 @@ struct Cipher<A: KeySizeUser> {
 
 impl Entry {
     /// One of our AEADs.
-    pub fn aead<A: AeadInOut + WithBackend + 'static>(name: &'static str) -> Self {
-        Cipher { new: A::with_backend, batches: |_, _| None }.entry(name)
+    pub fn aead<A: AeadInOut + FromKey + 'static>(name: &'static str) -> Self {
+        Cipher { new: A::from_key, batches: |_, _| None }.entry(name)
     }
 
     /// One of our AEADs that also takes batches.
-    pub fn batched<A: AeadBatch + WithBackend + 'static>(name: &'static str) -> Self {
-        Cipher { new: A::with_backend, batches: many_messages::<A> }.entry(name)
+    pub fn batched<A: AeadBatch + FromKey + 'static>(name: &'static str) -> Self {
+        Cipher { new: A::from_key, batches: many_messages::<A> }.entry(name)
     }
 
     /// Another crate's AEAD.
@@ -117,12 +118,9 @@ fn one_message<A: AeadInOut + KeySizeUser + 'static>(
 }
 
 /// Batches work in place, so the time of a decryption includes copying the ciphertexts back.
-fn many_messages<A: AeadBatch + WithBackend + 'static>(
-    case: &Case,
-    backend: Backend,
-) -> Option<Work> {
+fn many_messages<A: AeadBatch + FromKey + 'static>(case: &Case, backend: Backend) -> Option<Work> {
     let (lengths, ad, direction) = (case.lengths(), filler(case.ad_len), case.direction);
-    let (cipher, nonce): (A, Nonce<A>) = (A::with_backend(&filled(), backend), filled());
+    let (cipher, nonce): (A, Nonce<A>) = (A::from_key(&filled(), backend), filled());
     let mut sealed = filler(lengths.iter().sum());
     let (mut rest, mut tags) = (&mut sealed[..], Vec::new());
     for &len in &lengths {
@@ -130,7 +128,7 @@ fn many_messages<A: AeadBatch + WithBackend + 'static>(
         tags.push(cipher.encrypt_inout_detached(&nonce, &ad, buffer.into()).ok()?);
     }
     let mut buffers = Buffers::new(&sealed, sealed.len(), case.offset);
-    Some(keyed(case, A::with_backend, backend, move |cipher| {
+    Some(keyed(case, A::from_key, backend, move |cipher| {
         let (sealed, mut rest) = buffers.split();
         if direction == Direction::Decrypt {
             rest.copy_from_slice(sealed);

@@ -24,7 +24,7 @@ impl Study {
 
     /// `options` is split at spaces.
     fn command(&self, options: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_study"));
+        let mut command = Command::new(env!("CARGO_BIN_EXE_study-under-test"));
         command.current_dir(self.folder()).args(options.split_whitespace());
         command
     }
@@ -136,7 +136,6 @@ fn the_aes_share_follows_from_the_limit() {
 }
 
 #[test]
-#[cfg(feature = "sundae")]
 fn a_batch_counts_all_its_messages() {
     let rows = Study::new().rows("-c SundaeAes96 -s 100 -d decrypt --batch one,equal,mixed -k");
     assert_eq!(column(&rows, "batch"), "one equal mixed");

@@ -1,11 +1,13 @@
 //! The checks of an AEAD. They go through function pointers, and so are compiled only once.
 
-use crate::Direction::{self, Decrypt, Encrypt};
-use crate::answers::{Answers, Case};
-use crate::{Footprint, Meter, Workspace, sized};
+use crate::{Footprint, Meter, Workspace, board, check_output};
 use aead::inout::InOutBuf;
 use aead::{AeadInOut, Buffer, Error, KeyInit, Result, TagPosition, array::typenum::Unsigned};
-use aeadkit_common::{AeadBatch, Message};
+use aeadkit_answers::Case;
+use aeadkit_catalogue::Listed;
+use aeadkit_catalogue::traits::Direction::{self, Decrypt, Encrypt};
+use aeadkit_catalogue::traits::sized;
+use aeadkit_common::{AeadBatch, Encryptor, Message, Piecewise};
 
 /// The longest message, and the longest tag, of the checks that need several buffers.
 const SHORT: usize = 130;
@@ -21,10 +23,12 @@ pub struct Subject {
     object: usize,
     tag_len: usize,
     tag_first: bool,
+    max_message: u64,
     /// The call whose flash is reported.
     pub measured: fn(Direction, &Case, InOutBuf<'_, '_, u8>, &mut [u8]) -> Result<()>,
     attached: fn(Direction, &Case, &mut dyn Buffer) -> Result<()>,
     batch: Option<Batch>,
+    pieces: Option<fn(&Case, &mut [u8]) -> usize>,
 }
 
 fn detached<A: AeadInOut + KeyInit>(
@@ -79,37 +83,60 @@ fn batch<A: AeadBatch + KeyInit>(
     messages.each_ref().map(|message| message.verdict())
 }
 
-/// An AEAD that has no batches.
-pub const fn single<A: AeadInOut + KeyInit>() -> Subject {
-    Subject {
-        object: size_of::<A>(),
-        tag_len: A::TagSize::USIZE,
-        tag_first: matches!(A::TAG_POSITION, TagPosition::Prefix),
-        measured: detached::<A>,
-        attached: attached::<A>,
-        batch: None,
+/// Encrypts in pieces of 100 bytes, and returns the length of the output.
+fn in_pieces<A: Piecewise + KeyInit>(case: &Case, output: &mut [u8]) -> usize {
+    let cipher = &A::new(sized(case.key));
+    let (mut encryptor, mut len) =
+        (cipher.encryptor(sized(case.nonce), case.ad).expect("legal"), 0);
+    for piece in case.message.chunks(100) {
+        len += encryptor.update(piece, &mut output[len..]).expect("room");
     }
-}
-
-/// An AEAD that has batches.
-pub const fn batched<A: AeadBatch + KeyInit>() -> Subject {
-    Subject { batch: Some(batch::<A>), ..single::<A>() }
+    len + encryptor.finish(&mut output[len..]).expect("room")
 }
 
 impl Subject {
+    pub const fn of<A: AeadInOut + KeyInit + Listed>() -> Self {
+        Self {
+            object: size_of::<A>(),
+            tag_len: A::TagSize::USIZE,
+            tag_first: matches!(A::TAG_POSITION, TagPosition::Prefix),
+            max_message: A::ROW.max_message,
+            measured: detached::<A>,
+            attached: attached::<A>,
+            batch: None,
+            pieces: None,
+        }
+    }
+
+    pub const fn with_batches<A: AeadBatch + KeyInit>(self) -> Self {
+        Self { batch: Some(batch::<A>), ..self }
+    }
+
+    pub const fn with_pieces<A: Piecewise + KeyInit>(self) -> Self {
+        Self { pieces: Some(in_pieces::<A>), ..self }
+    }
+
     /// Panics if anything is wrong.
-    pub fn check(&self, answers: &Answers) -> Footprint {
-        let mut meter = Meter::default();
-        for (offset, case) in answers.cases().enumerate() {
-            self.check_attached(&case, offset, &mut meter);
-            if case.message.len() <= SHORT {
-                self.check_detached(&case, offset, &mut meter);
+    pub fn check(&self, records: &[u8]) -> Footprint {
+        let (mut footprint, mut batches) = (Footprint { object: self.object, ..<_>::default() }, 0);
+        board::for_each_case(records, &mut |number, case| {
+            if case.message.len() as u64 > self.max_message {
+                return;
             }
-        }
-        if let Some(batch) = self.batch {
-            self.check_batch(batch, answers);
-        }
-        Footprint { object: self.object, meter, instructions_per_kib: self.cost(answers) }
+            self.check_attached(case, number, &mut footprint.meter);
+            if case.message.len() <= SHORT {
+                self.check_detached(case, number, &mut footprint.meter);
+            }
+            if let (Some(batch), 64..=SHORT, 0) = (self.batch, case.message.len(), batches) {
+                self.check_batch(batch, case);
+                batches += 1;
+            }
+            if number == 0 {
+                footprint.instructions_per_kib = self.cost(case);
+            }
+        });
+        assert!(self.batch.is_none() || batches > 0, "no case suits a batch");
+        footprint
     }
 
     #[inline(never)]
@@ -119,14 +146,18 @@ impl Subject {
             workspace.copy(offset, case.message);
             let mut wire = Wire { room: &mut workspace.0[offset % 4..], len: case.message.len() };
             meter.run(|| (self.attached)(Encrypt, case, &mut wire)).expect("room for the tag");
-            case.check(wire.as_ref());
+            check_output(case, wire.as_ref());
             wire.room[7 * offset % wire.len] ^= u8::from(forge);
             let verdict = meter.run(|| (self.attached)(Decrypt, case, &mut wire));
             assert_opened(case, forge, verdict, wire.as_ref());
         }
+        if let Some(in_pieces) = self.pieces {
+            let len = in_pieces(case, &mut workspace.0);
+            check_output(case, &workspace.0[..len]);
+        }
     }
 
-    /// From flash to RAM and on to other RAM, each at another alignment.
+    /// From one buffer to another and on to a third, each at another alignment.
     #[inline(never)]
     fn check_detached(&self, case: &Case, offset: usize, meter: &mut Meter) {
         let (len, [sealed, opened]) = (case.message.len(), &mut [[0xa5; SHORT + 6]; 2]);
@@ -152,13 +183,13 @@ impl Subject {
 
     /// A batch has one key, so it is held to the single calls that have met the known answers.
     #[inline(never)]
-    fn check_batch(&self, batch: Batch, answers: &Answers) {
+    fn check_batch(&self, batch: Batch, whole: &Case) {
         const FORGED: usize = 2;
-        let mut cases = [answers.cases().next().expect("a case"); BATCH];
-        let others = answers.cases().take(answers.exact.len()).skip(1).step_by(3);
-        for (case, other) in cases[1..].iter_mut().zip(others) {
-            *case = Case { key: case.key, ..other };
-        }
+        let cases: [_; BATCH] = core::array::from_fn(|i| {
+            let (ad, message) =
+                (&whole.message[..i * 9], &whole.message[..whole.message.len() * i / 4]);
+            Case { ad, message, ..*whole }
+        });
         let (mut room, mut tags) = ([[0; SHORT + 1]; BATCH], [[0; MAX_TAG]; BATCH]);
         for (room, case) in room.iter_mut().zip(&cases) {
             room[..case.message.len()].copy_from_slice(case.message);
@@ -184,10 +215,10 @@ impl Subject {
     }
 
     #[inline(never)]
-    fn cost(&self, answers: &Answers) -> u32 {
-        let (case, tag) = (answers.cases().next().expect("a case"), &mut [0; MAX_TAG]);
+    fn cost(&self, case: &Case) -> u32 {
+        let tag = &mut [0; MAX_TAG];
         Workspace::new().instructions_per_kib(|message| {
-            (self.measured)(Encrypt, &case, message.into(), &mut tag[..self.tag_len])
+            (self.measured)(Encrypt, case, message.into(), &mut tag[..self.tag_len])
                 .expect("short");
         })
     }

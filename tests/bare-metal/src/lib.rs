@@ -1,30 +1,25 @@
-//! Known answers on Cortex-M, with no operating system and no allocator.
+//! Known answers with no operating system and no allocator: on Cortex-M, RISC-V, AVR and WebAssembly.
 //!
-//! `tools/footprint` compiles this once and links it into an image for each cipher, since all of
-//! them would not fit a micro:bit's flash. On a host the crate is empty.
+//! `tools/emulation/bare-metal` compiles this once and links it into an image for each type, since
+//! all of them would not fit a small chip's flash. On a host the crate is empty.
 
 #![no_std]
-#![cfg(target_os = "none")]
+#![cfg_attr(target_arch = "avr", feature(asm_experimental_arch))]
+#![cfg(any(target_os = "none", target_os = "unknown"))]
 #![allow(dead_code, unused_imports, reason = "each family needs only part of the harness")]
 
 mod aeads;
-mod answers;
-mod block_ciphers;
 mod board;
 mod digests;
+mod primitives;
 mod subjects;
 
+use aeadkit_answers::Case;
 use board::Meter;
-use core::fmt;
+use sha2::{Digest, Sha256};
 
-/// Which way a cipher is run.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Direction {
-    Encrypt,
-    Decrypt,
-}
-
-/// What a cipher that has passed its checks reports.
+/// What a cipher that has passed its checks reports. Only Cortex-M measures the last two.
+#[derive(Default)]
 struct Footprint {
     /// The size of a key, or of a hash's state.
     object: usize,
@@ -32,14 +27,21 @@ struct Footprint {
     instructions_per_kib: u32,
 }
 
-impl fmt::Display for Footprint {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {} {}", self.object, self.meter.deepest(), self.instructions_per_kib)
+impl Footprint {
+    fn report(&self) {
+        board::print("passed\n");
+        #[cfg(target_arch = "arm")]
+        semihosting::println!(
+            "{} {} {}",
+            self.object,
+            self.meter.deepest(),
+            self.instructions_per_kib
+        );
     }
 }
 
 /// Room for the longest message, its expansion, and an offset from the alignment.
-#[repr(align(4))]
+#[cfg_attr(not(target_arch = "avr"), repr(align(4)))]
 struct Workspace([u8; 2176]);
 
 impl Workspace {
@@ -55,16 +57,22 @@ impl Workspace {
     }
 
     /// What each further KiB costs `work`. The step is a multiple of every cipher's batch.
+    #[cfg(target_arch = "arm")]
     fn instructions_per_kib(&mut self, mut work: impl FnMut(&mut [u8])) -> u32 {
         let [short, long] = [384, 1920].map(|len| board::count(&mut || work(&mut self.0[..len])));
         (long - short) * 2 / 3
     }
+
+    #[cfg(not(target_arch = "arm"))]
+    fn instructions_per_kib(&mut self, _: impl FnMut(&mut [u8])) -> u32 {
+        0
+    }
 }
 
-/// A field as the array that a cipher takes.
-fn sized<'a, T>(bytes: &'a [u8]) -> &'a T
-where
-    &'a T: TryFrom<&'a [u8]>,
-{
-    bytes.try_into().unwrap_or_else(|_| panic!("a field of the wrong size"))
+/// Panics unless `output` is the answer to `case`.
+#[track_caller]
+fn check_output(case: &Case<'_>, output: &[u8]) {
+    let seen = if case.is_hashed { &Sha256::digest(output)[..8] } else { output };
+    let (ad, message) = (case.ad.len(), case.message.len());
+    assert!(seen == case.expected, "wrong for {ad} bytes of associated data, {message} of message");
 }

@@ -1,131 +1,98 @@
-//! Every cipher, and the entry points of the images.
+//! The entry points of the images.
+//!
+//! For each type, `check_TYPE` starts its image, and `measure_TYPE` reaches only the code whose flash
+//! is reported. `check_masks` is for all the masks, and `list` prints the name of every image that
+//! has known answers.
 
 #![allow(unsafe_code, reason = "the linker finds the entry points by name")]
 #![allow(deprecated, reason = "COLM0 is tested too")]
+#![allow(unused_macros, reason = "a build of one family needs only some")]
 
-use crate::Direction::{Decrypt, Encrypt};
-use crate::aeads::{batched, single};
-use crate::answers::files;
-use crate::block_ciphers::{plain, tweakable};
-use crate::digests::{cxof, hash, mac, xof};
-use crate::{block_ciphers, digests, sized};
-use aead::KeyInit;
+use crate::board::{exit, print};
+use crate::{aeads as aead, digests as digest, primitives as primitive};
+use aeadkit_catalogue::{Listed, for_each_mask, for_each_type, types};
+use aeadkit_common::masks;
 use core::hint::black_box;
-use semihosting::{println, process};
 
-/// For each type, `check_TYPE` starts its image, and `measure_TYPE` reaches only the code whose
-/// flash is reported. The image `list` prints their names.
-macro_rules! subjects {
-    ($($family:literal in $package:ident { $($kind:ident: $($name:ident)*;)* })*) => {
-        $(#[cfg(feature = $family)]
-        const _: () = {$($(const _: () = {
+/// The records of one type, which stay in flash even on AVR.
+macro_rules! records {
+    ($name:ident, $stem:expr) => {{
+        const RECORDS: &[u8] = aeadkit_answers::records($stem);
+        #[cfg_attr(
+                                target_arch = "avr",
+                                unsafe(link_section = concat!(".progmem.data.", stringify!($name)))
+                            )]
+        static STORED: [u8; RECORDS.len()] = *RECORDS.first_chunk().expect("all of it");
+        assert!(!RECORDS.is_empty(), "no known answers");
+        black_box(&STORED)
+    }};
+}
+
+macro_rules! with {
+    (batch $type:ty, $subject:expr) => {
+        $subject.with_batches::<$type>()
+    };
+    (pieces $type:ty, $subject:expr) => {
+        $subject.with_pieces::<$type>()
+    };
+    ($other:ident $type:ty, $subject:expr) => {
+        $subject
+    };
+}
+
+macro_rules! entry_points {
+    ($kind:ident $name:ident [$($capability:ident)*] $model:path) => {
+        const _: () = {
+            const SUBJECT: $kind::Subject = {
+                let subject = $kind::Subject::of::<types::$name>();
+                $(let subject = with!($capability types::$name, subject);)*
+                #[allow(clippy::let_and_return)]
+                subject
+            };
+
             #[unsafe(export_name = concat!("check_", stringify!($name)))]
             extern "C" fn check() -> ! {
-                // Hidden, or the calls might be inlined into frames that the meter does not see.
-                let subject = black_box(&const { subject!($kind, $package::$name) });
-                println!("{}", subject.check(&files::$name));
-                process::exit(0)
+                if const { types::$name::ROW.vectors.is_some() } {
+                    // Hidden, or the calls might be inlined into frames that the meter does not see.
+                    let subject = black_box(&SUBJECT);
+                    subject.check(records!($name, types::$name::ROW.vectors)).report();
+                }
+                exit()
             }
 
             #[unsafe(export_name = concat!("measure_", stringify!($name)))]
             extern "C" fn measure() {
-                black_box(const { subject!($kind, $package::$name).measured });
-            }
-        };)*)*};)*
-
-        #[unsafe(no_mangle)]
-        extern "C" fn list() -> ! {
-            $(if cfg!(feature = $family) {
-                $($(println!(stringify!($name));)*)*
-            })*
-            process::exit(0)
-        }
-    };
-}
-
-/// The first three kinds have methods of their own in place of a trait.
-macro_rules! subject {
-    (bounded_mac, $type:ty) => {
-        digests::of::<$type>(|case, pieces, output| {
-            let mut mac = <$type>::new(sized(case.key));
-            pieces
-                .iter()
-                .for_each(|piece| mac.update(piece).unwrap_or_else(|_| panic!("too long")));
-            output.copy_from_slice(&mac.finalize().into_bytes());
-        })
-    };
-    (masked, $type:ty) => {
-        block_ciphers::of::<$type>(5, |direction, row, bytes| {
-            let alpha = row[2].iter().fold(0, |high, &byte| high << 8 | u64::from(byte));
-            let tweak = aeadkit_mem::Tweak::new(sized(row[1]), alpha, row[3][0], row[4][0]);
-            let (cipher, Ok(tweak)) = (<$type>::new(sized(row[0])), tweak) else {
-                panic!("a tweak")
-            };
-            for block in bytes.as_chunks_mut().0 {
-                match direction {
-                    Encrypt => cipher.encrypt_block(&tweak, block),
-                    Decrypt => cipher.decrypt_block(&tweak, block),
+                if const { types::$name::ROW.vectors.is_some() } {
+                    black_box(const { SUBJECT.measured });
                 }
             }
-        })
-    };
-    (permutation, $type:ty) => {
-        block_ciphers::of::<$type>(0, |direction, _, bytes| {
-            for state in bytes.as_chunks_mut().0 {
-                match direction {
-                    Encrypt => <$type>::new().permute(state),
-                    Decrypt => <$type>::new().invert(state),
-                }
-            }
-        })
-    };
-    ($kind:ident, $type:ty) => {
-        $kind::<$type>()
+        };
     };
 }
+for_each_type!(entry_points);
 
-subjects! {
-    "ascon" in aeadkit_ascon {
-        batched: AsconAead128 Ascon128 Ascon128a Ascon80pq;
-        hash: AsconHash256;
-        xof: AsconXof128;
-        cxof: AsconCxof128;
+#[unsafe(no_mangle)]
+extern "C" fn check_masks() -> ! {
+    macro_rules! check {
+        ($name:ident $moves:tt) => {
+            primitive::check_mask(masks::$name::new, records!($name, Some(stringify!($name))));
+        };
     }
-    "blake2s" in aeadkit_blake2s {
-        hash: Blake2s256;
-        mac: Blake2sMac256;
+    for_each_mask!(check);
+    print("passed\n");
+    exit()
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn list() -> ! {
+    macro_rules! name {
+        ($kind:ident $name:ident $($rest:tt)*) => {
+            if const { types::$name::ROW.vectors.is_some() } {
+                print(concat!(stringify!($name), "\n"));
+            }
+        };
     }
-    "colm" in aeadkit_colm {
-        batched: Colm0;
-        single: Colm120 Colm124 Colm127;
-    }
-    "deoxys" in aeadkit_deoxys {
-        batched: DeoxysI128 DeoxysI256 DeoxysII128 DeoxysII256 DeoxysII128Skinny;
-        tweakable: DeoxysBc256 DeoxysBc384 Skinny128_256 Skinny128_384;
-    }
-    "gift" in aeadkit_gift {
-        batched: GiftCofb;
-        plain: Gift128 Gift128b Gift64;
-    }
-    "lightmac" in aeadkit_lightmac {
-        batched: LightMacCtrAes128 LightMacCtrGift128;
-        mac: LightMacAes128 LightMacGift128;
-        bounded_mac: LightMacAes128S32;
-    }
-    "mem" in aeadkit_mem {
-        batched: Opp4 Opp6 Mro4 Mro6 Mrs4 Mrs6;
-        masked: Mem4 Mem6;
-    }
-    "norx" in aeadkit_norx {
-        batched: Norx32_4_1 Norx32_6_1 Norx32_4_4 Norx32_6_4;
-        batched: Norx64_4_1 Norx64_6_1 Norx64_4_2 Norx64_4_4 Norx64_6_4 Norx64_4_0;
-    }
-    "proest" in aeadkit_proest {
-        single: Proest128Ape Proest128Copa Proest128Otr Proest256Ape Proest256Copa Proest256Otr;
-        permutation: Proest128 Proest256;
-    }
-    "sundae" in aeadkit_sundae {
-        batched: SundaeAes0 SundaeAes64 SundaeAes96 SundaeAes128;
-        batched: SundaeGift0 SundaeGift64 SundaeGift96 SundaeGift128;
-    }
+    for_each_type!(name);
+    print("masks\n");
+    exit()
 }

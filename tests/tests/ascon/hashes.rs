@@ -5,14 +5,9 @@ use aeadkit_ascon::digest::{
     ExtendableOutput, ExtendableOutputReset, TryCustomizedInit, Update, XofReader,
 };
 use aeadkit_ascon::{AsconCxof128, AsconHash256, AsconXof128, Backend, Digest};
-use aeadkit_tests::digests::Subject;
 use aeadkit_tests::keys::check_wiped;
 use aeadkit_tests::random::{Stream, for_all};
-use aeadkit_tests::{backends, digest_conformance, vectors};
-
-fn fed<H: Update>(hasher: H, pieces: &[&[u8]]) -> H {
-    pieces.iter().fold(hasher, H::chain)
-}
+use aeadkit_tests::{backends, vectors};
 
 fn squeezed(xof: impl ExtendableOutput, len: usize) -> Vec<u8> {
     let mut output = vec![0xee; len];
@@ -24,25 +19,6 @@ fn cxof(customization: &[u8], backend: Backend) -> AsconCxof128 {
     AsconCxof128::customized_with_backend(customization, backend).unwrap()
 }
 
-digest_conformance!(hash256: Subject {
-    vectors: "AsconHash256",
-    key_len: 0,
-    compute: |backend, _, pieces| fed(AsconHash256::with_backend(backend), pieces).finalize().to_vec(),
-    model: |inputs| model::hash256(&inputs.message),
-});
-digest_conformance!(xof128: Subject {
-    vectors: "AsconXof128",
-    key_len: 0,
-    compute: |backend, _, pieces| squeezed(fed(AsconXof128::with_backend(backend), pieces), 64),
-    model: |inputs| model::xof128(&inputs.message, 64),
-});
-digest_conformance!(cxof128: Subject {
-    vectors: "AsconCxof128",
-    key_len: 0,
-    compute: |backend, inputs, pieces| squeezed(fed(cxof(&inputs.ad, backend), pieces), 64),
-    model: |inputs| model::cxof128(&inputs.ad, &inputs.message, 64),
-});
-
 #[test]
 fn output_may_be_read_in_any_pieces() {
     for_all(40, (0..u64::MAX, 0..=256_usize, 0..400_usize), |(seed, custom_len, len)| {
@@ -51,7 +27,7 @@ fn output_may_be_read_in_any_pieces() {
         let expected = model::cxof128(&customization, &message, len);
         for backend in backends() {
             let mut reader = cxof(&customization, backend).chain(&message).finalize_xof();
-            for piece in expected.chunks(1 + stream.below(30)).flat_map(|run| stream.pieces(run)) {
+            for piece in stream.short_pieces(&expected) {
                 let mut output = vec![0xee; piece.len()];
                 reader.read(&mut output);
                 assert_eq!(output, piece, "{backend}");
@@ -87,7 +63,6 @@ fn a_reset_forgets_the_message_and_keeps_the_customization() {
 #[test]
 fn states_are_wiped() {
     let secret = |seed| Stream::new(seed).bytes(20);
-    check_wiped(|seed| AsconHash256::new_with_prefix(secret(seed)));
     check_wiped(|seed| cxof(&secret(seed), Backend::best()));
     check_wiped(|seed| AsconXof128::default().chain(secret(seed)).finalize_xof());
 }

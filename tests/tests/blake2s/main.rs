@@ -1,33 +1,18 @@
 //! BLAKE2s.
 #![cfg(feature = "blake2s")]
 
-mod model;
-
 use aeadkit_blake2s::consts::*;
 use aeadkit_blake2s::digest::{FixedOutput, FixedOutputReset};
 use aeadkit_blake2s::*;
-use aeadkit_tests::digests::Subject;
-use aeadkit_tests::keys::{check_key, check_wiped, keyed};
+use aeadkit_tests::models::blake2s as model;
 use aeadkit_tests::random::{Stream, for_all};
-use aeadkit_tests::{backends, digest_conformance, vectors};
+use aeadkit_tests::{backends, vectors};
 
 fn output<H: FixedOutput>(hasher: H, pieces: &[&[u8]]) -> Vec<u8> {
     pieces.iter().fold(hasher, H::chain).finalize_fixed().to_vec()
 }
 
-digest_conformance!(hash: Subject {
-    vectors: "Blake2s256",
-    key_len: 0,
-    compute: |backend, _, pieces| output(Blake2s256::with_backend(backend), pieces),
-    model: |inputs| model::blake2s(32, &[], &[], &[], &inputs.message),
-});
-digest_conformance!(mac: Subject {
-    vectors: "Blake2sMac256",
-    key_len: 32,
-    compute: |backend, inputs, pieces| output(keyed::<Blake2sMac256>(&inputs.key, backend), pieces),
-    model: |inputs| model::blake2s(32, &inputs.key, &[], &[], &inputs.message),
-});
-aeadkit_tests::huge!(huge_in_pieces: mac);
+aeadkit_tests::huge!(huge_in_pieces: Blake2sMac256);
 
 /// Checks that a hasher gives `expected`, also after a reset and after it has been finalised.
 fn check_reuse(mut hasher: impl FixedOutputReset, message: &[u8], expected: &[u8]) {
@@ -89,24 +74,6 @@ fn wrong_lengths_are_refused() {
     assert!(Parameters::default().personalisation(&[0; 9]).is_err());
     assert!(Blake2sMac256::new_from_slice(&[]).is_err());
     assert!(Blake2sMac256::new_from_slice(&[0; 33]).is_err());
-}
-
-#[test]
-fn any_change_to_a_tag_is_refused() {
-    let mac = Blake2sMac256::new(&[7; 32].into()).chain_update(b"message");
-    let tag = mac.clone().finalize().into_bytes();
-    for bit in 0..256 {
-        let mut forged = tag;
-        forged[bit / 8] ^= 1 << (bit % 8);
-        assert!(mac.clone().verify(&forged).is_err());
-    }
-    assert!(mac.verify(&tag).is_ok());
-}
-
-#[test]
-fn keys_and_states_are_wiped() {
-    check_key::<Blake2sMac256>("Blake2sMac256", 256);
-    check_wiped(|seed| Blake2s256::new_with_prefix(Stream::new(seed).bytes(100)));
 }
 
 #[test]

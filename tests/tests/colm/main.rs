@@ -2,26 +2,18 @@
 #![cfg(feature = "colm")]
 #![allow(deprecated)]
 
-pub(crate) mod decryptor;
-pub(crate) mod model;
+mod decryptor;
 mod stream;
 
 use aead::AeadInOut;
 use aeadkit_colm::*;
-use aeadkit_tests::conformance::{Cipher, Expansion, check_answers};
+use aeadkit_tests::conformance::{Cipher, check_answers};
 use aeadkit_tests::keys::{Keyed, keyed};
 use aeadkit_tests::memory::Place;
 use aeadkit_tests::vectors::{Expected, Inputs};
-use aeadkit_tests::{backends, conformance, thinning};
+use aeadkit_tests::{backends, models::colm as model, subjects, thinning};
 
-const LONGEST: u64 = (1 << 61) - 1;
-
-conformance!(colm_0: Colm0 [batch pieces], model::colm::<0>, max_message = LONGEST);
-conformance!(colm_0_short: Colm0Short [batch pieces], model::colm::<0>, vectors = "Colm0", max_message = 2048);
-conformance!(colm_120: Colm120 [pieces], model::colm::<120>, expansion = Expansion::Segments(1920), max_message = LONGEST);
-conformance!(colm_124: Colm124 [pieces], model::colm::<124>, expansion = Expansion::Segments(1984), max_message = LONGEST);
-conformance!(colm_127: Colm127 [pieces], model::colm::<127>, expansion = Expansion::Segments(2032), max_message = LONGEST);
-aeadkit_tests::huge!(huge_in_one_call: colm_127);
+aeadkit_tests::huge!(huge_in_one_call: Colm127);
 
 fn check_tau<const TAU: usize>() {
     let lengths =
@@ -49,7 +41,7 @@ fn wrong_padding_is_refused_though_the_tag_is_right() {
         let inputs = Inputs::generate(1, [16, 8, 0, len]);
         for bit in (0..8 * (16 - len % 16)).step_by(thinning()) {
             let wire = model::ending_in::<0>(&inputs, len / 16 * 16, 1 << bit);
-            colm_0::subject().check_forgery(&inputs, &wire);
+            subjects::Colm0().check_forgery(&inputs, &wire);
         }
     }
 }
@@ -57,7 +49,7 @@ fn wrong_padding_is_refused_though_the_tag_is_right() {
 #[test]
 fn the_detached_methods_stop_at_one_segment() {
     for len in [2032, 2033] {
-        let subject = colm_127::subject();
+        let subject = subjects::Colm127();
         subject.check_model(&subject.inputs(1, 0, len), Place::BeforeGuard);
     }
 }

@@ -1,55 +1,41 @@
 //! Deoxys-I, Deoxys-II and Deoxys-BC.
 #![cfg(feature = "deoxys")]
 
-mod model;
-pub(crate) mod skinny;
-
 use aead::consts::U16;
 use aead::{AeadInOut, KeyInit, array::typenum::Unsigned};
 use aeadkit_deoxys::cipher::tweak::{TweakBlockCipherDecrypt, TweakBlockCipherEncrypt};
 use aeadkit_deoxys::*;
+use aeadkit_tests::backends;
 use aeadkit_tests::conformance::{Cipher, check_answers};
-use aeadkit_tests::keys::{Keyed, check_key, keyed};
+use aeadkit_tests::keys::{Keyed, keyed};
 use aeadkit_tests::random::{Stream, for_all};
 use aeadkit_tests::vectors::{self, Inputs};
-use aeadkit_tests::{backends, conformance};
 
-conformance!(deoxys_i_128: DeoxysI128 [batch pieces], model::deoxys_i);
-conformance!(deoxys_i_256: DeoxysI256 [batch pieces], model::deoxys_i);
-conformance!(deoxys_ii_128: DeoxysII128 [batch], model::deoxys_ii);
-conformance!(deoxys_ii_256: DeoxysII256 [batch], model::deoxys_ii);
-aeadkit_tests::huge!(huge_in_one_call: deoxys_i_128 deoxys_ii_128);
+aeadkit_tests::huge!(huge_in_one_call: DeoxysI128 DeoxysII128 DeoxysII128Skinny);
 
-fn check_block_cipher<C>(name: &str, max_size: usize, model: model::Cipher)
+fn check_apart<C>()
 where
     C: Keyed + TweakBlockCipherEncrypt<BlockSize = U16, TweakSize = U16> + TweakBlockCipherDecrypt,
 {
-    check_key::<C>(name, max_size);
-    let check = |key: &[u8], tweak: [u8; 16], plain: [u8; 16]| {
-        let sealed =
-            model(key, u128::from_be_bytes(tweak), u128::from_be_bytes(plain)).to_be_bytes();
-        for backend in backends() {
-            let (cipher, mut block) = (keyed::<C>(key, backend), plain.into());
-            cipher.encrypt_block(&tweak.into(), &mut block);
-            assert_eq!(block, sealed, "{backend}");
-            cipher.decrypt_block_b2b(&tweak.into(), &sealed.into(), &mut block);
-            assert_eq!(block, plain, "{backend}");
-        }
-        sealed
-    };
-    for row in vectors::rows(&format!("{name}.block")) {
-        assert_eq!(check(&row.bytes(0), row.array(1), row.array(2)), row.array(3));
-    }
     let mut stream = Stream::new(1);
-    for _ in 0..100 {
-        check(&stream.bytes(C::key_size()), stream.array(), stream.array());
+    for backend in backends() {
+        let cipher = keyed::<C>(&stream.bytes(C::key_size()), backend);
+        let [tweak, plain, mut output] = [(); 3].map(|()| stream.array().into());
+        let mut sealed = plain;
+        cipher.encrypt_block(&tweak, &mut sealed);
+        cipher.encrypt_block_b2b(&tweak, &plain, &mut output);
+        assert_eq!(output, sealed, "{backend}");
+        cipher.decrypt_block_b2b(&tweak, &sealed, &mut output);
+        assert_eq!(output, plain, "{backend}");
     }
 }
 
 #[test]
-fn block_ciphers() {
-    check_block_cipher::<DeoxysBc256>("DeoxysBc256", 320, model::deoxys_bc);
-    check_block_cipher::<DeoxysBc384>("DeoxysBc384", 320, model::deoxys_bc);
+fn the_block_ciphers_work_from_one_buffer_to_another() {
+    check_apart::<DeoxysBc256>();
+    check_apart::<DeoxysBc384>();
+    check_apart::<Skinny128_256>();
+    check_apart::<Skinny128_384>();
 }
 
 fn check_against<Ours: AeadInOut + Keyed, Theirs: Cipher + KeyInit>(name: &str) {

@@ -1,22 +1,13 @@
 //! The MEM block cipher, OPP, MRO and MRS.
 #![cfg(feature = "mem")]
 
-mod model;
-
 use aeadkit_mem::*;
 use aeadkit_tests::conformance::{Cipher, check_answers};
-use aeadkit_tests::keys::{Keyed, check_key, check_wiped, keyed};
-use aeadkit_tests::memory::{Place, Placed};
+use aeadkit_tests::keys::{Keyed, check_wiped, keyed};
 use aeadkit_tests::vectors::{self, Expected, Inputs, rows};
-use aeadkit_tests::{backends, conformance, random::Stream};
+use aeadkit_tests::{backends, models::mem as model, subjects};
 
-conformance!(opp_4: Opp4 [batch pieces], model::opp::<4>, max_key_size = 40);
-conformance!(opp_6: Opp6 [batch pieces], model::opp::<6>, max_key_size = 40);
-conformance!(mro_4: Mro4 [batch], model::mro::<4>, max_key_size = 40);
-conformance!(mro_6: Mro6 [batch], model::mro::<6>, max_key_size = 40);
-conformance!(mrs_4: Mrs4 [batch], model::mrs::<4>, max_key_size = 40, widest_batch = 384);
-conformance!(mrs_6: Mrs6 [batch], model::mrs::<6>, max_key_size = 40, widest_batch = 384);
-aeadkit_tests::huge!(huge_in_one_call: opp_4 mro_4);
+aeadkit_tests::huge!(huge_in_one_call: Opp4 Mro4);
 
 /// The permutation is not public, so its vectors check the model, and the model checks the rest.
 #[test]
@@ -30,56 +21,29 @@ fn the_model_has_the_designers_permutation() {
     }
 }
 
-macro_rules! block_cipher_test {
-    ($test:ident: $type:ident, $rounds:literal) => {
-        #[test]
-        fn $test() {
-            check_key::<$type>(stringify!($type), 40);
-            for backend in backends() {
-                for row in rows(concat!(stringify!($type), ".block")) {
-                    let cipher = keyed::<$type>(&row.bytes(0), backend);
-                    let alpha = u32::from_be_bytes(row.array(2)).into();
-                    let ([beta], [gamma]) = (row.array(3), row.array(4));
-                    let tweak = Tweak::new(&row.array(1), alpha, beta, gamma).unwrap();
-                    let mut block = row.array(5);
-                    cipher.encrypt_block(&tweak, &mut block);
-                    assert_eq!(block, row.array(6), "{backend}");
-                    cipher.decrypt_block(&tweak, &mut block);
-                    assert_eq!(block, row.array(5), "{backend}");
-                }
-
-                let mut stream = Stream::new(1);
-                let (key, nonce) = (stream.bytes(32), stream.array());
-                let cipher = keyed::<$type>(&key, backend);
-                let model = model::Mem::new($rounds, &key, &nonce);
-                for count in (0..20).chain([150]) {
-                    let plain: Vec<[u8; 128]> = (0..count).map(|_| stream.array()).collect();
-                    let mut memory = Placed::new(plain.as_flattened(), Place::guarded(count));
-                    let (tweak, blocks) =
-                        (Tweak::new(&nonce, 5, 3, 1).unwrap(), memory.as_mut().as_chunks_mut().0);
-                    cipher.encrypt_blocks(&tweak, blocks);
-                    for i in 0..count {
-                        let expected = model.encrypt([5 + i, 3, 1], model::state(&plain[i]));
-                        assert_eq!(model::state(&blocks[i]), expected, "{backend}");
-                    }
-                    cipher.decrypt_blocks(&tweak, blocks);
-                    assert_eq!(blocks, plain, "{backend}");
-                }
-
-                // Across 2^32 a run agrees with a jump, and past 2^64 it does not start again.
-                let tweak = |alpha| Tweak::new(&nonce, alpha, 0, 0).unwrap();
-                for alpha in [u32::MAX.into(), u64::MAX] {
-                    let mut blocks = [[0; 128]; 2];
-                    cipher.encrypt_blocks(&tweak(alpha), &mut blocks);
-                    cipher.decrypt_block(&tweak(alpha.wrapping_add(1)), &mut blocks[1]);
-                    assert_eq!(blocks[1] == [0; 128], alpha != u64::MAX);
-                }
+/// Across 2^32 a run agrees with a jump, and past 2^64 it does not start again.
+#[test]
+fn alpha_does_not_wrap() {
+    macro_rules! check {
+        ($($type:ident)*) => {$(
+            for (backend, alpha) in backends().flat_map(|b| [(b, u32::MAX.into()), (b, u64::MAX)]) {
+                let (cipher, mut blocks) = (keyed::<$type>(&[7; 32], backend), [[0; 128]; 2]);
+                let tweak = |alpha| Tweak::new(&[1; 16], alpha, 0, 0).unwrap();
+                cipher.encrypt_blocks(&tweak(alpha), &mut blocks);
+                cipher.decrypt_block(&tweak(alpha.wrapping_add(1)), &mut blocks[1]);
+                assert_eq!(blocks[1] == [0; 128], alpha != u64::MAX);
             }
-        }
-    };
+        )*};
+    }
+    check!(Mem4 Mem6);
 }
-block_cipher_test!(block_cipher_4: Mem4, 4);
-block_cipher_test!(block_cipher_6: Mem6, 6);
+
+#[test]
+fn a_run_of_several_windows() {
+    for subject in [subjects::Mem4(), subjects::Mem6()] {
+        subject.check_model(&subject.inputs(1, 150));
+    }
+}
 
 #[test]
 fn tweaks_outside_the_proven_space_are_refused() {

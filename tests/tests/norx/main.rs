@@ -1,29 +1,17 @@
 //! NORX.
 #![cfg(feature = "norx")]
 
-mod model;
-
 use aead::inout::InOutBuf;
 use aeadkit_norx::*;
+use aeadkit_tests::backends;
 use aeadkit_tests::conformance::Subject;
 use aeadkit_tests::keys::{check_wiped, keyed};
+use aeadkit_tests::models::norx::{Instance, norx};
 use aeadkit_tests::random::{Stream, for_all};
 use aeadkit_tests::vectors::{self, Inputs};
-use aeadkit_tests::{backends, conformance};
-use model::{Instance, norx};
 
-conformance!(norx64_4_1: Norx64_4_1 [batch pieces], norx::<64, 4, 1>, widest_batch = 96);
-conformance!(norx32_4_1: Norx32_4_1 [batch pieces], norx::<32, 4, 1>, widest_batch = 48);
-conformance!(norx64_6_1: Norx64_6_1 [batch pieces], norx::<64, 6, 1>, widest_batch = 96);
-conformance!(norx32_6_1: Norx32_6_1 [batch pieces], norx::<32, 6, 1>, widest_batch = 48);
-conformance!(norx64_4_4: Norx64_4_4 [batch pieces], norx::<64, 4, 4>, widest_batch = 384);
-conformance!(norx64_6_4: Norx64_6_4 [batch pieces], norx::<64, 6, 4>, widest_batch = 384);
-conformance!(norx32_6_4: Norx32_6_4 [batch pieces], norx::<32, 6, 4>, widest_batch = 192);
-conformance!(norx32_4_4: Norx32_4_4 [batch pieces], norx::<32, 4, 4>, widest_batch = 192);
-conformance!(norx64_4_2: Norx64_4_2 [batch pieces], norx::<64, 4, 2>, widest_batch = 192);
-conformance!(norx64_4_0: Norx64_4_0 [batch pieces], norx::<64, 4, 0>, widest_batch = 768);
-aeadkit_tests::huge!(huge_in_pieces: norx32_4_1);
-aeadkit_tests::huge!(huge_in_one_call: norx64_4_4 norx64_4_0);
+aeadkit_tests::huge!(huge_in_pieces: Norx32_4_1);
+aeadkit_tests::huge!(huge_in_one_call: Norx64_4_4 Norx64_4_0);
 
 #[test]
 fn the_model_has_the_right_permutation() {
@@ -42,18 +30,16 @@ fn the_model_has_the_right_permutation() {
 fn any_instance_agrees_with_the_model() {
     macro_rules! check {
         ($($word:ty, $bits:literal, $l:literal, $p:literal;)*) => {$(
-            let mut subject = Subject::of::<Norx<$word, $l, $p>>("Norx", norx::<$bits, $l, $p>)
-                .with_pieces::<Norx<$word, $l, $p>>();
-            subject.widest_batch = ($p * $bits).max(768);
+            let mut subject = Subject::unlisted::<Norx<$word, $l, $p>>(norx::<$bits, $l, $p>);
+            subject.can.pieces::<Norx<$word, $l, $p>>();
+            subject.row.widest_batch = ($p * $bits).max(768);
             subject.model();
             subject.pieces();
         )*};
     }
     check! {
-        u32, 32, 4, 0;
         u32, 32, 1, 255;
         u32, 32, 3, 7;
-        u32, 32, 2, 21;
         u64, 64, 5, 3;
         u64, 64, 1, 13;
     }

@@ -1,61 +1,24 @@
 //! The Prøst permutations, with COPA, OTR and APE.
 #![cfg(feature = "proest")]
 
-mod model;
-
 use aead::array::typenum::Unsigned;
 use aeadkit_proest::*;
-use aeadkit_tests::conformance::{Cipher, Expansion};
+use aeadkit_tests::conformance::Cipher;
 use aeadkit_tests::keys::{Keyed, keyed};
 use aeadkit_tests::vectors::{Inputs, rows};
-use aeadkit_tests::{backends, conformance, random::Stream};
+use aeadkit_tests::{backends, models::proest as model, subjects};
 
-const fn padded(block: usize, tag: usize) -> Expansion {
-    Expansion::Padded { block, tag }
-}
+aeadkit_tests::huge!(huge_in_one_call: Proest128Copa Proest256Otr);
 
-conformance!(copa_128: Proest128Copa [], model::copa, expansion = padded(32, 16));
-conformance!(copa_256: Proest256Copa [], model::copa, expansion = padded(64, 32));
-conformance!(otr_128: Proest128Otr [], model::otr, expansion = padded(32, 16), widest_batch = 2048);
-conformance!(otr_256: Proest256Otr [], model::otr, expansion = padded(64, 32), widest_batch = 2048);
-conformance!(ape_128: Proest128Ape [], model::ape, expansion = padded(16, 16), widest_batch = 64);
-conformance!(ape_256: Proest256Ape [], model::ape, expansion = padded(32, 32), widest_batch = 64);
-aeadkit_tests::huge!(huge_in_one_call: copa_128 otr_256);
-
-type Direction<const N: usize> = fn(Backend, &mut [u8; N]);
-
-fn check_permutation<const N: usize>(name: &str, permute: Direction<N>, invert: Direction<N>) {
-    let check = |input: [u8; N], output: [u8; N]| {
-        assert_eq!(model::permute(&input), output);
-        for backend in backends() {
-            let mut state = input;
-            permute(backend, &mut state);
-            assert_eq!(state, output, "{backend}");
-            invert(backend, &mut state);
-            assert_eq!(state, input, "{backend}");
-        }
-    };
-    for row in rows(&format!("{name}.block")) {
-        check(row.array(0), row.array(1));
-        check(row.array(2), row.array(0));
-    }
-    for input in (0..100).map(|seed| Stream::new(seed).array()) {
-        check(input, model::permute(&input).try_into().unwrap());
-    }
-}
-
+/// The suite reads the first two columns of these files, and this the third.
 #[test]
-fn permutations() {
-    check_permutation(
-        "Proest128",
-        |backend, state| Proest128::with_backend(backend).permute(state),
-        |backend, state| Proest128::with_backend(backend).invert(state),
-    );
-    check_permutation(
-        "Proest256",
-        |backend, state| Proest256::with_backend(backend).permute(state),
-        |backend, state| Proest256::with_backend(backend).invert(state),
-    );
+fn the_permutations_have_the_known_inverses() {
+    for subject in [subjects::Proest128(), subjects::Proest256()] {
+        for row in rows(&format!("{}.block", subject.row.name)) {
+            assert_eq!(model::permute(&row.bytes(2)), row.bytes(0));
+            subject.check_model(&Inputs { message: row.bytes(2), ..subject.inputs(1, 0) });
+        }
+    }
 }
 
 /// The lengths of message for which a detached decryption accepts `wire`.
@@ -111,14 +74,15 @@ fn only_one_byte_marks_the_padding() {
     let inputs = Inputs::generate(1, [16, 32, 0, 5]);
     for marker in (1..=255).filter(|&marker| marker != 0x80) {
         let padded = [&inputs.message[..], &[marker], &[0; 10]].concat();
-        ape_128::subject().check_forgery(&inputs, &model::ape_of_blocks(&inputs, &padded, &[]));
+        subjects::Proest128Ape()
+            .check_forgery(&inputs, &model::ape_of_blocks(&inputs, &padded, &[]));
     }
 }
 
 /// APE compares a state, which any change on the wire would scramble as a whole.
 #[test]
 fn every_byte_of_the_state_that_ape_reaches_counts() {
-    for subject in [ape_128::subject(), ape_256::subject()] {
+    for subject in [subjects::Proest128Ape(), subjects::Proest256Ape()] {
         let inputs = subject.inputs(1, 0, 0);
         let half = inputs.key.len();
         let padded = [&[0x80], &vec![0; half - 1][..]].concat();

@@ -1,30 +1,14 @@
 //! SUNDAE over AES, GIFT and a cipher of the user's choice.
 #![cfg(feature = "sundae")]
 
-#[path = "../gift/model.rs"]
-mod gift;
-mod model;
-
 use aead::array::typenum::Unsigned;
-use aead::consts::{U0, U8, U12, U16};
-use aeadkit_gift::Gift128b;
+use aead::consts::{U0, U8, U16};
 use aeadkit_sundae::*;
 use aeadkit_tests::conformance::{Cipher, check_answers};
-use aeadkit_tests::keys::{check_wiped, keyed};
-use aeadkit_tests::random::{Stream, for_all};
+use aeadkit_tests::models::sundae as model;
+use aeadkit_tests::random::for_all;
 use aeadkit_tests::vectors::{self, Expected, Inputs};
-use aeadkit_tests::{backends, conformance};
 use aes::{Aes128, Aes256};
-
-// One message is one block at a time, so short sweeps reach every path.
-conformance!(aes_0: SundaeAes0 [batch], model::over::<Aes128>, widest_batch = 64);
-conformance!(aes_64: SundaeAes64 [batch], model::over::<Aes128>, widest_batch = 64);
-conformance!(aes_96: SundaeAes96 [batch], model::over::<Aes128>, widest_batch = 64);
-conformance!(aes_128: SundaeAes128 [batch], model::over::<Aes128>, widest_batch = 64);
-conformance!(gift_0: SundaeGift0 [batch], model::over_gift, widest_batch = 64, max_key_size = 360);
-conformance!(gift_64: SundaeGift64 [batch], model::over_gift, widest_batch = 64, max_key_size = 360);
-conformance!(gift_96: SundaeGift96 [batch], model::over_gift, widest_batch = 64, max_key_size = 360);
-conformance!(gift_128: SundaeGift128 [batch], model::over_gift, widest_batch = 64, max_key_size = 360);
 
 fn published(text: &str) -> Vec<(Inputs, Expected)> {
     let answers = vectors::records(text).into_iter().map(|record| {
@@ -70,38 +54,5 @@ fn check_generic<A: AeadBatch + KeyInit + Cipher>(model: fn(&Inputs) -> Vec<u8>)
 fn any_block_cipher() {
     check_generic::<Sundae<Aes128, U0>>(model::over::<Aes128>);
     check_generic::<Sundae<Aes256, U8>>(model::over::<Aes256>);
-    check_generic::<Sundae<Gift128b, U12>>(model::over_gift);
     check_generic::<Sundae<Aes256, U16>>(model::over::<Aes256>);
-
-    let new = |seed| Sundae::<Gift128b>::new(&Stream::new(seed).array().into());
-    assert_eq!(format!("{:?}", new(0)), "Sundae<Gift128b, U12> { .. }");
-    check_wiped(new);
-}
-
-fn check_several_windows<A: AeadBatch + WithBackend + Cipher>() {
-    let mut stream = Stream::new(3);
-    let (key, nonce) = (stream.bytes(16), Nonce::<A>::default());
-    let plain: Vec<_> = (0..300).map(|i| stream.bytes(i * 7 % 90)).collect();
-    for backend in backends() {
-        let (cipher, mut buffers) = (keyed::<A>(&key, backend), plain.clone());
-        let mut batch: Vec<_> = buffers
-            .iter_mut()
-            .map(|buffer| Message::<A>::new(nonce.clone(), b"", buffer))
-            .collect();
-        cipher.encrypt_batch(&mut batch).unwrap();
-        for (sealed, message) in batch.iter().zip(&plain) {
-            assert_eq!(
-                Ok([&sealed.tag[..], sealed.buffer].concat()),
-                cipher.seal(&nonce, b"", message)
-            );
-        }
-        cipher.decrypt_batch(&mut batch).unwrap();
-        assert_eq!(buffers, plain, "{backend}");
-    }
-}
-
-#[test]
-fn a_batch_of_several_windows() {
-    check_several_windows::<SundaeAes96>();
-    check_several_windows::<SundaeGift0>();
 }

@@ -1,0 +1,125 @@
+//! The cases of the AEADs. Ciphertexts and tags stay secret: only verdicts are looked at.
+
+use crate::secrets::{CAPACITY, Secrets};
+use aead::AeadInOut;
+use aead::inout::InOutBuf;
+use aeadkit_catalogue::traits::Direction::{Decrypt, Encrypt};
+use aeadkit_catalogue::traits::{AdInPieces, BatchWithKeys, FromKey, Segments, Trailer};
+use aeadkit_catalogue::{Expansion, Listed};
+use aeadkit_common::{AeadBatch, Backend, Encryptor, Message, Piecewise};
+use core::{array, hint::black_box};
+
+/// Lengths that take the short paths, and whole and partial batches of the widest kernels.
+pub const LENGTHS: [usize; 10] = [0, 1, 16, 32, 47, 96, 128, 200, 1007, 2999];
+
+/// Key setup, and encryption and both verdicts with the tag attached and detached.
+pub fn aead<A: AeadInOut + FromKey + Listed>(secrets: &Secrets, backend: Backend) {
+    for (len, ad_len) in LENGTHS.into_iter().zip([0, 32, 0, 5, 1500, 16, 128, 300, 47, 1]) {
+        let cipher: A = secrets.keyed(len, backend);
+        let (nonce, ad) = (secrets.key(len + 7), secrets.bytes(ad_len));
+        let mut wire = secrets.message(len);
+        if cipher.encrypt_in_place(&nonce, ad, &mut wire).is_err() {
+            assert!(len as u64 > A::ROW.max_message);
+            continue;
+        }
+        let mut forged = secrets.message(wire.as_ref().len());
+        forged.as_mut().copy_from_slice(wire.as_ref());
+        secrets.damage(forged.as_mut());
+        assert!(cipher.decrypt_in_place(&nonce, ad, &mut wire).is_ok());
+        assert!(cipher.decrypt_in_place(&nonce, ad, &mut forged).is_err());
+
+        // The kernels are the same, so short inputs are enough.
+        if len <= 200 {
+            let (ad, body) = (secrets.bytes(ad_len % 100), wire.as_mut());
+            let apart = InOutBuf::new(secrets.bytes(len), body).expect("equal lengths");
+            let mut tag = cipher.encrypt_inout_detached(&nonce, ad, apart).expect("legal");
+            let apart = InOutBuf::new(body, &mut forged.as_mut()[..len]).expect("equal lengths");
+            assert!(cipher.decrypt_inout_detached(&nonce, ad, apart, &tag).is_ok());
+            secrets.damage(&mut tag);
+            assert!(cipher.decrypt_inout_detached(&nonce, ad, body.into(), &tag).is_err());
+        }
+    }
+}
+
+/// Messages of many lengths, most of them short.
+fn messages<'a, A: AeadInOut, const N: usize>(
+    secrets: &'a Secrets,
+    mut memory: &'a mut [u8],
+) -> [Message<'a, A>; N] {
+    array::from_fn(|i| {
+        let len = if i % 16 == 3 { 400 + i } else { i * i % 113 };
+        let buffer = memory.split_off_mut(..len).expect("room");
+        Message::<A>::new(secrets.key(i), secrets.bytes(i % 4 * i % 70), buffer)
+    })
+}
+
+/// Batches that fill every lane and only some, each with one forged message.
+pub fn batch<A: AeadBatch + FromKey>(secrets: &Secrets, backend: Backend) {
+    for count in [2, 5, 40] {
+        let (cipher, mut memory) = (secrets.keyed::<A>(count, backend), secrets.message(CAPACITY));
+        let batch = &mut messages::<A, 40>(secrets, memory.as_mut())[..count];
+        assert!(cipher.encrypt_batch(batch).is_ok());
+        secrets.damage(&mut batch[1].tag);
+        assert!(cipher.decrypt_batch(batch).is_err());
+        assert!(batch[0].verdict().is_ok());
+    }
+}
+
+pub fn pieces<A: Piecewise + FromKey>(secrets: &Secrets, backend: Backend) {
+    let cipher: A = secrets.keyed(0, backend);
+    feed(secrets, cipher.encryptor(&secrets.key(7), secrets.bytes(21)).expect("legal"));
+}
+
+fn feed(secrets: &Secrets, mut encryptor: impl Encryptor) {
+    let mut output = secrets.message(2048);
+    for len in [1, 15, 100, 0, 1800, 121] {
+        encryptor.update(secrets.bytes(len), output.as_mut()).expect("room");
+    }
+    encryptor.finish(output.as_mut()).expect("room");
+    black_box(output.as_ref());
+}
+
+pub fn ad_pieces<A: AdInPieces + FromKey>(secrets: &Secrets, backend: Backend) {
+    let (cipher, pieces) =
+        (secrets.keyed::<A>(0, backend), [3, 40, 5].map(|len| secrets.bytes(len)));
+    feed(secrets, cipher.encryptor_after(&secrets.key(7), &pieces));
+}
+
+pub fn keys<A: BatchWithKeys + FromKey>(secrets: &Secrets, backend: Backend) {
+    let keys: [A; 3] = array::from_fn(|i| secrets.keyed(i, backend));
+    let (mut memory, mut keys) = (secrets.message(CAPACITY), keys.iter().cycle());
+    let mut batch = messages::<A, 17>(secrets, memory.as_mut())
+        .map(|message| (keys.next().expect("endless"), message));
+    assert!(A::crypt_with_keys(Encrypt, &mut batch).is_ok());
+    secrets.damage(&mut batch[1].1.tag);
+    assert!(A::crypt_with_keys(Decrypt, &mut batch).is_err());
+}
+
+/// To a good end and to a bad one.
+pub fn segments<A: Segments + FromKey + Listed>(secrets: &Secrets, backend: Backend) {
+    let Expansion::Segments(segment) = A::ROW.expansion else { panic!("no segments") };
+    let (cipher, nonce) = (secrets.keyed::<A>(0, backend), secrets.key(7));
+    for (len, is_forged) in
+        [(segment + 68, false), (segment, false), (segment + 68, true), (20, true)]
+    {
+        let mut wire = secrets.message(len);
+        cipher.encrypt_in_place(&nonce, &[], &mut wire).expect("room");
+        if is_forged {
+            secrets.damage(wire.as_mut().chunks_mut(segment + 16).next().expect("a segment"));
+        }
+        let end =
+            cipher.decrypt_segments(&nonce, &[], &mut wire.as_ref().chunks(700), &mut |part| {
+                black_box(part);
+            });
+        assert_eq!(end.is_err(), is_forged);
+    }
+}
+
+pub fn trailer<A: Trailer + FromKey>(secrets: &Secrets, backend: Backend) {
+    let cipher: A = secrets.keyed(0, backend);
+    let (nonce, trailer, mut body) = (secrets.key(7), secrets.bytes(150), secrets.message(500));
+    let mut tag = cipher.seal_before(&nonce, body.as_mut(), trailer).expect("legal");
+    assert!(cipher.open_before(&nonce, body.as_mut(), trailer, &tag).is_ok());
+    secrets.damage(&mut tag);
+    assert!(cipher.open_before(&nonce, body.as_mut(), trailer, &tag).is_err());
+}

@@ -1,0 +1,50 @@
+//! Runs everything that handles a secret, for an observer of branches and addresses.
+//!
+//! `tools/checks/constant-time` supplies the observer. This program prints each case's name before
+//! running it. An argument picks the cases whose names contain it, and the planted leaks run only
+//! when named. `AEADKIT_BACKENDS=a,b` picks back ends.
+#![cfg_attr(target_os = "none", no_std, no_main)]
+
+#[cfg_attr(all(feature = "stepper", target_arch = "x86_64"), path = "stepped.rs")]
+mod observer;
+mod planted;
+
+use aeadkit_calls::for_each_case;
+use aeadkit_common::Backend;
+use aeadkit_process::print_line;
+
+aeadkit_process::main!(run);
+
+#[cfg(not(target_os = "none"))]
+fn is_chosen(backend: &Backend) -> bool {
+    let names = std::env::var("AEADKIT_BACKENDS").ok();
+    names.is_none_or(|names| names.split(',').any(|name| name == backend.to_string()))
+}
+
+#[cfg(target_os = "none")]
+fn is_chosen(_: &Backend) -> bool {
+    true
+}
+
+fn run(pattern: &str) {
+    #[cfg(not(target_os = "none"))]
+    if let Ok(names) = std::env::var("AEADKIT_BACKENDS") {
+        let found = Backend::available().filter(is_chosen).count();
+        assert_eq!(found, names.split(',').count(), "this CPU lacks one of {names}");
+    }
+    let observe = |name, case| {
+        for backend in Backend::available().filter(is_chosen) {
+            print_line(format_args!("case: {name} on {backend}"));
+            observer::compare(case, backend);
+        }
+    };
+    for &(name, case) in planted::LEAKS.iter().filter(|(name, _)| *name == pattern) {
+        observe(name, case);
+    }
+    for_each_case(&mut |name, case| {
+        if name.contains(pattern) {
+            observe(name, case);
+        }
+    });
+    print_line(format_args!("done"));
+}

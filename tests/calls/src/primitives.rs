@@ -1,0 +1,77 @@
+//! The cases of the hashes, MACs, block ciphers, permutations and masks.
+
+use crate::aeads::LENGTHS;
+use crate::marks::reveal;
+use crate::secrets::Secrets;
+use aead::consts::{U16, U64};
+use aeadkit_catalogue::traits::Direction::{Decrypt, Encrypt};
+use aeadkit_catalogue::traits::{Digest, FromKey, PUBLIC_TWEAK, Primitive, Verify};
+use aeadkit_common::{Backend, masks::Mask};
+use core::hint::black_box;
+use digest::{ExtendableOutput, XofReader};
+
+/// Numbers of blocks that take each width of a parallel kernel.
+const COUNTS: [usize; 8] = [1, 2, 3, 7, 13, 31, 70, 300];
+
+fn fed<D: Digest>(secrets: &Secrets, backend: Backend, len: usize) -> D {
+    let mut state = D::start(&secrets.key::<U64>(len)[..D::KEY_LEN], secrets.bytes(21), backend);
+    state.absorb(secrets.bytes(len % 7));
+    state.absorb(secrets.bytes(len));
+    state
+}
+
+pub fn digest<D: Digest>(secrets: &Secrets, backend: Backend) {
+    for len in LENGTHS {
+        fed::<D>(secrets, backend, len).finish(black_box(&mut [0; 64][..D::OUTPUT_LEN]));
+    }
+}
+
+/// Finds a tag, and then checks that and a damaged one.
+pub fn verify<D: Verify>(secrets: &Secrets, backend: Backend) {
+    for len in [0, 47, 200] {
+        let (mac, tag) = (fed::<D>(secrets, backend, len), &mut [0; 64][..D::OUTPUT_LEN]);
+        mac.clone().finish(tag);
+        assert!(reveal(mac.clone().accepts(tag)));
+        secrets.damage(tag);
+        assert!(!reveal(mac.accepts(tag)));
+    }
+}
+
+pub fn squeeze<D: Digest + ExtendableOutput>(secrets: &Secrets, backend: Backend) {
+    let mut reader = fed::<D>(secrets, backend, 47).finalize_xof();
+    reader.read(black_box(&mut [0; 5]));
+    reader.read(black_box(&mut [0; 40]));
+}
+
+pub fn key<K: FromKey + Clone>(secrets: &Secrets, backend: Backend) {
+    black_box(black_box(&secrets.keyed::<K>(0, backend)).clone());
+}
+
+pub fn primitive<P: Primitive>(secrets: &Secrets, backend: Backend) {
+    for count in COUNTS.into_iter().filter(|count| count * P::BLOCK_LEN < 5000) {
+        let cipher = P::start(&secrets.key::<U64>(count)[..P::KEY_LEN], backend);
+        let mut tweak = [0; 16 + PUBLIC_TWEAK.len()];
+        tweak[..16].copy_from_slice(&secrets.key::<U16>(count + 7));
+        tweak[16..].copy_from_slice(&PUBLIC_TWEAK);
+        let (tweak, mut blocks) = (&tweak[..P::TWEAK_LEN], secrets.message(count * P::BLOCK_LEN));
+        for direction in [Encrypt, Decrypt] {
+            cipher.each_block(direction, tweak, &mut blocks.as_mut()[..P::BLOCK_LEN]);
+            if P::HAS_RUNS {
+                cipher.run(direction, tweak, blocks.as_mut());
+            }
+        }
+        black_box(blocks.as_ref());
+    }
+}
+
+/// Enough steps for a secret bit to reach the top of any word, and then the type's own `moves`.
+pub fn mask<M: Mask>(mut mask: M, moves: &[fn(&mut M)]) {
+    for _ in 0..70 {
+        mask.step();
+        black_box(mask.to_bytes());
+    }
+    for change in moves.iter().flat_map(|change| [change; 3]) {
+        change(&mut mask);
+        black_box(mask.to_bytes());
+    }
+}

@@ -1,0 +1,146 @@
+//! One way to call each kind of type, and each capability that has no public trait.
+//!
+//! An `aead` is called through `AeadInOut` and [`FromKey`], a `digest` through [`Digest`], and a
+//! `primitive` through [`Primitive`].
+//!
+//! | Capability | Of | Its trait |
+//! |---|---|---|
+//! | `batch` | `aead` | `AeadBatch` |
+//! | `keys` | `aead` | [`BatchWithKeys`] |
+//! | `pieces` | `aead` | `Piecewise` |
+//! | `ad_pieces` | `aead` | [`AdInPieces`] |
+//! | `segments` | `aead` | [`Segments`] |
+//! | `trailer` | `aead` | [`Trailer`] |
+//! | `verify` | `digest` | [`Verify`] |
+//! | `squeeze` | `digest` | `ExtendableOutput` |
+//! | `key` | `digest`, `primitive` | [`FromKey`] |
+
+use aead::{AeadInOut, Key, KeyInit, Nonce, Result, Tag};
+use aeadkit_common::{AeadBatch, Backend, Message, Piecewise};
+
+/// Which way a primitive is run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Direction {
+    /// Forwards.
+    Encrypt,
+    /// Backwards.
+    Decrypt,
+}
+
+/// A type with a key.
+pub trait FromKey: KeyInit {
+    /// Sets up the key. A mode over a caller's primitive ignores `backend`.
+    fn from_key(key: &Key<Self>, backend: Backend) -> Self;
+
+    /// The key's back end, unless a caller's primitive picks its own.
+    fn chosen_backend(&self) -> Option<Backend>;
+}
+
+/// A hash, an XOF or a MAC.
+pub trait Digest: Clone {
+    /// The size of its key, or 0.
+    const KEY_LEN: usize;
+    /// The size of its output. An XOF gives 64 bytes.
+    const OUTPUT_LEN: usize;
+
+    /// An empty message. Only a CXOF looks at `customization`.
+    fn start(key: &[u8], customization: &[u8], backend: Backend) -> Self;
+
+    /// Takes in more of the message.
+    fn absorb(&mut self, piece: &[u8]);
+
+    /// Writes `OUTPUT_LEN` bytes.
+    fn finish(self, output: &mut [u8]);
+}
+
+/// A MAC.
+pub trait Verify: Digest {
+    /// Whether `tag` is right.
+    fn accepts(self, tag: &[u8]) -> bool;
+}
+
+/// A block cipher, a tweakable one, or a permutation.
+pub trait Primitive: Sized {
+    /// The size of its key, or 0.
+    const KEY_LEN: usize;
+    /// The size of its tweak, or 0. Any bytes past the sixteenth are public.
+    const TWEAK_LEN: usize;
+    /// The size of a block.
+    const BLOCK_LEN: usize;
+    /// Whether [`run`](Self::run) is other code than [`each_block`](Self::each_block).
+    const HAS_RUNS: bool = false;
+
+    /// Sets up the key, if there is one.
+    fn start(key: &[u8], backend: Backend) -> Self;
+
+    /// Transforms every whole block by a call of its own.
+    fn each_block(&self, direction: Direction, tweak: &[u8], blocks: &mut [u8]);
+
+    /// Transforms every whole block in one call. MEM counts its tweak up as it goes.
+    #[inline]
+    fn run(&self, direction: Direction, tweak: &[u8], blocks: &mut [u8]) {
+        self.each_block(direction, tweak, blocks);
+    }
+}
+
+/// A legal value for the bytes of a tweak past the sixteenth, which only MEM has.
+pub const PUBLIC_TWEAK: [u8; 6] = [0, 0, 0, 5, 3, 1];
+
+/// Batches with a key for each message.
+pub trait BatchWithKeys: AeadBatch {
+    /// `encrypt_batch_with_keys` or `decrypt_batch_with_keys`.
+    fn crypt_with_keys(
+        direction: Direction,
+        batch: &mut [(&Self, Message<'_, Self>)],
+    ) -> Result<()>;
+}
+
+/// Associated data in pieces.
+pub trait AdInPieces: Piecewise {
+    /// An encryptor that has taken in `pieces`.
+    fn encryptor_after(&self, nonce: &Nonce<Self>, pieces: &[&[u8]]) -> Self::Encryptor<'_>;
+}
+
+/// A decryptor that hands over each segment once its tag is checked.
+pub trait Segments: AeadInOut {
+    /// Feeds it all of `pieces`, even after an error, and passes on what it hands over.
+    fn decrypt_segments(
+        &self,
+        nonce: &Nonce<Self>,
+        ad: &[u8],
+        pieces: &mut dyn Iterator<Item = &[u8]>,
+        take: &mut dyn FnMut(&[u8]),
+    ) -> Result<()>;
+}
+
+/// Associated data after the message too.
+pub trait Trailer: AeadInOut {
+    /// `encrypt_with_trailer`, in place and with no header.
+    fn seal_before(
+        &self,
+        nonce: &Nonce<Self>,
+        body: &mut [u8],
+        trailer: &[u8],
+    ) -> Result<Tag<Self>>;
+
+    /// `decrypt_with_trailer`, likewise.
+    fn open_before(
+        &self,
+        nonce: &Nonce<Self>,
+        body: &mut [u8],
+        trailer: &[u8],
+        tag: &Tag<Self>,
+    ) -> Result<()>;
+}
+
+/// `bytes` as the array that a call takes.
+///
+/// # Panics
+/// If it has another size.
+#[inline]
+pub fn sized<'a, T>(bytes: &'a [u8]) -> &'a T
+where
+    &'a T: TryFrom<&'a [u8]>,
+{
+    bytes.try_into().unwrap_or_else(|_| panic!("a field of the wrong size"))
+}

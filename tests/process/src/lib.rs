@@ -1,0 +1,36 @@
+//! One program for Linux and for bare-metal ARM and RISC-V.
+//!
+//! The tracers need a process, and QEMU's user mode runs a bare-metal target's code as one if it
+//! makes Linux's system calls.
+#![no_std]
+
+#[cfg(not(target_os = "none"))]
+extern crate std;
+
+#[cfg(all(target_os = "none", any(target_arch = "arm", target_arch = "riscv32")))]
+mod bare;
+#[cfg(all(target_os = "none", any(target_arch = "arm", target_arch = "riscv32")))]
+pub use bare::print_line;
+
+/// Prints a line on standard output.
+#[cfg(not(target_os = "none"))]
+pub fn print_line(line: core::fmt::Arguments<'_>) {
+    std::println!("{line}");
+}
+
+/// Starts the program at a function that takes the first argument, or an empty string.
+#[macro_export]
+macro_rules! main {
+    ($run:path) => {
+        #[cfg(not(target_os = "none"))]
+        fn main() {
+            $run(&std::env::args().nth(1).unwrap_or_default());
+        }
+
+        #[cfg(target_os = "none")]
+        #[unsafe(no_mangle)]
+        fn process_main(argument: &str) {
+            $run(argument);
+        }
+    };
+}

@@ -1,0 +1,274 @@
+//! Every way into an AEAD, on slices, so that the suite is compiled once for all types.
+#![allow(deprecated, reason = "`AeadInPlace` is deprecated, but its users must get the same bytes")]
+
+use crate::memory::{Placed, without_allocating};
+use crate::random::Stream;
+use crate::vectors::Inputs;
+use aead::array::{Array, ArraySize};
+use aead::inout::InOutBuf;
+use aead::{Aead, AeadInOut, AeadInPlace, Buffer, Payload, Result};
+use aeadkit_catalogue::traits::{AdInPieces, BatchWithKeys, Direction, Segments, Trailer};
+use aeadkit_common::{AeadBatch, Encryptor, Message, Piecewise};
+use std::any::Any;
+
+/// An AEAD with a key. Nonces and tags must have the right size.
+pub trait Cipher: Any + Send + Sync {
+    /// `Aead::encrypt`
+    fn seal(&self, nonce: &[u8], ad: &[u8], message: &[u8]) -> Result<Vec<u8>>;
+    /// `Aead::decrypt`
+    fn open(&self, nonce: &[u8], ad: &[u8], wire: &[u8]) -> Result<Vec<u8>>;
+    /// `AeadInOut::encrypt_in_place`, or with `old` that of `AeadInPlace`
+    fn seal_attached(
+        &self,
+        old: bool,
+        nonce: &[u8],
+        ad: &[u8],
+        buffer: &mut dyn Buffer,
+    ) -> Result<()>;
+    /// `AeadInOut::decrypt_in_place`, or with `old` that of `AeadInPlace`
+    fn open_attached(
+        &self,
+        old: bool,
+        nonce: &[u8],
+        ad: &[u8],
+        buffer: &mut dyn Buffer,
+    ) -> Result<()>;
+    /// `encrypt_inout_detached`, or without an `input` `encrypt_in_place_detached`
+    fn seal_detached(
+        &self,
+        nonce: &[u8],
+        ad: &[u8],
+        input: Option<&[u8]>,
+        output: &mut [u8],
+        tag: &mut [u8],
+    ) -> Result<()>;
+    /// `decrypt_inout_detached`, or without an `input` `decrypt_in_place_detached`
+    fn open_detached(
+        &self,
+        nonce: &[u8],
+        ad: &[u8],
+        input: Option<&[u8]>,
+        output: &mut [u8],
+        tag: &[u8],
+    ) -> Result<()>;
+}
+
+fn sized<N: ArraySize>(bytes: &[u8]) -> Array<u8, N> {
+    bytes.try_into().expect("the right size")
+}
+
+fn typed<A: 'static>(cipher: &dyn Cipher) -> &A {
+    (cipher as &dyn Any).downcast_ref().expect("a key of the subject's type")
+}
+
+fn apart<'a>(input: &'a [u8], output: &'a mut [u8]) -> InOutBuf<'a, 'a, u8> {
+    InOutBuf::new(input, output).expect("equal lengths")
+}
+
+impl<A: AeadInOut + Send + Sync + 'static> Cipher for A {
+    fn seal(&self, nonce: &[u8], aad: &[u8], msg: &[u8]) -> Result<Vec<u8>> {
+        self.encrypt(&sized(nonce), Payload { msg, aad })
+    }
+
+    fn open(&self, nonce: &[u8], aad: &[u8], msg: &[u8]) -> Result<Vec<u8>> {
+        self.decrypt(&sized(nonce), Payload { msg, aad })
+    }
+
+    fn seal_attached(
+        &self,
+        old: bool,
+        nonce: &[u8],
+        ad: &[u8],
+        buffer: &mut dyn Buffer,
+    ) -> Result<()> {
+        let method = if old {
+            <A as AeadInPlace>::encrypt_in_place
+        } else {
+            <A as AeadInOut>::encrypt_in_place
+        };
+        method(self, &sized(nonce), ad, buffer)
+    }
+
+    fn open_attached(
+        &self,
+        old: bool,
+        nonce: &[u8],
+        ad: &[u8],
+        buffer: &mut dyn Buffer,
+    ) -> Result<()> {
+        let method = if old {
+            <A as AeadInPlace>::decrypt_in_place
+        } else {
+            <A as AeadInOut>::decrypt_in_place
+        };
+        method(self, &sized(nonce), ad, buffer)
+    }
+
+    fn seal_detached(
+        &self,
+        nonce: &[u8],
+        ad: &[u8],
+        input: Option<&[u8]>,
+        output: &mut [u8],
+        tag: &mut [u8],
+    ) -> Result<()> {
+        tag.copy_from_slice(&match input {
+            Some(input) => self.encrypt_inout_detached(&sized(nonce), ad, apart(input, output))?,
+            None => self.encrypt_in_place_detached(&sized(nonce), ad, output)?,
+        });
+        Ok(())
+    }
+
+    fn open_detached(
+        &self,
+        nonce: &[u8],
+        ad: &[u8],
+        input: Option<&[u8]>,
+        output: &mut [u8],
+        tag: &[u8],
+    ) -> Result<()> {
+        match input {
+            Some(input) => {
+                self.decrypt_inout_detached(&sized(nonce), ad, apart(input, output), &sized(tag))
+            }
+            None => self.decrypt_in_place_detached(&sized(nonce), ad, output, &sized(tag)),
+        }
+    }
+}
+
+/// A `Message` of any cipher.
+pub(super) struct Packet {
+    pub nonce: Vec<u8>,
+    pub ad: Placed,
+    pub buffer: Placed,
+    pub tag: Vec<u8>,
+    pub is_accepted: bool,
+}
+
+/// Takes one key, or one for each packet. It checks that the call does not allocate.
+pub(super) type RunBatch = fn(Direction, &[&dyn Cipher], &mut [Packet]) -> Result<()>;
+
+pub(super) fn run_batch<A: AeadBatch + 'static>(
+    direction: Direction,
+    keys: &[&dyn Cipher],
+    packets: &mut [Packet],
+) -> Result<()> {
+    as_messages::<A>(packets, &|messages| {
+        without_allocating(|| match direction {
+            Direction::Encrypt => typed::<A>(keys[0]).encrypt_batch(messages),
+            Direction::Decrypt => typed::<A>(keys[0]).decrypt_batch(messages),
+        })
+    })
+}
+
+pub(super) fn run_batch_with_keys<A: BatchWithKeys + 'static>(
+    direction: Direction,
+    keys: &[&dyn Cipher],
+    packets: &mut [Packet],
+) -> Result<()> {
+    as_messages::<A>(packets, &|messages| {
+        let keys = keys.iter().map(|&key| typed::<A>(key));
+        let mut pairs: Vec<_> = keys.zip(std::mem::take(messages)).collect();
+        let outcome = without_allocating(|| A::crypt_with_keys(direction, &mut pairs));
+        messages.extend(pairs.into_iter().map(|(_, message)| message));
+        outcome
+    })
+}
+
+type BatchCall<'c, A> = &'c dyn Fn(&mut Vec<Message<'_, A>>) -> Result<()>;
+
+fn as_messages<A: AeadBatch>(packets: &mut [Packet], call: BatchCall<'_, A>) -> Result<()> {
+    let (mut messages, mut results) = (Vec::new(), Vec::new());
+    for Packet { nonce, ad, buffer, tag, is_accepted } in packets {
+        let (ad, buffer) = (Placed::as_ref(ad), buffer.as_mut());
+        messages.push(Message::<A>::with_tag(sized(nonce), ad, buffer, sized(tag)));
+        results.push((tag, is_accepted));
+    }
+    let outcome = call(&mut messages);
+    for (message, (tag, is_accepted)) in messages.iter().zip(results) {
+        tag.copy_from_slice(&message.tag);
+        *is_accepted = message.verdict().is_ok();
+    }
+    outcome
+}
+
+/// An `Encryptor` of any cipher. It is gone after `finish`.
+pub(super) trait AnyEncryptor {
+    fn update_len(&self, piece_len: usize) -> usize;
+    fn finish_len(&self) -> usize;
+    fn update(&mut self, piece: &[u8], output: &mut [u8]) -> Result<usize>;
+    fn finish(&mut self, output: &mut [u8]) -> Result<usize>;
+}
+
+impl<E: Encryptor> AnyEncryptor for Option<E> {
+    fn update_len(&self, piece_len: usize) -> usize {
+        self.as_ref().expect("unfinished").update_len(piece_len)
+    }
+
+    fn finish_len(&self) -> usize {
+        self.as_ref().expect("unfinished").finish_len()
+    }
+
+    fn update(&mut self, piece: &[u8], output: &mut [u8]) -> Result<usize> {
+        self.as_mut().expect("unfinished").update(piece, output)
+    }
+
+    fn finish(&mut self, output: &mut [u8]) -> Result<usize> {
+        self.take().expect("unfinished").finish(output)
+    }
+}
+
+/// Lends its last argument an encryptor that has taken in the nonce and the associated data.
+pub(super) type WithEncryptor = fn(&dyn Cipher, &Inputs, &mut dyn FnMut(&mut dyn AnyEncryptor));
+
+pub(super) fn with_encryptor<A: Piecewise + 'static>(
+    cipher: &dyn Cipher,
+    inputs: &Inputs,
+    work: &mut dyn FnMut(&mut dyn AnyEncryptor),
+) {
+    let (cipher, nonce) = (typed::<A>(cipher), sized(&inputs.nonce));
+    work(&mut Some(without_allocating(|| cipher.encryptor(&nonce, &inputs.ad)).expect("legal")));
+}
+
+/// The associated data is cut at places that depend on the nonce.
+pub(super) fn with_encryptor_after_pieces<A: AdInPieces + 'static>(
+    cipher: &dyn Cipher,
+    inputs: &Inputs,
+    work: &mut dyn FnMut(&mut dyn AnyEncryptor),
+) {
+    let (cipher, nonce) = (typed::<A>(cipher), sized(&inputs.nonce));
+    let pieces = Stream::new(inputs.nonce[0].into()).short_pieces(&inputs.ad);
+    work(&mut Some(without_allocating(|| cipher.encryptor_after(&nonce, &pieces))));
+}
+
+/// What is handed over for the pieces of a ciphertext, and how it ends.
+pub(super) type DecryptSegments = fn(&dyn Cipher, &Inputs, &[&[u8]]) -> (Vec<u8>, Result<()>);
+
+pub(super) fn decrypt_segments<A: Segments + 'static>(
+    cipher: &dyn Cipher,
+    Inputs { nonce, ad, .. }: &Inputs,
+    pieces: &[&[u8]],
+) -> (Vec<u8>, Result<()>) {
+    let (mut pieces, mut released) = (pieces.iter().copied(), Vec::new());
+    let mut take = |segment: &[u8]| released.extend(segment);
+    let end = typed::<A>(cipher).decrypt_segments(&sized(nonce), ad, &mut pieces, &mut take);
+    (released, end)
+}
+
+/// Takes a nonce and a trailer, and then the body and the tag, which it works on in place.
+pub(super) type WithTrailer = fn(Direction, &dyn Cipher, [&[u8]; 2], [&mut [u8]; 2]) -> Result<()>;
+
+pub(super) fn with_trailer<A: Trailer + 'static>(
+    direction: Direction,
+    cipher: &dyn Cipher,
+    [nonce, trailer]: [&[u8]; 2],
+    [body, tag]: [&mut [u8]; 2],
+) -> Result<()> {
+    let (cipher, nonce) = (typed::<A>(cipher), &sized(nonce));
+    match direction {
+        Direction::Encrypt => {
+            cipher.seal_before(nonce, body, trailer).map(|sealed| tag.copy_from_slice(&sealed))
+        }
+        Direction::Decrypt => cipher.open_before(nonce, body, trailer, &sized(tag)),
+    }
+}

@@ -1,0 +1,58 @@
+//! The conformance suite, and the plain models that it holds the back ends to. In `tests/tests`,
+//! `conformance` runs it on every type of the catalogue, and each family has its own tests.
+//!
+//! Two environment variables shorten a run under emulation:
+//!
+//! - `AEADKIT_BACKENDS=a,b` tests only the back ends with those names;
+//! - `AEADKIT_THIN=n` keeps one in `n` of the long sweeps' cases, and none above 70 000 bytes.
+
+mod allocations;
+pub mod conformance;
+pub mod digests;
+pub mod keys;
+pub mod memory;
+pub mod models;
+pub mod primitives;
+pub mod random;
+pub mod subjects;
+pub mod vectors;
+
+use aeadkit_common::Backend;
+use std::io::Write;
+use std::{env, sync::LazyLock};
+
+/// Tells the user that something was left out. The test harness would swallow `eprintln!`.
+pub fn skipped(what: &str) {
+    writeln!(std::io::stderr(), "SKIPPED: {what}").expect("standard error is open");
+}
+
+/// The back ends to test. The first call reports those that are left out.
+pub fn backends() -> impl Iterator<Item = Backend> + Clone {
+    static CHOSEN: LazyLock<Vec<Backend>> = LazyLock::new(|| {
+        for name in Backend::unavailable() {
+            skipped(&format!("back end {name}, which this CPU cannot run"));
+        }
+        let Ok(names) = env::var("AEADKIT_BACKENDS") else { return Backend::available().collect() };
+        let find = |name| Backend::available().find(|backend| backend.to_string() == name);
+        skipped(&format!("every back end but {names}"));
+        names
+            .split(',')
+            .map(|name| find(name).unwrap_or_else(|| panic!("no back end {name} here")))
+            .collect()
+    });
+    CHOSEN.iter().copied()
+}
+
+/// The back end that needs no special instructions.
+pub fn portable() -> Backend {
+    Backend::available().last().expect("portable is always there")
+}
+
+/// One in how many cases of a long sweep to run.
+pub fn thinning() -> usize {
+    static STEP: LazyLock<usize> = LazyLock::new(|| match env::var("AEADKIT_THIN") {
+        Ok(step) => step.parse().ok().filter(|&step| step > 0).expect("AEADKIT_THIN is a count"),
+        Err(_) => 1,
+    });
+    *STEP
+}
