@@ -159,10 +159,11 @@ pub fn encrypt<S: Simd, W: Cells>(masks: &Masks, numbered: bool, state: &mut Sta
             complement(state, COMPLEMENTED);
             let mut rows = *state;
             for lap in 0..masks.laps() {
-                round::<W, 0>(&mut rows, masks, &number_bits, lap);
-                round::<W, 1>(&mut rows, masks, &number_bits, lap);
-                round::<W, 2>(&mut rows, masks, &number_bits, lap);
-                round::<W, 3>(&mut rows, masks, &number_bits, lap);
+                // At opt-level 0, `each!` gives each round a stack frame of its own.
+                each!(_ in 1 => round::<W, 0>(&mut rows, masks, &number_bits, lap));
+                each!(_ in 1 => round::<W, 1>(&mut rows, masks, &number_bits, lap));
+                each!(_ in 1 => round::<W, 2>(&mut rows, masks, &number_bits, lap));
+                each!(_ in 1 => round::<W, 3>(&mut rows, masks, &number_bits, lap));
             }
             *state = rows;
             complement(state, COMPLEMENTED);
@@ -213,10 +214,10 @@ pub fn decrypt<W: Cells>(masks: &Masks, state: &mut State<W>) {
     complement(state, [0xff; 4]);
     let mut rows = *state;
     for lap in (0..masks.laps()).rev() {
-        inverse_round::<W, 3>(&mut rows, masks, lap);
-        inverse_round::<W, 2>(&mut rows, masks, lap);
-        inverse_round::<W, 1>(&mut rows, masks, lap);
-        inverse_round::<W, 0>(&mut rows, masks, lap);
+        each!(_ in 1 => inverse_round::<W, 3>(&mut rows, masks, lap));
+        each!(_ in 1 => inverse_round::<W, 2>(&mut rows, masks, lap));
+        each!(_ in 1 => inverse_round::<W, 1>(&mut rows, masks, lap));
+        each!(_ in 1 => inverse_round::<W, 0>(&mut rows, masks, lap));
     }
     *state = rows;
     complement(state, [0xff; 4]);

@@ -56,7 +56,7 @@ macro_rules! operators {
         impl<C: Cpu> $operator for Q<C> {
             type Output = Self;
 
-            #[inline(always)]
+            #[cfg_attr(not(opt_level_0), inline(always))]
             fn $method(self, other: Self) -> Self {
                 neon!($intrinsic(self, other))
             }
@@ -68,14 +68,14 @@ operators!(BitXor::bitxor = veorq_u8 BitAnd::bitand = vandq_u8 BitOr::bitor = vo
 impl<C: Cpu> Not for Q<C> {
     type Output = Self;
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn not(self) -> Self {
         neon!(vmvnq_u8(self))
     }
 }
 
 impl<C: Cpu> Zero for Q<C> {
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn zeroed() -> Self {
         Self::splat_word(0_u8)
     }
@@ -83,7 +83,7 @@ impl<C: Cpu> Zero for Q<C> {
 
 impl<C: Cpu> Bits for Q<C> {
     #[cfg(target_arch = "aarch64")]
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn xor3(self, b: Self, c: Self) -> Self {
         if !C::TERNARY {
             return self ^ b ^ c;
@@ -93,7 +93,7 @@ impl<C: Cpu> Bits for Q<C> {
     }
 
     #[cfg(target_arch = "aarch64")]
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn xor_and_not(self, b: Self, c: Self) -> Self {
         if !C::TERNARY {
             return self ^ (b & !c);
@@ -102,18 +102,18 @@ impl<C: Cpu> Bits for Q<C> {
         Self(unsafe { bcax(self.0, b.0, c.0) }, PhantomData)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn select(self, yes: Self, no: Self) -> Self {
         neon!(vbslq_u8(self, yes, no))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn hide(mut self) -> Self {
         hide!(self.0, pure);
         self
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn pin(mut self) -> Self {
         hide!(self.0);
         self
@@ -122,7 +122,7 @@ impl<C: Cpu> Bits for Q<C> {
 
 impl<C: Cpu> Q<C> {
     /// Shifts left, or right by a negative count.
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn shift<W: Word>(self, count: i64) -> Self {
         let counts = Self::splat_word(W::truncate(count as u64));
         by_word!(vshlq_u8 vshlq_u16 vshlq_u32 vshlq_u64 (self, counts))
@@ -159,85 +159,85 @@ impl<C: Cpu> Vector for Q<C> {
     type Lane = Self;
     const LANES: usize = 1;
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn load(bytes: &[u8]) -> Self {
         let source = bytes[..16].as_ptr();
         // SAFETY: the slice has 16 bytes, and any bytes are a valid vector.
         Self(unsafe { source.cast::<uint8x16_t>().read_unaligned() }, PhantomData)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn store(self, bytes: &mut [u8]) {
         let target = bytes[..16].as_mut_ptr();
         // SAFETY: the slice has 16 bytes.
         unsafe { target.cast::<uint8x16_t>().write_unaligned(self.0) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn load_short(bytes: &[u8]) -> Self {
         by::load_short_by_lanes(bytes)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn store_short(self, bytes: &mut [u8]) {
         by::store_short_by_lanes(self, bytes);
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn splat(lane: Self) -> Self {
         lane
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn splat_word<W: Word>(word: W) -> Self {
         let word: u64 = word.into();
         by_word!(vdupq_n_u8 vdupq_n_u16 vdupq_n_u32 vdupq_n_u64 (; word as _))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn from_lanes(mut lane: impl FnMut(usize) -> Self) -> Self {
         lane(0)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn lane(self, _: usize) -> Self {
         self
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn fold(self) -> Self {
         self
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn slide_lanes(self, previous: Self, count: usize) -> Self {
         if count == 0 { self } else { previous }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn transpose_lanes(_: &mut [Self]) {}
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn add<W: Word>(self, other: Self) -> Self {
         by_word!(vaddq_u8 vaddq_u16 vaddq_u32 vaddq_u64 (self, other))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn sub<W: Word>(self, other: Self) -> Self {
         by_word!(vsubq_u8 vsubq_u16 vsubq_u32 vsubq_u64 (self, other))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn shl<W: Word>(self, count: u32) -> Self {
         self.shift::<W>(count.into())
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn shr<W: Word>(self, count: u32) -> Self {
         self.shift::<W>(-i64::from(count))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn rotr<W: Word>(self, count: u32) -> Self {
         match (W::BITS, count) {
             (_, 0) => self,
@@ -254,30 +254,30 @@ impl<C: Cpu> Vector for Q<C> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn zip_low<W: Word>(self, other: Self) -> Self {
         by_word!(vzip1q_u8 vzip1q_u16 vzip1q_u32 vzip1q_u64 (self, other))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn zip_high<W: Word>(self, other: Self) -> Self {
         by_word!(vzip2q_u8 vzip2q_u16 vzip2q_u32 vzip2q_u64 (self, other))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn rotr_each_u32(self, counts: [u32; 4]) -> Self {
         let right: Self = by::splat_u32s(crate::array!(i => counts[i].wrapping_neg()));
         let left: Self = by::splat_u32s(crate::array!(i => 32 - counts[i]));
         neon!(vshlq_u32(self, right)) | neon!(vshlq_u32(self, left))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn permute_u32(self, indices: Self) -> Self {
         by::permute_u32_by_bytes(self, indices)
     }
 
     #[cfg(target_arch = "aarch64")]
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn carryless_mul(self, factor: u8) -> Self {
         if !C::AES {
             return by::carryless_mul_by_shifts(self, factor);
@@ -287,17 +287,17 @@ impl<C: Cpu> Vector for Q<C> {
         Self(unsafe { pmull2(self.0, factor.0) }, PhantomData)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn shuffle_bytes(self, indices: Self) -> Self {
         neon!(vqtbl1q_u8(self, indices))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn align_bytes<const N: i32>(self, next: Self) -> Self {
         neon!(vextq_u8::<N>(self, next))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn spread_top_bits(self) -> Self {
         neon!(vcltzq_s8(self))
     }

@@ -29,7 +29,7 @@ impl Simd for Portable {
 
 impl Portable {
     /// Runs `body` as a subroutine if `SHARED`, and else in line.
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     pub fn call_if<const SHARED: bool, R>(body: impl FnOnce() -> R) -> R {
         if const { SHARED } { Self::call(body) } else { body() }
     }
@@ -40,7 +40,7 @@ impl Portable {
 pub struct Integers<const N: usize>(pub(crate) [u128; N]);
 
 /// `word` in every position of a lane.
-#[inline(always)]
+#[cfg_attr(not(opt_level_0), inline(always))]
 fn repeat<W: Word>(word: u64) -> u128 {
     let ones = u64::MAX >> (64 - W::BITS);
     let half = u128::from((word & ones) * (u64::MAX / ones));
@@ -48,7 +48,7 @@ fn repeat<W: Word>(word: u64) -> u128 {
 }
 
 /// Gives each word of `half` a zero word above it.
-#[inline(always)]
+#[cfg_attr(not(opt_level_0), inline(always))]
 fn spread<W: Word>(half: u64) -> u128 {
     let mut spread = u128::from(half);
     for bits in [32, 16, 8] {
@@ -64,7 +64,7 @@ macro_rules! operators {
         impl<const N: usize> $operator for Integers<N> {
             type Output = Self;
 
-            #[inline(always)]
+            #[cfg_attr(not(opt_level_0), inline(always))]
             fn $method(self, other: Self) -> Self {
                 Self(array!(i => self.0[i].$method(other.0[i])))
             }
@@ -76,14 +76,14 @@ operators!(BitXor::bitxor BitAnd::bitand BitOr::bitor);
 impl<const N: usize> Not for Integers<N> {
     type Output = Self;
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn not(self) -> Self {
         Self(array!(i => !self.0[i]))
     }
 }
 
 impl<const N: usize> Zero for Integers<N> {
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn zeroed() -> Self {
         Self([0; N])
     }
@@ -96,7 +96,7 @@ impl<const N: usize> Vector for Integers<N> {
     const LANES: usize = N;
     const EMULATED: bool = true;
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn load(bytes: &[u8]) -> Self {
         if cfg!(aeadkit_compact) {
             return Self::load_nth(&bytes[..Self::BYTES], 0);
@@ -105,7 +105,7 @@ impl<const N: usize> Vector for Integers<N> {
         Self(array!(i => u128::from_le_bytes(blocks[i])))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn store(self, bytes: &mut [u8]) {
         if cfg!(aeadkit_compact) {
             return self.store_nth(&mut bytes[..Self::BYTES], 0);
@@ -124,13 +124,13 @@ impl<const N: usize> Vector for Integers<N> {
         store_short_by_lanes(self, bytes);
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     #[cfg(any(aeadkit_compact, not(target_pointer_width = "64")))]
     fn load_nth(bytes: &[u8], index: usize) -> Self {
         Self(array!(i => read_lane(bytes.get(16 * (N * index + i)..).unwrap_or_default())))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     #[cfg(any(aeadkit_compact, not(target_pointer_width = "64")))]
     fn store_nth(self, bytes: &mut [u8], index: usize) {
         crate::each!(i in N => {
@@ -138,103 +138,103 @@ impl<const N: usize> Vector for Integers<N> {
         });
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     #[cfg(any(aeadkit_compact, not(target_pointer_width = "64")))]
     fn first_bytes(len: usize) -> Self {
         const ONES: &[u8; 16] = &[0xff; 16];
         Self(array!(i => read_lane(&ONES[..len.saturating_sub(16 * i).min(16)])))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn splat(lane: Integers<1>) -> Self {
         Self([lane.0[0]; N])
     }
 
     /// Never a call, so that a constant block stays a constant.
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn splat_block(block: &[u8; 16]) -> Self {
         Self([u128::from_le_bytes(*block); N])
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn to_block(self) -> [u8; 16] {
         self.0[0].to_le_bytes()
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn splat_word<W: Word>(word: W) -> Self {
         Self([repeat::<W>(word.into()); N])
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn splat_u128(value: u128) -> Self {
         Self([value; N])
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn from_lanes(mut lane: impl FnMut(usize) -> Integers<1>) -> Self {
         Self(array!(i => lane(i).0[0]))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn lane(self, index: usize) -> Integers<1> {
         Integers([self.0[index]])
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn fold(self) -> Integers<1> {
         Integers([self.0.iter().fold(0, |sum, lane| sum ^ lane)])
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn slide_lanes(self, previous: Self, count: usize) -> Self {
         Self(array!(i => if i < count { previous.0[N + i - count] } else { self.0[i - count] }))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn transpose_lanes(rows: &mut [Self]) {
         let columns: [Self; N] = array!(i => Self(array!(j => rows[j].0[i])));
         rows[..N].copy_from_slice(&columns);
     }
 
     /// The top bits are added apart, so that no carry leaves its word.
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn add<W: Word>(self, other: Self) -> Self {
         let (a, b, top) = (self.0, other.0, repeat::<W>(1 << (W::BITS - 1)));
         Self(array!(i => ((a[i] & !top) + (b[i] & !top)) ^ ((a[i] ^ b[i]) & top)))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn sub<W: Word>(self, other: Self) -> Self {
         !(!self).add::<W>(other)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn shl<W: Word>(self, count: u32) -> Self {
         Self(array!(i => (self.0[i] << count) & repeat::<W>(u64::MAX << count)))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn shr<W: Word>(self, count: u32) -> Self {
         Self(array!(i => (self.0[i] & repeat::<W>(u64::MAX << count)) >> count))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn rotr<W: Word>(self, count: u32) -> Self {
         self.shr::<W>(count) | self.shl::<W>((W::BITS - count) % W::BITS)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn zip_low<W: Word>(self, other: Self) -> Self {
         Self(array!(i => spread::<W>(self.0[i] as u64) | spread::<W>(other.0[i] as u64) << W::BITS))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn zip_high<W: Word>(self, other: Self) -> Self {
         self.shift_bytes_down(8).zip_low::<W>(other.shift_bytes_down(8))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn permute_u32(self, indices: Self) -> Self {
         let word = |vector: Self, at: usize| (vector.0[at / 4] >> (at % 4 * 32)) as u32;
         Self(array!(i => (0..4).fold(0, |lane, j| {
@@ -242,7 +242,7 @@ impl<const N: usize> Vector for Integers<N> {
         })))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn shuffle_bytes(self, indices: Self) -> Self {
         Self(array!(i => {
             let (bytes, indices) = (self.0[i].to_le_bytes(), indices.0[i].to_le_bytes());
@@ -263,13 +263,13 @@ impl<const N: usize> Vector for Integers<N> {
         result
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn align_bytes<const BYTES: i32>(self, next: Self) -> Self {
         let bits = 8 * BYTES as u32;
         Self(array!(i => self.0[i] >> bits | next.0[i].unbounded_shl(128 - bits)))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn spread_top_bits(self) -> Self {
         Self(array!(i => {
             let top = self.0[i] & repeat::<u8>(0x80);
@@ -277,17 +277,17 @@ impl<const N: usize> Vector for Integers<N> {
         }))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn reverse_bytes(self) -> Self {
         Self(array!(i => self.0[i].swap_bytes()))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn shift_bytes_up(self, count: usize) -> Self {
         Self(array!(i => self.0[i] << (8 * count)))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn shift_bytes_down(self, count: usize) -> Self {
         Self(array!(i => self.0[i] >> (8 * count)))
     }

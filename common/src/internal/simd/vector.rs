@@ -31,7 +31,7 @@ pub trait Vector: Bits + 'static {
     fn store_short(self, bytes: &mut [u8]);
 
     /// The `index`th vector of `bytes`, with zeros for whatever lies past the end.
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn load_nth(bytes: &[u8], index: usize) -> Self {
         match bytes.get(index * Self::BYTES..) {
             Some(rest) if rest.len() >= Self::BYTES => Self::load(rest),
@@ -41,7 +41,7 @@ pub trait Vector: Bits + 'static {
     }
 
     /// Writes the `index`th vector of `bytes`, as far as it fits.
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn store_nth(self, bytes: &mut [u8], index: usize) {
         match bytes.get_mut(index * Self::BYTES..) {
             Some(rest) if rest.len() >= Self::BYTES => self.store(rest),
@@ -51,21 +51,21 @@ pub trait Vector: Bits + 'static {
     }
 
     /// Ones in the first `len` bytes of the whole vector, and zeros in any others.
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn first_bytes(len: usize) -> Self {
         const ONES_THEN_ZEROS: &[[u8; 64]; 2] = &[[0xff; 64], [0; 64]];
         Self::load(&ONES_THEN_ZEROS.as_flattened()[64 - len.min(64)..])
     }
 
     /// Zeroes what would lie past the end if this were the `index`th vector of `len` bytes.
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn clip_nth(self, len: usize, index: usize) -> Self {
         let left = len.saturating_sub(index * Self::BYTES);
         if left >= Self::BYTES { self } else { self & Self::first_bytes(left) }
     }
 
     /// `byte` at `position` in the whole vector, and zeros elsewhere.
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn byte_at(position: usize, byte: u8) -> Self {
         (Self::first_bytes(position) ^ Self::first_bytes(position + 1)) & Self::splat_word(byte)
     }
@@ -88,13 +88,13 @@ pub trait Vector: Bits + 'static {
     fn transpose_lanes(rows: &mut [Self]);
 
     /// `block` in every lane.
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn splat_block(block: &Block) -> Self {
         Self::splat(Self::Lane::load(block))
     }
 
     /// The first lane's bytes.
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn to_block(self) -> Block {
         let mut block = [0; 16];
         self.lane(0).store(&mut block);
@@ -102,7 +102,7 @@ pub trait Vector: Bits + 'static {
     }
 
     /// The 16 little-endian bytes of `value` in every lane.
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn splat_u128(value: u128) -> Self {
         Self::splat_word(value as u64).zip_low::<u64>(Self::splat_word((value >> 64) as u64))
     }
@@ -127,7 +127,7 @@ pub trait Vector: Bits + 'static {
     fn permute_u32(self, indices: Self) -> Self;
 
     /// Word i is the word `order[i]` of the same lane, for 32-bit words.
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn shuffle_u32(self, order: [u8; 4]) -> Self {
         let [a, b, c, d] = order;
         let firsts =
@@ -137,19 +137,19 @@ pub trait Vector: Bits + 'static {
 
     /// Rotates the 32-bit word i of each lane right by `counts[i]`, which is below 32. Slow on
     /// x86 without AVX2.
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn rotr_each_u32(self, counts: [u32; 4]) -> Self {
         rotr_each_by_selection(self, counts)
     }
 
     /// Reverses the bytes of each word.
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn swap_bytes<W: Word>(self) -> Self {
         self.shuffle_bytes(Self::splat_u128(IN_ORDER ^ (EVERY_BYTE * (W::BYTES as u128 - 1))))
     }
 
     /// The carry-less product of `factor` and each lane's high 64 bits, which are below 2^56.
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn carryless_mul(self, factor: u8) -> Self {
         carryless_mul_by_shifts(self, factor)
     }
@@ -164,43 +164,43 @@ pub trait Vector: Bits + 'static {
     fn spread_top_bits(self) -> Self;
 
     /// [`shuffle_bytes`](Self::shuffle_bytes) of the table `self`, for secret indices.
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn lookup(self, indices: Self) -> Self {
         self.shuffle_bytes(indices)
     }
 
     /// Byte i is the byte `indices[i]` of the whole vector. Slow on several lanes without GFNI.
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn permute_bytes(self, indices: Self) -> Self {
         permute_bytes_by_lanes(self, indices)
     }
 
     /// Applies a linear map to every byte: bit i of the input contributes `images[i]`.
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn map_bits(self, images: [u8; 8]) -> Self {
         map_bits_by_nibbles(self, images)
     }
 
     /// The low and the high nibble of every byte, each as a value from 0 to 15.
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn nibbles(self) -> (Self, Self) {
         (self & Self::splat_word(0x0f_u8), self.shr::<u8>(4))
     }
 
     /// Reverses the 16 bytes.
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn reverse_bytes(self) -> Self {
         self.shuffle_bytes(Self::splat_u128(IN_ORDER.swap_bytes()))
     }
 
     /// Moves bytes to higher positions by less than 16, filling in zeros.
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn shift_bytes_up(self, count: usize) -> Self {
         self.shuffle_bytes(Self::splat_u128(!(!IN_ORDER << (8 * count))))
     }
 
     /// Moves bytes to lower positions by less than 16, filling in zeros.
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn shift_bytes_down(self, count: usize) -> Self {
         self.shuffle_bytes(Self::splat_u128(!(!IN_ORDER >> (8 * count))))
     }
@@ -212,7 +212,7 @@ const EVERY_BYTE: u128 = u128::MAX / 0xff;
 const EVERY_U32: u128 = u128::MAX / 0xffff_ffff;
 
 /// The shuffle that rotates each word right by a whole number of `bytes`.
-#[inline(always)]
+#[cfg_attr(not(opt_level_0), inline(always))]
 #[allow(dead_code, reason = "only some architectures shuffle bytes")]
 pub(super) fn byte_rotation<W: Word>(bytes: u32) -> u128 {
     let within_word = EVERY_BYTE * (W::BYTES as u128 - 1);
@@ -220,7 +220,7 @@ pub(super) fn byte_rotation<W: Word>(bytes: u32) -> u128 {
 }
 
 /// `permute_u32` for a single lane.
-#[inline(always)]
+#[cfg_attr(not(opt_level_0), inline(always))]
 #[allow(dead_code, reason = "only some architectures shuffle bytes")]
 pub(super) fn permute_u32_by_bytes<V: Vector>(v: V, indices: V) -> V {
     let firsts = indices.shl::<u32>(2).shuffle_bytes(V::splat_u128(IN_ORDER & !(3 * EVERY_BYTE)));
@@ -228,14 +228,14 @@ pub(super) fn permute_u32_by_bytes<V: Vector>(v: V, indices: V) -> V {
 }
 
 /// `words` in every lane.
-#[inline(always)]
+#[cfg_attr(not(opt_level_0), inline(always))]
 #[allow(dead_code, reason = "only some architectures shift each word by its own count")]
 pub(super) fn splat_u32s<V: Vector>(words: [u32; 4]) -> V {
     let [a, b, c, d]: [u128; 4] = crate::array!(i => words[i].into());
     V::splat_u128(a | b << 32 | c << 64 | d << 96)
 }
 
-#[inline(always)]
+#[cfg_attr(not(opt_level_0), inline(always))]
 pub(super) fn rotr_each_by_selection<V: Vector>(v: V, counts: [u32; 4]) -> V {
     let mut result = V::zeroed();
     crate::each!(i in 4 => {
@@ -244,7 +244,7 @@ pub(super) fn rotr_each_by_selection<V: Vector>(v: V, counts: [u32; 4]) -> V {
     result
 }
 
-#[inline(always)]
+#[cfg_attr(not(opt_level_0), inline(always))]
 pub(super) fn carryless_mul_by_shifts<V: Vector>(v: V, factor: u8) -> V {
     let (v, mut product) = (v.shift_bytes_down(8), V::zeroed());
     crate::each!(bit in 8 => if factor >> bit & 1 == 1 {
@@ -253,7 +253,7 @@ pub(super) fn carryless_mul_by_shifts<V: Vector>(v: V, factor: u8) -> V {
     product
 }
 
-#[inline(always)]
+#[cfg_attr(not(opt_level_0), inline(always))]
 pub(super) fn permute_bytes_by_lanes<V: Vector>(v: V, indices: V) -> V {
     if V::LANES == 1 {
         return v.shuffle_bytes(indices);
@@ -268,7 +268,7 @@ pub(super) fn permute_bytes_by_lanes<V: Vector>(v: V, indices: V) -> V {
     result
 }
 
-#[inline(always)]
+#[cfg_attr(not(opt_level_0), inline(always))]
 pub(super) fn map_bits_by_nibbles<V: Vector>(v: V, images: [u8; 8]) -> V {
     let mut tables = [0; 2];
     crate::each!(bit in 8 => {
@@ -280,7 +280,7 @@ pub(super) fn map_bits_by_nibbles<V: Vector>(v: V, images: [u8; 8]) -> V {
 }
 
 /// `load_short` from general registers: a copy through memory would stall the load after it.
-#[inline(always)]
+#[cfg_attr(not(opt_level_0), inline(always))]
 pub(super) fn load_short_by_lanes<V: Vector>(bytes: &[u8]) -> V {
     V::from_lanes(
         #[inline(always)]
@@ -292,7 +292,7 @@ pub(super) fn load_short_by_lanes<V: Vector>(bytes: &[u8]) -> V {
     )
 }
 
-#[inline(always)]
+#[cfg_attr(not(opt_level_0), inline(always))]
 pub(super) fn store_short_by_lanes<V: Vector>(v: V, bytes: &mut [u8]) {
     for lane in 0..V::LANES {
         match bytes.get_mut(16 * lane..) {
@@ -308,7 +308,7 @@ pub(super) fn store_short_by_lanes<V: Vector>(v: V, bytes: &mut [u8]) {
 /// Reads 1 to 15 bytes as two words that overlap.
 #[inline]
 fn read_short(bytes: &[u8]) -> u128 {
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn ends<W: Word>(bytes: &[u8]) -> u128 {
         let last = bytes.len() - W::BYTES;
         u128::from(W::read_le(bytes).into())
@@ -325,7 +325,7 @@ fn read_short(bytes: &[u8]) -> u128 {
 /// Writes 1 to 15 bytes as two words that overlap.
 #[inline]
 fn write_short(value: u128, bytes: &mut [u8]) {
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn ends<W: Word>(value: u128, bytes: &mut [u8]) {
         let last = bytes.len() - W::BYTES;
         W::truncate((value >> (8 * last)) as u64).write_le(&mut bytes[last..]);

@@ -16,51 +16,51 @@ pub trait Bits:
     + Not<Output = Self>
 {
     /// `self & !b`
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn and_not(self, b: Self) -> Self {
         self & !b
     }
 
     /// `self ^ b ^ c`
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn xor3(self, b: Self, c: Self) -> Self {
         self ^ b ^ c
     }
 
     /// `self ^ (b & c)`
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn xor_and(self, b: Self, c: Self) -> Self {
         self ^ (b & c)
     }
 
     /// `self ^ (b & !c)`
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn xor_and_not(self, b: Self, c: Self) -> Self {
         self ^ b.and_not(c)
     }
 
     /// `self ^ (b | c)`
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn xor_or(self, b: Self, c: Self) -> Self {
         self ^ (b | c)
     }
 
     /// The bits of `yes` where `self` has a one, and those of `no` elsewhere.
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn select(self, yes: Self, no: Self) -> Self {
         (self & yes) | no.and_not(self)
     }
 
     /// The same value, hidden from the optimiser at no cost at run time. This keeps it from
     /// reordering a sum, or from replacing a shuffle with a worse one.
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn hide(self) -> Self {
         self
     }
 
     /// Like [`hide`](Self::hide), but such calls also stay in order. Left alone, the compiler
     /// may put off a sum and spill its terms, or run interleaved chains one after the other.
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn pin(self) -> Self {
         self
     }
@@ -93,7 +93,7 @@ pub trait Words: Bits {
     fn rotr(self, count: u32) -> Self;
 
     /// Rotates left.
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn rotl(self, count: u32) -> Self {
         self.rotr((Self::Word::BITS - count) % Self::Word::BITS)
     }
@@ -113,7 +113,7 @@ pub trait Word: Words<Word = Self> + Into<u64> + Eq + Send + Sync + 'static {
 macro_rules! scalar_words {
     ($($word:ty)*) => {$(
         impl Bits for $word {
-            #[inline(always)]
+            #[cfg_attr(not(opt_level_0), inline(always))]
             fn hide(self) -> Self {
                 match size_of::<Self>() {
                     ..=4 => hide_u32(self as u32) as Self,
@@ -121,7 +121,7 @@ macro_rules! scalar_words {
                 }
             }
 
-            #[inline(always)]
+            #[cfg_attr(not(opt_level_0), inline(always))]
             fn pin(self) -> Self {
                 if size_of::<Self>() == 8 { pin_u64(self as u64) as Self } else { self }
             }
@@ -130,7 +130,7 @@ macro_rules! scalar_words {
         impl Word for $word {
             const BITS: u32 = <$word>::BITS;
 
-            #[inline(always)]
+            #[cfg_attr(not(opt_level_0), inline(always))]
             fn truncate(value: u64) -> Self {
                 value as Self
             }
@@ -140,39 +140,39 @@ macro_rules! scalar_words {
             type Word = Self;
             const COUNT: usize = 1;
 
-            #[inline(always)]
+            #[cfg_attr(not(opt_level_0), inline(always))]
             fn splat(word: Self) -> Self {
                 word
             }
-            #[inline(always)]
+            #[cfg_attr(not(opt_level_0), inline(always))]
             fn read_le(bytes: &[u8]) -> Self {
                 Self::from_le_bytes(bytes.as_chunks().0[0])
             }
-            #[inline(always)]
+            #[cfg_attr(not(opt_level_0), inline(always))]
             fn write_le(self, bytes: &mut [u8]) {
                 bytes.as_chunks_mut().0[0] = self.to_le_bytes();
             }
-            #[inline(always)]
+            #[cfg_attr(not(opt_level_0), inline(always))]
             fn swap_bytes(self) -> Self {
                 self.swap_bytes()
             }
-            #[inline(always)]
+            #[cfg_attr(not(opt_level_0), inline(always))]
             fn add(self, other: Self) -> Self {
                 self.wrapping_add(other)
             }
-            #[inline(always)]
+            #[cfg_attr(not(opt_level_0), inline(always))]
             fn sub(self, other: Self) -> Self {
                 self.wrapping_sub(other)
             }
-            #[inline(always)]
+            #[cfg_attr(not(opt_level_0), inline(always))]
             fn shl(self, count: u32) -> Self {
                 self << count
             }
-            #[inline(always)]
+            #[cfg_attr(not(opt_level_0), inline(always))]
             fn shr(self, count: u32) -> Self {
                 self >> count
             }
-            #[inline(always)]
+            #[cfg_attr(not(opt_level_0), inline(always))]
             fn rotr(self, count: u32) -> Self {
                 self.rotate_right(count)
             }
@@ -187,7 +187,7 @@ pub struct Packed<W, V>(pub V, PhantomData<W>);
 
 impl<W: Word, V: Vector> Packed<W, V> {
     /// Views `vector` as words.
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     pub fn new(vector: V) -> Self {
         Self(vector, PhantomData)
     }
@@ -196,7 +196,7 @@ impl<W: Word, V: Vector> Packed<W, V> {
 /// Forwards methods of `Packed` to its vector.
 macro_rules! forward {
     ($($name:ident $(::<$word:ty>)? ($($other:ident),* $(; $count:ident)?))*) => {$(
-        #[inline(always)]
+        #[cfg_attr(not(opt_level_0), inline(always))]
         fn $name(self $(, $other: Self)* $(, $count: u32)?) -> Self {
             Self::new(self.0.$name $(::<$word>)? ($($other.0),* $($count)?))
         }
@@ -224,7 +224,7 @@ impl<W: Word, V: Vector> Not for Packed<W, V> {
 }
 
 impl<W: Word, V: Vector> Zero for Packed<W, V> {
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn zeroed() -> Self {
         Self::new(V::zeroed())
     }
@@ -238,17 +238,17 @@ impl<W: Word, V: Vector> Words for Packed<W, V> {
     type Word = W;
     const COUNT: usize = V::BYTES / W::BYTES;
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn splat(word: W) -> Self {
         Self::new(V::splat_word(word))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn read_le(bytes: &[u8]) -> Self {
         Self::new(V::load(bytes))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn write_le(self, bytes: &mut [u8]) {
         self.0.store(bytes);
     }

@@ -48,27 +48,27 @@ where
     type Vector = Self;
     const INSTRUCTIONS: bool = true;
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn forward(state: Self, key: Self) -> Self {
         Self::aesenc(state, key)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn forward_last(state: Self, key: Self) -> Self {
         Self::aesenclast(state, key)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn backward(state: Self, key: Self) -> Self {
         Self::aesdec(state, key)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn backward_last(state: Self, key: Self) -> Self {
         Self::aesdeclast(state, key)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn inverse_mix_columns(state: Self) -> Self {
         if Self::LANES > 1 {
             // There is no wide `aesimc`. All but that step cancels between these two.

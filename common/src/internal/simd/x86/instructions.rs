@@ -12,7 +12,7 @@ trait Operand {
 impl<R, C> Operand for Reg<R, C> {
     type Raw = R;
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn raw(self) -> R {
         self.0
     }
@@ -23,7 +23,7 @@ macro_rules! plain_operands {
         impl Operand for $plain {
             type Raw = Self;
 
-            #[inline(always)]
+            #[cfg_attr(not(opt_level_0), inline(always))]
             fn raw(self) -> Self {
                 self
             }
@@ -51,7 +51,7 @@ macro_rules! instructions {
     (@impl $register:ident, $for_width:expr, $for_aes:expr,
         $($name:ident $(<$imm:ident>)? ($($arg:ident: $type:ty),*) [$($needs:ident)*] $intrinsic:ident)*) => {
         impl<C: Cpu> Instructions<C> for $register<C> {$(
-            #[inline(always)]
+            #[cfg_attr(not(opt_level_0), inline(always))]
             fn $name $(<const $imm: i32>)? ($($arg: $type),*) -> Self {
                 const NEEDS: u8 = $for_width $(| $needs)*;
                 assert!(const { has::<C>(NEEDS, $for_aes) });

@@ -29,7 +29,7 @@ pub trait Width<C>: Copy {
     unsafe fn store_masked(self, target: *mut u8, mask: u64);
 }
 
-#[inline(always)]
+#[cfg_attr(not(opt_level_0), inline(always))]
 fn reg<R, C>(raw: R) -> Reg<R, C> {
     Reg(raw, PhantomData)
 }
@@ -37,19 +37,19 @@ fn reg<R, C>(raw: R) -> Reg<R, C> {
 /// The methods that differ only in their names.
 macro_rules! masked_and_hidden {
     ($raw:ty, $load:ident, $store:ident, $feature:literal, $class:ident) => {
-        #[inline(always)]
+        #[cfg_attr(not(opt_level_0), inline(always))]
         unsafe fn load_masked(source: *const u8, mask: u64) -> Self {
             // SAFETY: the caller's promise; bytes outside the mask are not accessed.
             reg(unsafe { $load(mask as _, source.cast()) })
         }
 
-        #[inline(always)]
+        #[cfg_attr(not(opt_level_0), inline(always))]
         unsafe fn store_masked(self, target: *mut u8, mask: u64) {
             // SAFETY: the caller's promise; bytes outside the mask are not accessed.
             unsafe { $store(target.cast(), mask as _, self.0) }
         }
 
-        #[inline(always)]
+        #[cfg_attr(not(opt_level_0), inline(always))]
         fn hidden(self) -> Self {
             #[target_feature(enable = $feature)]
             #[inline]
@@ -62,7 +62,7 @@ macro_rules! masked_and_hidden {
             reg(unsafe { hide(self.0) })
         }
 
-        #[inline(always)]
+        #[cfg_attr(not(opt_level_0), inline(always))]
         fn pinned(self) -> Self {
             #[target_feature(enable = $feature)]
             #[inline]
@@ -80,35 +80,35 @@ macro_rules! masked_and_hidden {
 impl<C: Cpu> Width<C> for Xmm<C> {
     const WIDTH: usize = 1;
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn broadcast(lane: Self) -> Self {
         lane
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn join(mut lane: impl FnMut(usize) -> Self) -> Self {
         lane(0)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn xor_lanes(self) -> Self {
         self
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn slide(self, previous: Self, count: usize) -> Self {
         if count == 0 { self } else { previous }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn transpose(_: &mut [Self]) {}
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn permd(self, indices: Self) -> Self {
         permute_u32_by_bytes(self, indices)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn negative_bytes(self) -> Self {
         // SAFETY: this module is compiled only with SSE2.
         reg(unsafe { _mm_cmpgt_epi8(_mm_setzero_si128(), self.0) })
@@ -120,20 +120,20 @@ impl<C: Cpu> Width<C> for Xmm<C> {
 impl<C: Cpu> Width<C> for Ymm<C> {
     const WIDTH: usize = 2;
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn broadcast(lane: Xmm<C>) -> Self {
         // SAFETY: a token with `Ymm` has AVX2.
         reg(unsafe { _mm256_broadcastsi128_si256(lane.0) })
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn join(mut lane: impl FnMut(usize) -> Xmm<C>) -> Self {
         let (low, high) = (lane(0).0, lane(1).0);
         // SAFETY: a token with `Ymm` has AVX2.
         reg(unsafe { _mm256_set_m128i(high, low) })
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn xor_lanes(self) -> Xmm<C> {
         // SAFETY: a token with `Ymm` has AVX2.
         reg(unsafe {
@@ -141,7 +141,7 @@ impl<C: Cpu> Width<C> for Ymm<C> {
         })
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn slide(self, previous: Self, count: usize) -> Self {
         match count {
             0 => self,
@@ -151,7 +151,7 @@ impl<C: Cpu> Width<C> for Ymm<C> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn transpose(rows: &mut [Self]) {
         let (a, b) = (rows[0].0, rows[1].0);
         // SAFETY: a token with `Ymm` has AVX2.
@@ -161,13 +161,13 @@ impl<C: Cpu> Width<C> for Ymm<C> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn permd(self, indices: Self) -> Self {
         // SAFETY: a token with `Ymm` has AVX2.
         reg(unsafe { _mm256_permutevar8x32_epi32(self.0, indices.0) })
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn negative_bytes(self) -> Self {
         // SAFETY: a token with `Ymm` has AVX2.
         reg(unsafe { _mm256_cmpgt_epi8(_mm256_setzero_si256(), self.0) })
@@ -179,13 +179,13 @@ impl<C: Cpu> Width<C> for Ymm<C> {
 impl<C: Cpu> Width<C> for Zmm<C> {
     const WIDTH: usize = 4;
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn broadcast(lane: Xmm<C>) -> Self {
         // SAFETY: a token with `Zmm` has AVX-512.
         reg(unsafe { _mm512_broadcast_i32x4(lane.0) })
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn join(mut lane: impl FnMut(usize) -> Xmm<C>) -> Self {
         let [a, b, c, d] = [lane(0).0, lane(1).0, lane(2).0, lane(3).0];
         // SAFETY: a token with `Zmm` has AVX-512.
@@ -197,7 +197,7 @@ impl<C: Cpu> Width<C> for Zmm<C> {
         })
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn xor_lanes(self) -> Xmm<C> {
         // SAFETY: a token with `Zmm` has AVX-512.
         let halves = unsafe {
@@ -206,7 +206,7 @@ impl<C: Cpu> Width<C> for Zmm<C> {
         reg::<_, C>(halves).xor_lanes()
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn slide(self, previous: Self, count: usize) -> Self {
         // SAFETY: a token with `Zmm` has AVX-512.
         unsafe {
@@ -220,7 +220,7 @@ impl<C: Cpu> Width<C> for Zmm<C> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn transpose(rows: &mut [Self]) {
         // SAFETY: a token with `Zmm` has AVX-512.
         unsafe {
@@ -235,13 +235,13 @@ impl<C: Cpu> Width<C> for Zmm<C> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn permd(self, indices: Self) -> Self {
         // SAFETY: a token with `Zmm` has AVX-512.
         reg(unsafe { _mm512_permutexvar_epi32(indices.0, self.0) })
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn negative_bytes(self) -> Self {
         // SAFETY: a token with `Zmm` has AVX-512.
         reg(unsafe { _mm512_movm_epi8(_mm512_movepi8_mask(self.0)) })

@@ -14,7 +14,7 @@ macro_rules! operators {
         impl<R, C: Cpu> $operator for Reg<R, C> where Self: Register<C> {
             type Output = Self;
 
-            #[inline(always)]
+            #[cfg_attr(not(opt_level_0), inline(always))]
             fn $method(self, other: Self) -> Self {
                 Self::$instruction(self, other)
             }
@@ -29,7 +29,7 @@ where
 {
     type Output = Self;
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn not(self) -> Self {
         self ^ Self::set64(-1)
     }
@@ -39,7 +39,7 @@ impl<R, C: Cpu> Zero for Reg<R, C>
 where
     Self: Register<C>,
 {
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn zeroed() -> Self {
         Self::set64(0)
     }
@@ -51,7 +51,7 @@ const MSAN: bool = cfg!(aeadkit_msan);
 /// Defines a three-input operation by a formula, which also gives `vpternlog` its truth table.
 macro_rules! ternary {
     ($($name:ident: |$a:ident, $b:ident, $c:ident| $formula:expr;)*) => {$(
-        #[inline(always)]
+        #[cfg_attr(not(opt_level_0), inline(always))]
         fn $name(self, $b: Self, $c: Self) -> Self {
             const TABLE: i32 = {
                 let ($a, $b, $c) = (0xf0, 0xcc, 0xaa);
@@ -67,7 +67,7 @@ impl<R, C: Cpu> Bits for Reg<R, C>
 where
     Self: Register<C>,
 {
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn and_not(self, b: Self) -> Self {
         Self::pandn(b, self)
     }
@@ -80,12 +80,12 @@ where
         select: |a, b, c| (a & b) | (!a & c);
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn hide(self) -> Self {
         if MSAN { self } else { self.hidden() }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn pin(self) -> Self {
         if MSAN { self } else { self.pinned() }
     }
@@ -94,7 +94,7 @@ where
 /// Picks the instruction for the size of `W`.
 macro_rules! by_word {
     ($($name:ident = $b:ident $w:ident $d:ident $q:ident;)*) => {$(
-        #[inline(always)]
+        #[cfg_attr(not(opt_level_0), inline(always))]
         fn $name<W: Word>(self, other: Self) -> Self {
             match W::BITS {
                 8 => Self::$b(self, other),
@@ -113,21 +113,21 @@ where
     type Lane = Xmm<C>;
     const LANES: usize = Self::WIDTH;
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn load(bytes: &[u8]) -> Self {
         let source = bytes[..size_of::<R>()].as_ptr();
         // SAFETY: the slice is as long as the register, for which any bytes are valid.
         Reg(unsafe { source.cast::<R>().read_unaligned() }, PhantomData)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn store(self, bytes: &mut [u8]) {
         let target = bytes[..size_of::<R>()].as_mut_ptr();
         // SAFETY: the slice is as long as the register.
         unsafe { target.cast::<R>().write_unaligned(self.0) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn load_short(bytes: &[u8]) -> Self {
         if const { C::FEATURES & AVX512 == 0 } {
             return by::load_short_by_lanes(bytes);
@@ -136,7 +136,7 @@ where
         unsafe { Self::load_masked(bytes.as_ptr(), (1 << (bytes.len() % 64)) - 1) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn store_short(self, bytes: &mut [u8]) {
         if const { C::FEATURES & AVX512 == 0 } {
             return by::store_short_by_lanes(self, bytes);
@@ -145,12 +145,12 @@ where
         unsafe { self.store_masked(bytes.as_mut_ptr(), (1 << (bytes.len() % 64)) - 1) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn splat(lane: Xmm<C>) -> Self {
         Self::broadcast(lane)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn splat_word<W: Word>(word: W) -> Self {
         let word: u64 = word.into();
         match W::BITS {
@@ -161,35 +161,35 @@ where
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn splat_u128(value: u128) -> Self {
         // SAFETY: any 16 bytes are a valid register.
         Self::broadcast(Reg(unsafe { core::mem::transmute::<u128, __m128i>(value) }, PhantomData))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn from_lanes(lane: impl FnMut(usize) -> Xmm<C>) -> Self {
         Self::join(lane)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn lane(self, index: usize) -> Xmm<C> {
         let mut bytes = [0; 64];
         self.store(&mut bytes);
         Xmm::load(&bytes[16 * index..Self::BYTES])
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn fold(self) -> Xmm<C> {
         self.xor_lanes()
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn slide_lanes(self, previous: Self, count: usize) -> Self {
         self.slide(previous, count)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn transpose_lanes(rows: &mut [Self]) {
         Self::transpose(rows);
     }
@@ -201,7 +201,7 @@ where
         zip_high = punpckhbw punpckhwd punpckhdq punpckhqdq;
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn shl<W: Word>(self, count: u32) -> Self {
         let by = Xmm::set64(count.into());
         match W::BITS {
@@ -212,7 +212,7 @@ where
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn shr<W: Word>(self, count: u32) -> Self {
         let by = Xmm::set64(count.into());
         match W::BITS {
@@ -223,7 +223,7 @@ where
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn rotr<W: Word>(self, count: u32) -> Self {
         let counts = Self::splat_word(W::truncate(count.into()));
         match W::BITS {
@@ -240,7 +240,7 @@ where
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn rotr_each_u32(self, counts: [u32; 4]) -> Self {
         let (right, left) =
             (by::splat_u32s(counts), by::splat_u32s(crate::array!(i => 32 - counts[i])));
@@ -253,12 +253,12 @@ where
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn permute_u32(self, indices: Self) -> Self {
         self.permd(indices)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn carryless_mul(self, factor: u8) -> Self {
         if const { C::FEATURES & if Self::LANES == 1 { AESNI } else { VAES } == 0 } {
             return by::carryless_mul_by_shifts(self, factor);
@@ -266,17 +266,17 @@ where
         Self::pclmul::<1>(self, Self::set64(factor.into()))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn shuffle_bytes(self, indices: Self) -> Self {
         Self::pshufb(self, indices)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn align_bytes<const N: i32>(self, next: Self) -> Self {
         Self::palignr::<N>(next, self)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn spread_top_bits(self) -> Self {
         // A comparison of 512 bits would take the slow way through a mask register.
         if C::HAS_GFNI && Self::LANES == 4 {
@@ -286,7 +286,7 @@ where
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn permute_bytes(self, indices: Self) -> Self {
         if C::HAS_GFNI && Self::LANES > 1 {
             Self::permb(indices, self)
@@ -295,7 +295,7 @@ where
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(opt_level_0), inline(always))]
     fn map_bits(self, images: [u8; 8]) -> Self {
         if !C::HAS_GFNI {
             return by::map_bits_by_nibbles(self, images);
