@@ -13,6 +13,7 @@ armv7              armv7-unknown-linux-gnueabihf   std
 armv7-nightly      armv7-unknown-linux-gnueabihf   std   --cfg aeadkit_nightly -Ctarget-feature=+neon
 armv6              arm-unknown-linux-gnueabi       std
 powerpc            powerpc-unknown-linux-gnu       std
+powerpc-compact    powerpc-unknown-linux-gnu       std   --cfg aeadkit_compact
 i686               i686-unknown-linux-gnu          std
 wasm32             wasm32-unknown-unknown          std
 cortex-m0          thumbv6m-none-eabi              core
@@ -75,4 +76,10 @@ best_backend() {
         ! cpu_runs $name || break
     done
     echo $name
+}
+
+# For a package over the catalogue: cargo's options for only the crates in FAMILIES=a,b, if that is set.
+family_options() {
+    [ -z "${FAMILIES:-}" ] ||
+        echo --no-default-features --features "aeadkit-catalogue/${FAMILIES//,/,aeadkit-catalogue/}"
 }

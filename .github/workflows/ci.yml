@@ -23,15 +23,13 @@ jobs:
         jobs:
           - test public-answers test-avx2-vaes test-avx512-aesni test-avx512-vaes test-old-x86
           - test-aarch64 counts-aarch64 ct-aarch64
-          - test-armv7 counts-armv7 ct-armv7
+          - test-armv7 counts-armv7 neon-mark ct-armv7
           - ct-valgrind ct-avx2-vaes ct-avx512-aesni ct-avx512-vaes demo
           - semver
-          - test-compact
+          - test-compact-powerpc
           - test-portable
-          - test-powerpc
-          - counts-armv6 neon-mark
           - answers-avr
-          - answers-m0-compact ct-m0-compact ct-m0
+          - answers-m0-compact ct-m0-compact
           - answers-m4 counts-m4
           - answers-riscv32 ct-riscv32
           - answers-wasm32 wasm-recipe

@@ -76,6 +76,8 @@ impl Stepper {
     }
 
     /// Calls `work`, and tells `see` all that it does. A panic in `work` aborts.
+    ///
+    /// `work` must not allocate: the stepper would enter the allocator in the middle of its call.
     pub fn run(&mut self, mut work: &mut dyn FnMut(), mut see: impl FnMut(Event)) {
         extern "C" fn call(work: &mut &mut dyn FnMut()) {
             work();

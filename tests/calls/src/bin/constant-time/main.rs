@@ -2,12 +2,14 @@
 //!
 //! `tools/checks/constant-time` supplies the observer. This program prints each case's name before
 //! running it. An argument picks the cases whose names contain it, and the planted leaks run only
-//! when named. `AEADKIT_BACKENDS=a,b` picks back ends.
+//! when named. `AEADKIT_BACKENDS=a,b` picks back ends, and on x86-64 `AEADKIT_STEP=1` makes the
+//! program its own observer.
 #![cfg_attr(target_os = "none", no_std, no_main)]
 
-#[cfg_attr(all(feature = "stepper", target_arch = "x86_64"), path = "stepped.rs")]
 mod observer;
 mod planted;
+#[cfg(all(target_arch = "x86_64", target_os = "linux"))]
+mod stepped;
 
 use aeadkit_calls::for_each_case;
 use aeadkit_common::Backend;
@@ -35,6 +37,11 @@ fn run(pattern: &str) {
     let observe = |name, case| {
         for backend in Backend::available().filter(is_chosen) {
             print_line(format_args!("case: {name} on {backend}"));
+            #[cfg(all(target_arch = "x86_64", target_os = "linux"))]
+            if std::env::var_os("AEADKIT_STEP").is_some() {
+                stepped::compare(case, backend);
+                continue;
+            }
             observer::compare(case, backend);
         }
     };

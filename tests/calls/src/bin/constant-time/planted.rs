@@ -14,23 +14,22 @@ pub const LEAKS: &[(&str, Case)] = &[
         black_box(black_box(&[0_u8; 256])[usize::from(secrets.key::<U16>(0)[0])]);
     }),
     #[cfg(target_arch = "x86_64")]
-    ("planted-mask", |secrets, backend| masked_load(secrets.key::<U16>(0)[0], backend)),
+    ("planted-mask", |secrets, _| masked_load(secrets.key::<U16>(0)[0])),
 ];
 
-/// Loads bytes that `secret` selects, in the way of the back end's instruction set.
+/// Loads the words that `secret` selects, through a mask register if the CPU has them.
 #[cfg(target_arch = "x86_64")]
 #[allow(unsafe_code)]
-fn masked_load(secret: u8, backend: aeadkit_common::Backend) {
+fn masked_load(secret: u8) {
     use core::arch::x86_64::*;
 
-    let (words, name) = (black_box([0; 8]), backend.to_string());
-    // SAFETY: a back end exists only on a CPU with its instructions, and `words` fills a vector.
+    let words = black_box([0; 8]);
+    // SAFETY: the CPU has the instructions, and `words` fills a vector.
     unsafe {
-        if name.starts_with("avx512") {
+        if is_x86_feature_detected!("avx512vl") {
             black_box(_mm256_maskz_loadu_epi32(secret, words.as_ptr()));
-        } else if name.starts_with("avx2") {
-            let mask = _mm256_set1_epi8(secret as i8);
-            black_box(_mm256_maskload_epi32(words.as_ptr(), mask));
+        } else if is_x86_feature_detected!("avx2") {
+            black_box(_mm256_maskload_epi32(words.as_ptr(), _mm256_set1_epi8(secret as i8)));
         }
     }
 }
