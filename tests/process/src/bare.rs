@@ -51,7 +51,7 @@ impl Write for Output {
 }
 
 /// Prints a line on standard output.
-pub fn print_line(line: fmt::Arguments<'_>) {
+pub fn write_line(line: fmt::Arguments<'_>) {
     let _ = writeln!(Output, "{line}");
 }
 
@@ -64,7 +64,7 @@ fn exit(status: usize) -> ! {
 
 #[panic_handler]
 fn panic(info: &core::panic::PanicInfo<'_>) -> ! {
-    print_line(format_args!("{info}"));
+    write_line(format_args!("{info}"));
     exit(101)
 }
 

@@ -4,18 +4,21 @@
 //! makes Linux's system calls.
 #![no_std]
 
-#[cfg(not(target_os = "none"))]
-extern crate std;
-
 #[cfg(all(target_os = "none", any(target_arch = "arm", target_arch = "riscv32")))]
 mod bare;
 #[cfg(all(target_os = "none", any(target_arch = "arm", target_arch = "riscv32")))]
-pub use bare::print_line;
+pub use bare::write_line;
 
-/// Prints a line on standard output.
-#[cfg(not(target_os = "none"))]
-pub fn print_line(line: core::fmt::Arguments<'_>) {
-    std::println!("{line}");
+/// `println!`. As a macro it needs `std` only in the program, and not of every target that a library
+/// beside that program is built for.
+#[macro_export]
+macro_rules! print_line {
+    ($($format:tt)*) => {{
+        #[cfg(not(target_os = "none"))]
+        println!($($format)*);
+        #[cfg(target_os = "none")]
+        $crate::write_line(format_args!($($format)*));
+    }};
 }
 
 /// Starts the program at a function that takes the first argument, or an empty string.

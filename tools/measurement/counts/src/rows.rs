@@ -104,7 +104,7 @@ impl Rows {
 
     #[inline(never)]
     fn row(&self, name: &str, work: &str, wires: &mut [Wire; 2], run: &mut dyn FnMut(&mut Wire)) {
-        print_line(format_args!("{name} {work} {} {STEP}", self.0));
+        print_line!("{name} {work} {} {STEP}", self.0);
         // The first call of a function in a shared library also looks it up.
         run(&mut wires[0].clone());
         for wire in black_box(&mut wires[..]) {

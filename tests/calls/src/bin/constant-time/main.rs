@@ -36,7 +36,7 @@ fn run(pattern: &str) {
     }
     let observe = |name, case| {
         for backend in Backend::available().filter(is_chosen) {
-            print_line(format_args!("case: {name} on {backend}"));
+            print_line!("case: {name} on {backend}");
             #[cfg(all(target_arch = "x86_64", target_os = "linux"))]
             if std::env::var_os("AEADKIT_STEP").is_some() {
                 stepped::compare(case, backend);
@@ -53,5 +53,5 @@ fn run(pattern: &str) {
             observe(name, case);
         }
     });
-    print_line(format_args!("done"));
+    print_line!("done");
 }
