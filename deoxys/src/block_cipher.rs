@@ -1,8 +1,12 @@
-//! Deoxys-BC behind `cipher`'s tweak traits.
+//! Deoxys-BC and SKINNY behind `cipher`'s tweak traits.
 
-use crate::bc::{Schedule, decrypt, encrypt};
+use crate::bc::{Schedule, crypt_vector};
+use crate::skinny::{self, Skinny};
+use aead::array::Array;
 use aead::consts::{U16, U32};
-use aeadkit_common::internal::{Aes, AesKernel, Block, Vector};
+use aeadkit_common::internal::mode::{Direction, HasBackend};
+use aeadkit_common::internal::{Block, simd::Vector};
+use aeadkit_common::{impl_keyed, impl_named, kernel};
 use cipher::{BlockSizeUser, InOut, tweak};
 
 /// Deoxys-BC-256 (v1.43): a 16-byte key, tweak and block. A bare permutation, with no integrity.
@@ -14,44 +18,63 @@ pub struct DeoxysBc256(Schedule);
 #[derive(Clone)]
 pub struct DeoxysBc384(Schedule);
 
-struct OneBlock<'a, const INVERSE: bool> {
-    key: &'a Schedule,
-    tweak: &'a Block,
-    block: &'a Block,
+/// SKINNY-128-256, with the tweak as TK1 and a 16-byte key as TK2. A bare permutation, with no
+/// integrity.
+#[derive(Clone)]
+pub struct Skinny128_256(skinny::Schedule);
+
+/// SKINNY-128-384 with all 56 rounds, the tweak as TK1 and a 32-byte key as TK2 and TK3. A bare
+/// permutation, with no integrity.
+#[derive(Clone)]
+pub struct Skinny128_384(skinny::Schedule);
+
+/// A key that can encrypt or decrypt blocks in place, under one tweak.
+trait BlockFunction {
+    fn crypt(&self, tweak: &Block, blocks: &mut [u8], direction: Direction);
 }
 
-impl<const INVERSE: bool> AesKernel for OneBlock<'_, INVERSE> {
-    type Output = Block;
-
-    #[inline(always)]
-    fn run<A: Aes>(self) -> Block {
-        let (tweak, block) = (A::V128::load(self.tweak), A::V128::load(self.block));
-        if INVERSE {
-            decrypt::<A::One>(self.key, tweak, block).to_block()
-        } else {
-            encrypt::<A::One>(self.key, tweak, block).to_block()
+impl BlockFunction for Schedule {
+    #[inline]
+    fn crypt(&self, tweak: &Block, block: &mut [u8], direction: Direction) {
+        match direction {
+            Direction::Encrypt => encrypt_bc(self.backend(), self, tweak, block),
+            Direction::Decrypt => decrypt_bc(self.backend(), self, tweak, block),
         }
     }
 }
 
-impl BlockFunction for Schedule {
-    fn encrypt(&self, tweak: &Block, block: &Block) -> Block {
-        self.backend().run_aes(OneBlock::<false> { key: self, tweak, block })
-    }
-
-    fn decrypt(&self, tweak: &Block, block: &Block) -> Block {
-        self.backend().run_aes(OneBlock::<true> { key: self, tweak, block })
+impl BlockFunction for skinny::Schedule {
+    #[inline]
+    fn crypt(&self, tweak: &Block, blocks: &mut [u8], direction: Direction) {
+        match direction {
+            Direction::Encrypt => encrypt_skinny(self.backend(), self, tweak, blocks),
+            Direction::Decrypt => decrypt_skinny(self.backend(), self, tweak, blocks),
+        }
     }
 }
 
-/// A key that can transform one block under one tweak.
-pub trait BlockFunction {
-    fn encrypt(&self, tweak: &Block, block: &Block) -> Block;
-    fn decrypt(&self, tweak: &Block, block: &Block) -> Block;
+kernel! {
+    fn encrypt_bc<A: Aes>(key: &Schedule, tweak: &Block, block: &mut [u8]) {
+        crypt_vector::<A::One, false>(key, Vector::load(tweak), Vector::load(block)).store(block);
+    }
+
+    fn decrypt_bc<A: Aes>(key: &Schedule, tweak: &Block, block: &mut [u8]) {
+        crypt_vector::<A::One, true>(key, Vector::load(tweak), Vector::load(block)).store(block);
+    }
+
+    #[cfg_attr(not(debug_assertions), inline)]
+    fn encrypt_skinny<S: Simd>(key: &skinny::Schedule, tweak: &Block, blocks: &mut [u8]) {
+        Skinny::<S>::new(key).apply::<false>(Vector::load(tweak), blocks.into());
+    }
+
+    #[cfg_attr(not(debug_assertions), inline)]
+    fn decrypt_skinny<S: Simd>(key: &skinny::Schedule, tweak: &Block, blocks: &mut [u8]) {
+        Skinny::<S>::new(key).apply::<true>(Vector::load(tweak), blocks.into());
+    }
 }
 
 /// What `cipher` calls a back end.
-pub struct Keyed<'a, F>(pub &'a F);
+struct Keyed<'a, F>(&'a F);
 
 impl<F> BlockSizeUser for Keyed<'_, F> {
     type BlockSize = U16;
@@ -65,9 +88,9 @@ impl<F: BlockFunction> tweak::TweakBlockCipherEncBackend for Keyed<'_, F> {
     fn encrypt_block_inout(
         &self,
         tweak: &tweak::Tweak<Self>,
-        mut block: InOut<'_, '_, cipher::Block<Self>>,
+        block: InOut<'_, '_, cipher::Block<Self>>,
     ) {
-        block.get_out().0 = self.0.encrypt(&tweak.0, &block.get_in().0);
+        self.0.crypt(&tweak.0, block.into_out_with_copied_in(), Direction::Encrypt);
     }
 }
 
@@ -75,51 +98,62 @@ impl<F: BlockFunction> tweak::TweakBlockCipherDecBackend for Keyed<'_, F> {
     fn decrypt_block_inout(
         &self,
         tweak: &tweak::Tweak<Self>,
-        mut block: InOut<'_, '_, cipher::Block<Self>>,
+        block: InOut<'_, '_, cipher::Block<Self>>,
     ) {
-        block.get_out().0 = self.0.decrypt(&tweak.0, &block.get_in().0);
+        self.0.crypt(&tweak.0, block.into_out_with_copied_in(), Direction::Decrypt);
     }
 }
 
-/// All the traits of a newtype around a [`BlockFunction`].
-macro_rules! impl_tweakable_cipher {
-    ($name:ident($core:ty), key: $key_size:ty) => {
-        const _: () = {
-            use cipher::{BlockSizeUser, tweak};
-            use $crate::block_cipher::Keyed;
+macro_rules! impl_tweakable_ciphers {
+    ($($name:ident($key:ty), key: $key_size:ty;)*) => {$(
+        impl_named!([] $name, stringify!($name));
+        impl_keyed!([] $name, key: $key_size, new: |key, backend| Self(<$key>::new(key, backend)));
 
-    aeadkit_common::impl_named!([] $name, stringify!($name));
-    aeadkit_common::old_impl_keyed!([] $name, $core, key: $key_size);
+        impl BlockSizeUser for $name {
+            type BlockSize = U16;
+        }
 
-            impl BlockSizeUser for $name {
-                type BlockSize = U16;
+        impl tweak::TweakSizeUser for $name {
+            type TweakSize = U16;
+        }
+
+        impl tweak::TweakBlockCipherEncrypt for $name {
+            fn encrypt_with_backend(&self, f: impl tweak::TweakBlockCipherEncClosure<BlockSize = U16, TweakSize = U16>) {
+                f.call(&Keyed(&self.0));
             }
+        }
 
-            impl tweak::TweakSizeUser for $name {
-                type TweakSize = U16;
+        impl tweak::TweakBlockCipherDecrypt for $name {
+            fn decrypt_with_backend(&self, f: impl tweak::TweakBlockCipherDecClosure<BlockSize = U16, TweakSize = U16>) {
+                f.call(&Keyed(&self.0));
             }
-
-            impl tweak::TweakBlockCipherEncrypt for $name {
-                fn encrypt_with_backend(
-                    &self,
-                    f: impl tweak::TweakBlockCipherEncClosure<BlockSize = U16, TweakSize = U16>,
-                ) {
-                    f.call(&Keyed(&self.0));
-                }
-            }
-
-            impl tweak::TweakBlockCipherDecrypt for $name {
-                fn decrypt_with_backend(
-                    &self,
-                    f: impl tweak::TweakBlockCipherDecClosure<BlockSize = U16, TweakSize = U16>,
-                ) {
-                    f.call(&Keyed(&self.0));
-                }
-            }
-        };
-    };
+        }
+    )*};
 }
-pub(crate) use impl_tweakable_cipher;
 
-impl_tweakable_cipher!(DeoxysBc256(Schedule), key: U16);
-impl_tweakable_cipher!(DeoxysBc384(Schedule), key: U32);
+impl_tweakable_ciphers! {
+    DeoxysBc256(Schedule), key: U16;
+    DeoxysBc384(Schedule), key: U32;
+    Skinny128_256(skinny::Schedule), key: U16;
+    Skinny128_384(skinny::Schedule), key: U32;
+}
+
+macro_rules! impl_many_blocks {
+    ($($name:ident)*) => {$(
+        impl $name {
+            /// Encrypts every block under the same tweak. Long runs are bitsliced, and far faster
+            /// than one `encrypt_block` after another.
+            #[inline]
+            pub fn encrypt_blocks(&self, tweak: &tweak::Tweak<Self>, blocks: &mut [cipher::Block<Self>]) {
+                self.0.crypt(&tweak.0, Array::slice_as_flattened_mut(blocks), Direction::Encrypt);
+            }
+
+            /// Undoes [`encrypt_blocks`](Self::encrypt_blocks).
+            #[inline]
+            pub fn decrypt_blocks(&self, tweak: &tweak::Tweak<Self>, blocks: &mut [cipher::Block<Self>]) {
+                self.0.crypt(&tweak.0, Array::slice_as_flattened_mut(blocks), Direction::Decrypt);
+            }
+        }
+    )*};
+}
+impl_many_blocks!(Skinny128_256 Skinny128_384);

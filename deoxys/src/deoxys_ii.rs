@@ -1,135 +1,75 @@
-//! Deoxys-II: a hash of everything gives the tag, and the tag tweaks a keystream.
+//! Deoxys-II: "Deoxys v1.43" (Jean, Nikolić, Peyrin and Seurin), the nonce-misuse resistant mode.
+//! The plain model is `tests/tests/deoxys/model.rs`.
 //!
 //! ```text
-//! tag = E(0x10 || nonce, Hash(ASSOCIATED_DATA, ad) ^ Hash(MESSAGE, message))
-//! ciphertext[i] = message[i] ^ E((tag | 1 << 127) ^ i, 0x00 || nonce)
+//! Auth = the XOR of E(0010 || i, A[i]) and of E(0000 || j, M[j]) for every whole block,
+//!        and of E(0110 || la, pad(A*)) and E(0100 || l, pad(M*)) for short last ones
+//! tag  = E(0001 || 0000 || N, Auth)
+//! C[j] = M[j] ^ E((1 || tag) ^ j, 0^8 || N)          the tag without its first bit
 //! ```
+#![forbid(unsafe_code)]
+#![allow(non_snake_case, reason = "the specification's symbols")]
 
-use crate::bc::{Bc, KeySize, Schedule};
-use crate::tweakable::{Call, MAX_LEN, Tweakable, domain, split_tail, tail_call, tweak};
-use aead::array::Array;
-use aead::consts::{U15, U16};
-use aeadkit_common::Backend;
-use aeadkit_common::internal::{Aes, AesKernel, Block, Io, Mode, Vector, Verdict, Words, Zero};
-use core::marker::PhantomData;
+use crate::tweaks::prefix::{ASSOCIATED_DATA, MESSAGE, TAG};
+use crate::tweaks::{Call, Ciphers, last_block, tweak};
+use aeadkit_common::inlined;
+use aeadkit_common::internal::mode::{Direction, Part};
+use aeadkit_common::internal::simd::{Vector, Words};
 
-/// Decryption hashes each stretch of plaintext while it is still in the L1 cache.
-const STRETCH: usize = 8192;
-
-/// One message's inputs.
-pub struct Job<'a> {
-    pub nonce: &'a [u8; 15],
-    pub ad: &'a [u8],
-    pub io: Io<'a>,
-}
-
-impl Job<'_> {
-    /// Encrypts, and returns the tag.
-    #[inline(always)]
-    pub fn seal<E: Tweakable>(self, cipher: &E) -> Block {
-        let (nonce, message) = (nonce_block(self.nonce), self.io.input());
-        let sum = cipher.hash_blocks(tweak(domain::MESSAGE, 0), 0, split_tail(message).0);
-        let tag = tag(cipher, nonce, self.ad, message, sum);
-        cipher.xor_keystream(keystream_base(tag), 0, nonce, self.io);
-        tag.to_block()
-    }
-
-    /// Decrypts under the received tag, and returns the tag that the result should have.
-    #[inline(always)]
-    pub fn open<E: Tweakable>(mut self, cipher: &E, received: &Block) -> Block {
-        let (base, nonce) = (keystream_base(E::Block::load(received)), nonce_block(self.nonce));
-        let (mut rest, mut first, mut sum) = (self.io.reborrow(), 0, E::Block::zeroed());
-        while !rest.is_empty() {
-            let mut stretch = rest.take(rest.len().min(STRETCH));
-            cipher.xor_keystream(base, first, nonce, stretch.reborrow());
-            let (blocks, _) = split_tail(stretch.output());
-            sum = sum ^ cipher.hash_blocks(tweak(domain::MESSAGE, 0), first, blocks);
-            first += STRETCH as u64 / 16;
+/// Encrypts or decrypts, and sets the tags.
+#[inline(always)]
+pub fn deoxys_ii(E: &mut impl Ciphers, direction: Direction) {
+    match direction {
+        Direction::Encrypt => {
+            E.add_blocks(MESSAGE, Part::Input);
+            generate_tag(E, 0, Part::Input);
+            E.xor_keystream(inlined!(|job, tag| keystream(tag, job.nonce)));
         }
-        tag(cipher, nonce, self.ad, self.io.output(), sum).to_block()
+        Direction::Decrypt => {
+            decrypt(E);
+            generate_tag(E, 0, Part::Output);
+        }
     }
+    E.write_tags();
 }
 
-/// `0x00 || nonce`.
+/// Decrypts under the received tag, and adds the whole blocks of M to Auth.
 #[inline(always)]
-fn nonce_block<B: Vector>(nonce: &[u8; 15]) -> B {
-    let (front, back) = (u64::read_le(nonce), u64::read_le(&nonce[7..]));
-    B::splat_u128(u128::from(front << 8) | u128::from(back) << 64).hide()
+pub fn decrypt(E: &mut impl Ciphers) {
+    E.xor_keystream_and_add(
+        inlined!(|job, _| keystream(Vector::load(job.tag), job.nonce)),
+        MESSAGE,
+    );
+}
+
+/// Adds the rest to Auth, and replaces it with the tag. `before` blocks of M came in earlier pieces.
+#[inline(always)]
+pub fn generate_tag(E: &mut impl Ciphers, before: u64, M: Part) {
+    E.add_blocks(ASSOCIATED_DATA, Part::Ad);
+    E.encrypt(
+        inlined!(|job, _| [
+            last_block(ASSOCIATED_DATA, 0, job.ad),
+            last_block(MESSAGE, before, job.string(M))
+        ]),
+        inlined!(|_, Auth, [of_A, of_M]| Auth ^ of_A ^ of_M),
+    );
+    E.encrypt(inlined!(|job, Auth| [Some(tag_call(job.nonce, Auth))]), inlined!(|_, _, [tag]| tag));
 }
 
 #[inline(always)]
-fn keystream_base<B: Vector>(tag: B) -> B {
-    tag | B::splat_u128(0x80)
+fn tag_call<B: Vector>(N: &[u8], Auth: B) -> Call<B> {
+    Call { tweak: tweak::<B>(TAG, 0) ^ after_zeros(N), block: Auth }
 }
 
-/// The tag, given the hash of the message's whole blocks.
+/// The call for block 0 of the keystream.
 #[inline(always)]
-fn tag<E: Tweakable>(
-    cipher: &E,
-    nonce: E::Block,
-    ad: &[u8],
-    message: &[u8],
-    sum: E::Block,
-) -> E::Block {
-    let ad_sum = cipher.hash_blocks(tweak(domain::ASSOCIATED_DATA, 0), 0, split_tail(ad).0);
-    let [ad_tail, message_tail] = cipher.encrypt_each([
-        tail_call(domain::ASSOCIATED_DATA, ad),
-        tail_call(domain::MESSAGE, message),
-    ]);
-    let block = sum ^ ad_sum ^ ad_tail ^ message_tail;
-    cipher.encrypt_each([Some(Call { tweak: nonce ^ tweak(domain::TAG, 0), block })])[0]
+fn keystream<B: Vector>(tag: B, N: &[u8]) -> Call<B> {
+    Call { tweak: tag | B::splat_u128(0x80), block: after_zeros(N) }
 }
 
-/// Deoxys-II over the Deoxys-BC with a key of `K` bytes.
-#[derive(Clone)]
-pub struct DeoxysII<K>(Schedule, PhantomData<K>);
-
-impl<K: KeySize> Mode for DeoxysII<K> {
-    type KeySize = K;
-    type NonceSize = U15;
-    type TagSize = U16;
-    const MAX_MESSAGE: u64 = MAX_LEN;
-    const MAX_ASSOCIATED_DATA: u64 = MAX_LEN;
-
-    #[inline]
-    fn new(key: &Array<u8, K>, backend: Backend) -> Self {
-        Self(Schedule::new(key, backend), PhantomData)
-    }
-
-    fn backend(&self) -> Backend {
-        self.0.backend()
-    }
-
-    #[inline(always)]
-    fn seal(&self, nonce: &Array<u8, U15>, ad: &[u8], io: Io<'_>) -> Array<u8, U16> {
-        self.0.backend().run_aes(Seal(&self.0, Job { nonce: &nonce.0, ad, io })).into()
-    }
-
-    #[inline(always)]
-    fn open(&self, nonce: &Array<u8, U15>, ad: &[u8], io: Io<'_>, tag: &Array<u8, U16>) -> Verdict {
-        let job = Job { nonce: &nonce.0, ad, io };
-        Verdict::compare(&self.0.backend().run_aes(Open(&self.0, job, &tag.0)), tag)
-    }
-}
-
-struct Seal<'a>(&'a Schedule, Job<'a>);
-
-impl AesKernel for Seal<'_> {
-    type Output = Block;
-
-    #[inline(always)]
-    fn run<A: Aes>(self) -> Block {
-        self.1.seal(&Bc::<A>::new(self.0))
-    }
-}
-
-struct Open<'a>(&'a Schedule, Job<'a>, &'a Block);
-
-impl AesKernel for Open<'_> {
-    type Output = Block;
-
-    #[inline(always)]
-    fn run<A: Aes>(self) -> Block {
-        self.1.open(&Bc::<A>::new(self.0), self.2)
-    }
+/// `0^8 || N`.
+#[inline(always)]
+fn after_zeros<B: Vector>(N: &[u8]) -> B {
+    let (front, back) = (u64::read_le(&N[..15]), u64::read_le(&N[7..15]));
+    B::from_integer(u128::from(front << 8) | u128::from(back) << 64)
 }

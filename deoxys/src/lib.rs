@@ -6,6 +6,8 @@
 #[cfg(target_pointer_width = "16")]
 compile_error!("aeadkit-deoxys does not support 16-bit targets: it gives wrong bytes on AVR");
 
+mod aeads;
+mod alone;
 mod bc;
 mod block_cipher;
 mod deoxys_i;
@@ -13,52 +15,44 @@ mod deoxys_ii;
 mod skinny;
 #[cfg(test)]
 mod tests;
-mod tweakable;
+mod tweaks;
 
 #[doc(no_inline)]
 pub use aead::{self, AeadCore, AeadInOut, Error, Key, KeyInit, KeySizeUser, Nonce, Tag, consts};
 pub use aeadkit_common::{AeadBatch, Backend, Encryptor, Message, Piecewise, WithBackend};
-pub use block_cipher::{DeoxysBc256, DeoxysBc384};
+pub use block_cipher::{DeoxysBc256, DeoxysBc384, Skinny128_256, Skinny128_384};
 pub use cipher;
-pub use skinny::{Skinny128_256, Skinny128_384};
 
 use aead::consts::{U8, U15, U16, U32};
-use aeadkit_common::internal::Buffered;
-use deoxys_i::{DeoxysI, Sealer};
-use deoxys_ii::DeoxysII;
-use skinny::DeoxysIISkinny;
+use aeadkit_common::{impl_aead, impl_keyed, impl_named, impl_piecewise, named_aead};
+use aeads::{DeoxysI, DeoxysII, DeoxysIISkinny};
+use bc::Schedule;
 
-aeadkit_common::old_named_aead! {
+named_aead! {
     /// Deoxys-I (v1.43) with a 128-bit key. One pass; **a nonce must never repeat**, and 8 bytes
     /// are too few to pick at random.
-    DeoxysI128(DeoxysI<U16>), key: U16, nonce: U8, tag: U16;
+    DeoxysI128(DeoxysI), key: U16, nonce: U8, tag: U16, new: Schedule::new;
 
     /// Deoxys-I (v1.43) with a 256-bit key. One pass; **a nonce must never repeat**, and 8 bytes
     /// are too few to pick at random.
-    DeoxysI256(DeoxysI<U32>), key: U32, nonce: U8, tag: U16;
+    DeoxysI256(DeoxysI), key: U32, nonce: U8, tag: U16, new: Schedule::new;
 
     /// Deoxys-II (v1.43) with a 128-bit key. Random nonces are fine, and a repeated one reveals
     /// only whether the whole input was repeated.
-    DeoxysII128(DeoxysII<U16>), key: U16, nonce: U15, tag: U16;
+    DeoxysII128(DeoxysII), key: U16, nonce: U15, tag: U16, new: Schedule::new;
 
     /// Deoxys-II (v1.43) with a 256-bit key. Random nonces are fine, and a repeated one reveals
     /// only whether the whole input was repeated.
-    DeoxysII256(DeoxysII<U32>), key: U32, nonce: U15, tag: U16;
-
-    /// The Deoxys-II mode over [`Skinny128_256`], for research. **No outside implementation or
-    /// vector confirms this combination**, nobody has analysed it, and it interoperates with nothing.
-    DeoxysII128Skinny(DeoxysIISkinny), key: U16, nonce: U15, tag: U16;
+    DeoxysII256(DeoxysII), key: U32, nonce: U15, tag: U16, new: Schedule::new;
 }
+impl_piecewise!([] DeoxysI128, DeoxysI);
+impl_piecewise!([] DeoxysI256, DeoxysI);
 
-macro_rules! impl_piecewise {
-    ($($name:ident)*) => {$(
-        impl Piecewise for $name {
-            type Encryptor<'key> = Buffered<Sealer<'key>, 16>;
+/// The Deoxys-II mode over [`Skinny128_256`], for research. **No outside implementation or
+/// vector confirms this combination**, nobody has analysed it, and it interoperates with nothing.
+#[derive(Clone)]
+pub struct DeoxysII128Skinny(skinny::Schedule);
 
-            fn encryptor(&self, nonce: &Nonce<Self>, associated_data: &[u8]) -> aead::Result<Self::Encryptor<'_>> {
-                Ok(Buffered::new(self.0.sealer(nonce, associated_data)))
-            }
-        }
-    )*};
-}
-impl_piecewise!(DeoxysI128 DeoxysI256);
+impl_named!([] DeoxysII128Skinny, "DeoxysII128Skinny");
+impl_keyed!([] DeoxysII128Skinny, key: U16, new: |key, backend| Self(skinny::Schedule::new(key, backend)));
+impl_aead!([] DeoxysII128Skinny, DeoxysIISkinny, nonce: U15, tag: U16, inline_if: not(debug_assertions));

@@ -1,10 +1,10 @@
 //! Block numbers next to their carries, which no message of a testable length reaches.
 
-use crate::tweakable::{Call, Tweakable};
+use crate::alone::Tweakable;
+use crate::tweaks::Call;
 use crate::{bc, skinny};
-use aead::array::Array;
-use aeadkit_common::Backend;
-use aeadkit_common::internal::{Aes, AesKernel, Kernel, Simd, Vector, Zero};
+use aeadkit_common::internal::{secret::Zero, simd::Vector};
+use aeadkit_common::{Backend, kernel};
 
 /// Two of the widest batches, and a few blocks more.
 const BLOCKS: usize = 261;
@@ -37,21 +37,13 @@ fn runs_equal_single_calls<T: Tweakable>(cipher: T) {
     }
 }
 
-struct Check<K>(K);
-
-impl AesKernel for Check<bc::Schedule> {
-    type Output = ();
-
-    fn run<A: Aes>(self) {
-        runs_equal_single_calls(bc::Bc::<A>::new(&self.0));
+kernel! {
+    fn check_bc<A: Aes>(key: &bc::Schedule) {
+        runs_equal_single_calls(bc::Bc::<A>::new(key));
     }
-}
 
-impl Kernel for Check<skinny::Schedule> {
-    type Output = ();
-
-    fn run<S: Simd>(self) {
-        runs_equal_single_calls(skinny::Skinny::<S>::new(&self.0));
+    fn check_skinny<S: Simd>(key: &skinny::Schedule) {
+        runs_equal_single_calls(skinny::Skinny::<S>::new(key));
     }
 }
 
@@ -59,7 +51,7 @@ impl Kernel for Check<skinny::Schedule> {
 fn block_numbers_carry() {
     let key = b"sixteen byte key";
     for backend in Backend::available() {
-        backend.run_aes(Check(bc::Schedule::new::<aead::consts::U16>(&Array(*key), backend)));
-        backend.run(Check(skinny::Schedule::new(key, backend)));
+        check_bc(backend, &bc::Schedule::new(key, backend));
+        check_skinny(backend, &skinny::Schedule::new(key, backend));
     }
 }

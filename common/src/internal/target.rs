@@ -27,3 +27,15 @@ pub const WIDEST_VECTOR: usize = if cfg!(target_arch = "x86_64") { 64 } else { 1
 /// Whether assembly may use the instructions that 32-bit ARM and Thumb-2 share.
 pub const ARM_ASSEMBLY: bool =
     cfg!(all(arm_or_thumb2, not(any(miri, aeadkit_backend = "portable"))));
+
+macro_rules! alignments {
+    ($($name:ident $bytes:literal),*) => {$(
+        /// A field without a size that aligns its struct, for speed alone.
+        ///
+        /// On AVR it does nothing: LLVM would rely on the alignment, but not give it to the stack.
+        #[derive(Clone, Copy, Default)]
+        #[cfg_attr(not(target_arch = "avr"), repr(align($bytes)))]
+        pub struct $name;
+    )*};
+}
+alignments!(Align4 4, Align16 16, Align32 32, Align64 64);

@@ -1,59 +1,41 @@
 //! Deoxys-BC: AES rounds under subtweakeys that mix the key with a tweak.
+//!
+//! Round r adds `RK[r] ^ h^r(tweak)`, where h moves bytes, and every round has MixColumns.
+//!
+//! | File | Takes | Makes a subtweakey by |
+//! |---|---|---|
+//! | [`software`] | one vector, without AES instructions | moving the tweak in the rounds' own form |
+//! | [`instructions`] | a few vectors | shuffling the tweak |
+//! | [`window`] | long runs | one XOR with a table |
 
-mod any_tweak;
-mod counter;
-mod rows;
+mod instructions;
 mod runs;
 mod schedule;
+mod software;
+mod tables;
+mod uses;
 mod window;
 
-pub use any_tweak::{decrypt, encrypt};
-pub use schedule::{KeySize, Schedule};
+pub use runs::crypt_vector;
+pub use schedule::Schedule;
 
-use crate::tweakable::{Call, Tweakable};
-use aeadkit_common::array;
-use aeadkit_common::internal::{Aes, Io, Vector, Zero};
+use crate::alone::{BothWays, Tweakable};
+use crate::tweaks::Call;
+use aeadkit_common::internal::aes::{Aes, Blocks};
+use aeadkit_common::internal::mode::{Direction, Io};
+use aeadkit_common::internal::{secret::Zero, simd::Vector};
+use aeadkit_common::{array, inlined};
 use core::marker::PhantomData;
-use runs::{Blocks, Checksummed, Hash, Keystream, run};
+use runs::run;
+use uses::{Checksummed, Hash, Keystream};
 
 /// A key on the CPU level that expanded it.
-pub struct Bc<'a, A> {
-    key: &'a Schedule,
-    level: PhantomData<A>,
-}
+pub struct Bc<'a, A>(&'a Schedule, PhantomData<A>);
 
 impl<'a, A: Aes> Bc<'a, A> {
     #[inline(always)]
     pub fn new(key: &'a Schedule) -> Self {
-        Self { key, level: PhantomData }
-    }
-
-    /// Encrypts whole blocks numbered from `first`, and returns the XOR of their plaintext.
-    #[inline(always)]
-    pub fn encrypt_blocks(&self, base: A::V128, first: u64, io: Io<'_>) -> A::V128 {
-        self.checksummed::<false>(base, first, io)
-    }
-
-    /// Decrypts whole blocks numbered from 0, and returns the XOR of their plaintext.
-    #[inline(always)]
-    pub fn decrypt_blocks(&self, base: A::V128, io: Io<'_>) -> A::V128 {
-        self.checksummed::<true>(base, 0, io)
-    }
-
-    #[inline(always)]
-    fn checksummed<const INVERSE: bool>(&self, base: A::V128, first: u64, io: Io<'_>) -> A::V128 {
-        if io.is_empty() {
-            return Zero::zeroed();
-        }
-        let key = self.key;
-        A::call(
-            #[inline(always)]
-            move || {
-                let mut job = Checksummed::<_, INVERSE> { io, sum: Blocks::<A>::zeroed() };
-                run::<A, _>(key, base, first, &mut job);
-                job.sum.fold()
-            },
-        )
+        Self(key, PhantomData)
     }
 }
 
@@ -68,48 +50,56 @@ impl<A: Aes> Tweakable for Bc<'_, A> {
             || calls.iter().all(Option::is_none)
         {
             return array!(n => match calls[n] {
-                Some(call) => encrypt::<A::One>(self.key, call.tweak, call.block),
+                Some(call) => crypt_vector::<A::One, false>(self.0, call.tweak, call.block),
                 None => zero,
             });
         }
         let call = |lane: usize| {
             calls.get(lane).copied().flatten().unwrap_or(Call { tweak: zero, block: zero })
         };
-        let tweaks = Blocks::<A>::from_lanes(|lane| call(lane).tweak);
-        let outputs =
-            encrypt::<A::Many>(self.key, tweaks, Vector::from_lanes(|lane| call(lane).block));
+        let (tweaks, blocks) = (
+            Vector::from_lanes(|lane| call(lane).tweak),
+            Vector::from_lanes(|lane| call(lane).block),
+        );
+        let outputs = crypt_vector::<A::Many, false>(self.0, tweaks, blocks);
         array!(n => if calls[n].is_some() { outputs.lane(n) } else { zero })
     }
 
     #[inline(always)]
     fn hash_blocks(&self, base: A::V128, first: u64, blocks: &[u8]) -> A::V128 {
-        if blocks.is_empty() {
-            return Zero::zeroed();
-        }
-        let key = self.key;
-        A::call(
-            #[inline(always)]
-            move || {
-                let mut job = Hash { blocks, sum: Blocks::<A>::zeroed() };
-                run::<A, _>(key, base, first, &mut job);
-                job.sum.fold()
-            },
-        )
+        run::<A, _, false>(self.0, base, first, blocks.len(), inlined!(move || Hash::new(blocks)))
     }
 
     #[inline(always)]
     fn xor_keystream(&self, base: A::V128, first: u64, block: A::V128, io: Io<'_>) {
-        let key = self.key;
-        A::call(
-            #[inline(always)]
-            move || {
-                run::<A, _>(
-                    key,
-                    base,
-                    first,
-                    &mut Keystream { io, block: Blocks::<A>::splat(block) },
-                )
-            },
+        run::<A, _, false>(
+            self.0,
+            base,
+            first,
+            io.len(),
+            inlined!(move || Keystream::new(block, io)),
         );
+    }
+}
+
+impl<A: Aes> BothWays for Bc<'_, A> {
+    #[inline(always)]
+    fn crypt_blocks(&self, base: A::V128, first: u64, io: Io<'_>, direction: Direction) -> A::V128 {
+        match direction {
+            Direction::Encrypt => run::<A, _, false>(
+                self.0,
+                base,
+                first,
+                io.len(),
+                inlined!(move || Checksummed::<_, false>::new(io)),
+            ),
+            Direction::Decrypt => run::<A, _, true>(
+                self.0,
+                base,
+                first,
+                io.len(),
+                inlined!(move || Checksummed::<_, true>::new(io)),
+            ),
+        }
     }
 }

@@ -6,56 +6,43 @@
 //!
 //! h moves bytes, and L2 and L3 are linear maps of each byte.
 
-use aead::array::{Array, ArraySize};
-use aead::consts::{U16, U32};
-use aeadkit_common::internal::{Aes, AesKernel, Bits, Block, Rounds, Secret, Vector};
-use aeadkit_common::{Backend, each};
-
-/// Deoxys-BC-384's 17 round keys, and one more to fill a vector of two.
-pub const SLOTS: usize = 18;
-
-/// The sizes that a key can have.
-pub trait KeySize: ArraySize {}
-impl KeySize for U16 {}
-impl KeySize for U32 {}
+use super::tables::{H_POWERS, SLOTS};
+use aeadkit_common::internal::aes::{Aes, Rounds, field};
+use aeadkit_common::internal::simd::{Bits, Vector};
+use aeadkit_common::internal::{Block, mode::HasBackend, secret::Secret, target::Align16};
+use aeadkit_common::{Backend, each, kernel};
 
 /// The round keys of either cipher, in one back end's stored form.
 #[derive(Clone)]
 #[repr(C)]
-#[cfg_attr(not(target_arch = "avr"), repr(align(16)))]
 pub struct Schedule {
     keys: Secret<[Block; SLOTS]>,
     is_long: bool,
     backend: Backend,
     /// Padding in its place could keep secrets from the stack, and would never be wiped.
     _fill: [u8; 15 - size_of::<Backend>()],
+    _align: Align16,
 }
 
 impl Schedule {
-    /// Out of line, so that the kernel can write its result straight to the caller's variable.
-    #[inline(never)]
-    pub fn new<K: KeySize>(key: &Array<u8, K>, backend: Backend) -> Self {
-        backend.run_aes(Expand(key, backend))
-    }
-
+    /// Sets up a key of 16 or 32 bytes.
     #[inline]
-    pub fn backend(&self) -> Backend {
-        self.backend
-    }
-
-    /// Calls `round(1)` to `round(R)`, with no loop.
-    #[inline(always)]
-    pub fn unroll_rounds(&self, mut round: impl FnMut(usize)) {
-        each!(r in 14 => round(r + 1));
-        if self.is_long {
-            each!(r in 2 => round(r + 15));
-        }
+    pub fn new(key: &[u8], backend: Backend) -> Self {
+        // The longer key is TK3 || TK2.
+        let (tk3, tk2) = key.split_at(key.len() - 16);
+        expand(backend, tk2, tk3, backend)
     }
 
     /// RK[`round`].
     #[inline(always)]
     pub fn key(&self, round: usize) -> &Block {
         &self.keys[round]
+    }
+
+    /// RK[`round`] and the next, as many as fit.
+    #[inline(always)]
+    pub fn keys_from<V: Vector>(&self, round: usize) -> V {
+        rows(&self.keys, round)
     }
 
     /// R, the number of rounds.
@@ -65,22 +52,24 @@ impl Schedule {
     }
 }
 
-struct Expand<'a, K: ArraySize>(&'a Array<u8, K>, Backend);
+impl HasBackend for Schedule {
+    #[inline]
+    fn backend(&self) -> Backend {
+        self.backend
+    }
+}
 
-impl<K: KeySize> AesKernel for Expand<'_, K> {
-    type Output = Schedule;
-
-    #[inline(always)]
-    fn run<A: Aes>(self) -> Schedule {
-        // The longer key is TK3 || TK2.
-        let (tk3, tk2) = self.0.split_at(K::USIZE - 16);
+kernel! {
+    /// Out of line, so that the kernel can write its result straight to the caller's variable.
+    #[inline(never)]
+    fn expand<A: Aes>(tk2: &[u8], tk3: &[u8], backend: Backend) -> Schedule {
         let mut keys = [[0; 16]; SLOTS];
-        if const { A::REGISTERS == 0 } {
-            step_by_step::<A>(tk2, tk3, &mut keys);
-        } else {
+        if const { A::HAS_VECTORS } {
             all_at_once::<A::UpTo256>(tk2, tk3, &mut keys);
+        } else {
+            step_by_step::<A>(tk2, tk3, &mut keys);
         }
-        Schedule { keys: Secret(keys), is_long: !tk3.is_empty(), backend: self.1, _fill: [0; _] }
+        Schedule { keys: Secret(keys), is_long: !tk3.is_empty(), backend, _fill: [0; _], _align: Align16 }
     }
 }
 
@@ -109,7 +98,7 @@ fn all_at_once<V: Vector>(tk2: &[u8], tk3: &[u8], keys: &mut [Block; SLOTS]) {
         if !tk3.is_empty() {
             bytes = bytes ^ look_up(L3_POWERS, round, tk3_nibbles);
         }
-        let key = bytes.shuffle_bytes(rows(&H_POWERS, round)) ^ rows(&CONSTANTS, round);
+        let key = bytes.shuffle_bytes(rows(H_POWERS, round)) ^ rows(&CONSTANTS, round);
         key.store(keys[round..].as_flattened_mut());
     });
 }
@@ -124,25 +113,12 @@ fn rows<V: Vector>(table: &[Block; SLOTS], first: usize) -> V {
     V::load(table[first..].as_flattened())
 }
 
-/// The shuffle that applies h once for each round.
-pub const H_POWERS: [Block; SLOTS] = {
-    const H: Block = [1, 6, 11, 12, 5, 10, 15, 0, 9, 14, 3, 4, 13, 2, 7, 8];
-    let mut powers = [[0; 16]; SLOTS];
-    let mut at = 0;
-    while at < 16 * SLOTS {
-        let (round, i) = (at / 16, at % 16);
-        powers[round][i] = if round == 0 { i as u8 } else { powers[round - 1][H[i] as usize] };
-        at += 1;
-    }
-    powers
-};
-
 const CONSTANTS: [Block; SLOTS] = {
     let mut constants = [[0; 16]; SLOTS];
     let (mut round, mut c) = (0, 0x2f_u8);
     while round < SLOTS {
         constants[round] = [1, 2, 4, 8, c, c, c, c, 0, 0, 0, 0, 0, 0, 0, 0];
-        c = (c << 1) ^ (0x1b * (c >> 7));
+        c = field::mul(c, 2);
         round += 1;
     }
     constants

@@ -4,8 +4,11 @@
 //! going on to the next batch flips a few of its bytes. No tweak is ever sliced or stored.
 
 use super::schedule::{FIRST_PAIR, MAX_PAIRS, NEXT_PAIR, PERIOD, Schedule, shuffle};
-use aeadkit_common::internal::{Bits, Block, Secret, Simd, Vector, Words};
-use aeadkit_common::{array, each};
+use aeadkit_common::internal::Block;
+use aeadkit_common::internal::secret::Secret;
+use aeadkit_common::internal::simd::{Bits, Simd, Vector, Words};
+use aeadkit_common::internal::target::Align64;
+use aeadkit_common::{array, each, inlined};
 
 /// By how many cells each row still has to be rotated at the start of a round.
 ///
@@ -63,10 +66,10 @@ pub fn spread<W: Words<Word = u32>>(word: W, bit: usize) -> W {
 
 #[derive(Default)]
 #[repr(C)]
-#[cfg_attr(not(target_arch = "avr"), repr(align(64)))]
 pub struct Masks {
     by_bit: Secret<[[Block; MAX_PAIRS]; 8]>,
     pairs: usize,
+    _align: Align64,
 }
 
 impl Masks {
@@ -78,24 +81,21 @@ impl Masks {
         tweak: S::V128,
         complemented: [u8; 2],
     ) {
-        S::call(
-            #[inline(always)]
-            move || {
-                self.pairs = key.pairs().len();
-                let [a, b] = complemented;
-                let complement = S::V128::splat_word(u64::from_le_bytes([a, a, a, a, b, b, b, b]));
-                let mut tweak = shuffle(tweak, &FIRST_PAIR);
-                for (i, pair) in key.pairs().iter().enumerate() {
-                    shuffle(tweak.xor3(Vector::load(pair), complement), &ROTATIONS[i % 4])
-                        .store(&mut self.by_bit[0][i]);
-                    tweak = shuffle(tweak, &NEXT_PAIR);
-                }
-                for at in (0..16 * self.pairs).step_by(4 * W::COUNT) {
-                    let rows = W::read_le(&self.by_bit[0].as_flattened()[at..]);
-                    each!(bit in 8 => spread(rows, bit).write_le(&mut self.by_bit[bit].as_flattened_mut()[at..]));
-                }
-            },
-        );
+        S::call(inlined!(move || {
+            self.pairs = key.pairs().len();
+            let [a, b] = complemented;
+            let complement = S::V128::splat_word(u64::from_le_bytes([a, a, a, a, b, b, b, b]));
+            let mut tweak = shuffle(tweak, &FIRST_PAIR);
+            for (i, pair) in key.pairs().iter().enumerate() {
+                shuffle(tweak.xor3(Vector::load(pair), complement), &ROTATIONS[i % 4])
+                    .store(&mut self.by_bit[0][i]);
+                tweak = shuffle(tweak, &NEXT_PAIR);
+            }
+            for at in (0..16 * self.pairs).step_by(4 * W::COUNT) {
+                let rows = W::read_le(&self.by_bit[0].as_flattened()[at..]);
+                each!(bit in 8 => spread(rows, bit).write_le(&mut self.by_bit[bit].as_flattened_mut()[at..]));
+            }
+        }));
     }
 
     /// Flips one bit of the block number. A byte holds eight `blocks`, and those that are set flip.
@@ -118,7 +118,7 @@ impl Masks {
 
     /// The number of rounds, divided by four.
     #[inline(always)]
-    pub fn laps(&self) -> usize {
+    pub fn quartets(&self) -> usize {
         self.pairs.min(MAX_PAIRS) / 2
     }
 

@@ -3,24 +3,27 @@
 //! A block is four rows of four cells, one byte each. A round sends each cell through the S-box,
 //! adds a subtweakey to rows 0 and 1, rotates row i by i cells, and mixes the rows. Long runs of
 //! blocks are [`sliced`] into bits, and short ones are [`shuffled`] as bytes.
+//!
+//! Few programs use SKINNY, and it takes as long to compile as the rest of this crate. So in a
+//! release build its entry points are `#[inline]`, and only a crate that calls them compiles them.
+//! A debug build compiles them here, where a profile's override of the opt-level reaches them.
 
-mod block_cipher;
 mod masks;
-mod mode;
 mod runs;
 mod sbox;
 mod schedule;
 mod shuffled;
 mod sliced;
 
-pub use block_cipher::{Skinny128_256, Skinny128_384};
-pub use mode::DeoxysIISkinny;
-
-use crate::tweakable::{Call, Tweakable};
-use aeadkit_common::array;
-use aeadkit_common::internal::{Io, Packed, Simd, Vector, Zero};
-use core::marker::PhantomData;
 pub use schedule::Schedule;
+
+use crate::alone::Tweakable;
+use crate::tweaks::Call;
+use aeadkit_common::internal::mode::Io;
+use aeadkit_common::internal::secret::Zero;
+use aeadkit_common::internal::simd::{Packed, Simd, Vector};
+use aeadkit_common::{array, inlined};
+use core::marker::PhantomData;
 use sliced::Cells;
 
 /// A key on one CPU level.
@@ -30,14 +33,13 @@ pub struct Skinny<'a, S>(&'a Schedule, PhantomData<S>);
 macro_rules! sliced {
     ($function:ident $(::<$option:ident>)? ($($argument:expr),*)) => {
         S::call(
-            #[inline(always)]
-            move || {
-                if const { S::REGISTERS == 0 } {
+            inlined!(move || {
+                if const { !S::HAS_VECTORS } {
                     runs::$function::<S, u32 $(, $option)?>($($argument),*)
                 } else {
                     runs::$function::<S, Packed<u32, S::Wide> $(, $option)?>($($argument),*)
                 }
-            },
+            }),
         )
     };
 }
@@ -58,7 +60,7 @@ impl<'a, S: Simd> Skinny<'a, S> {
     #[inline(always)]
     fn sliced_len(len: usize) -> usize {
         let rest = len % (16 * Packed::<u32, S::Wide>::BATCH);
-        if S::REGISTERS > 0 && rest <= 16 * Self::STEP * Self::STEPS_IN_A_BATCH {
+        if S::HAS_VECTORS && rest <= 16 * Self::STEP * Self::STEPS_IN_A_BATCH {
             len - rest
         } else {
             len
@@ -69,22 +71,21 @@ impl<'a, S: Simd> Skinny<'a, S> {
     #[inline(always)]
     fn tweaks(base: S::V128, first: u64) -> [S::UpTo256; 2] {
         array!(n => Vector::from_lanes(
-            #[inline(always)]
-            |lane| {
+            inlined!(|lane| {
                 let number = first + (n * S::UpTo256::LANES + lane) as u64;
                 base ^ Vector::splat_u128(u128::from(number).swap_bytes())
-            },
+            }),
         ))
     }
 
     /// Encrypts, or decrypts, whole blocks under one tweak.
     #[inline(always)]
-    fn apply<const INVERSE: bool>(&self, tweak: S::V128, mut io: Io<'_>) {
+    pub fn apply<const INVERSE: bool>(&self, tweak: S::V128, mut io: Io<'_>) {
         let (key, bulk) = (self.0, io.take(Self::sliced_len(io.len())));
         if !bulk.is_empty() {
             sliced!(apply::<INVERSE>(key, tweak, bulk));
         }
-        while const { S::REGISTERS > 0 } && !io.is_empty() {
+        while const { S::HAS_VECTORS } && !io.is_empty() {
             let mut step = io.take(io.len().min(16 * Self::STEP));
             let (tweak, blocks) = (S::UpTo256::splat(tweak), array!(n => step.load(n)));
             let [front, back] = if const { INVERSE } {
@@ -107,7 +108,7 @@ impl<S: Simd> Tweakable for Skinny<'_, S> {
         array!(n => match calls[n] {
             None => Zero::zeroed(),
             // Without byte shuffles, a batch of one is as fast as anything.
-            Some(Call { tweak, block }) if const { S::REGISTERS == 0 } => self.hash_blocks(tweak, 0, &block.to_block()),
+            Some(Call { tweak, block }) if const { !S::HAS_VECTORS } => self.hash_blocks(tweak, 0, &block.to_block()),
             Some(Call { tweak, block }) => shuffled::encrypt::<S, _, 1>(self.0, [tweak], [block])[0],
         })
     }
@@ -117,7 +118,7 @@ impl<S: Simd> Tweakable for Skinny<'_, S> {
         let (key, (bulk, rest)) = (self.0, blocks.split_at(Self::sliced_len(blocks.len())));
         let mut sum =
             if bulk.is_empty() { S::V128::zeroed() } else { sliced!(hash(key, base, first, bulk)) };
-        if const { S::REGISTERS > 0 } {
+        if const { S::HAS_VECTORS } {
             let mut number = first + bulk.len() as u64 / 16;
             for step in rest.chunks(16 * Self::STEP) {
                 let blocks = array!(n => Vector::load_nth(step, n));
@@ -137,7 +138,7 @@ impl<S: Simd> Tweakable for Skinny<'_, S> {
         if !bulk.is_empty() {
             sliced!(xor_keystream(key, base, first, block, bulk));
         }
-        while const { S::REGISTERS > 0 } && !io.is_empty() {
+        while const { S::HAS_VECTORS } && !io.is_empty() {
             let mut step = io.take(io.len().min(16 * Self::STEP));
             let blocks = [S::UpTo256::splat(block); 2];
             let [front, back] =

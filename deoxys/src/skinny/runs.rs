@@ -3,39 +3,35 @@
 use super::masks::{Masks, spread};
 use super::schedule::Schedule;
 use super::sliced::{self, Cells, DECRYPTION_COMPLEMENT, ENCRYPTION_COMPLEMENT, State, transpose};
-use aeadkit_common::internal::{Io, Secret, Simd, Vector, Words};
-use aeadkit_common::{array, each};
+use aeadkit_common::internal::mode::Io;
+use aeadkit_common::internal::secret::Secret;
+use aeadkit_common::internal::simd::{Simd, Vector, Words};
+use aeadkit_common::{array, each, inlined};
 
 #[inline(always)]
 fn load<S: Simd, W: Cells>(state: &mut State<W>, blocks: &[u8]) {
-    S::call(
-        #[inline(always)]
-        || {
-            for group in 0..8 {
-                let rows = W::transpose(array!(i => W::load_nth(blocks, 4 * group + i)));
-                each!(row in 4 => state[row][group] = rows[row]);
-            }
-            transpose::<S, W>(state);
-        },
-    );
+    S::call(inlined!(|| {
+        for group in 0..8 {
+            let rows = W::transpose(array!(i => W::load_nth(blocks, 4 * group + i)));
+            each!(row in 4 => state[row][group] = rows[row]);
+        }
+        transpose::<S, W>(state);
+    }));
 }
 
 /// Writes the blocks of `state`, each plus its input if `xor`.
 #[inline(always)]
 fn store<S: Simd, W: Cells>(state: &mut State<W>, xor: bool, mut io: Io<'_>) {
-    S::call(
-        #[inline(always)]
-        move || {
-            transpose::<S, W>(state);
-            for group in 0..8 {
-                let blocks = W::transpose(array!(row => state[row][group]));
-                each!(i in 4 => {
-                    let input = if xor { W::load_nth(io.input(), 4 * group + i) } else { W::zeroed() };
-                    (blocks[i] ^ input).store_nth(io.output(), 4 * group + i);
-                });
-            }
-        },
-    );
+    S::call(inlined!(move || {
+        transpose::<S, W>(state);
+        for group in 0..8 {
+            let blocks = W::transpose(array!(row => state[row][group]));
+            each!(i in 4 => {
+                let input = if xor { W::load_nth(io.input(), 4 * group + i) } else { W::zeroed() };
+                (blocks[i] ^ input).store_nth(io.output(), 4 * group + i);
+            });
+        }
+    }));
 }
 
 /// Masks for consecutive batches of numbered blocks.

@@ -1,6 +1,7 @@
 //! The S-box: eight gates `target ^= NOR(x, y)` on the bits of a cell, and a new order of the bits.
 
-use aeadkit_common::internal::{Bits, Block, Vector};
+use aeadkit_common::internal::Block;
+use aeadkit_common::internal::simd::{Bits, Vector};
 use aeadkit_common::{array, each};
 
 /// The bits `[target, x, y]` of each gate.

@@ -3,8 +3,11 @@
 //! A round uses half of each tweakey word and the next round the other half. So 16 bytes, a *pair*,
 //! serve two rounds, and one shuffle of each half gives the next pair.
 
-use aeadkit_common::Backend;
-use aeadkit_common::internal::{Bits, Block, Kernel, Secret, Simd, Vector};
+use aeadkit_common::internal::Block;
+use aeadkit_common::internal::mode::HasBackend;
+use aeadkit_common::internal::secret::Secret;
+use aeadkit_common::internal::simd::{Bits, Vector};
+use aeadkit_common::{Backend, kernel};
 
 pub const MAX_PAIRS: usize = 28;
 /// The shuffles repeat after this many pairs.
@@ -45,13 +48,8 @@ impl Schedule {
     pub fn new(key: &[u8], backend: Backend) -> Self {
         let count = if key.len() == 16 { 24 } else { MAX_PAIRS };
         let mut schedule = Self { pairs: Secret::default(), count, backend };
-        backend.run(Expand(key, &mut schedule.pairs[..count]));
+        expand(backend, key, &mut schedule.pairs[..count]);
         schedule
-    }
-
-    #[inline]
-    pub fn backend(&self) -> Backend {
-        self.backend
     }
 
     #[inline(always)]
@@ -60,14 +58,16 @@ impl Schedule {
     }
 }
 
-struct Expand<'a>(&'a [u8], &'a mut [Block]);
+impl HasBackend for Schedule {
+    #[inline]
+    fn backend(&self) -> Backend {
+        self.backend
+    }
+}
 
-impl Kernel for Expand<'_> {
-    type Output = ();
-
-    #[inline(always)]
-    fn run<S: Simd>(self) {
-        let Self(key, pairs) = self;
+kernel! {
+    #[cfg_attr(not(debug_assertions), inline)]
+    fn expand<S: Simd>(key: &[u8], pairs: &mut [Block]) {
         let mut tk2 = shuffle(S::V128::load(key), &FIRST_PAIR);
         let mut tk3 = shuffle(S::V128::load_nth(key, 1), &FIRST_PAIR);
         // The second half has been through the schedule once when it is first used.

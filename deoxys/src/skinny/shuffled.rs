@@ -2,8 +2,9 @@
 
 use super::sbox;
 use super::schedule::{FIRST_PAIR, NEXT_PAIR, PERIOD, PREVIOUS_PAIR, Schedule, shuffle};
-use aeadkit_common::internal::{Block, Simd, Vector};
-use aeadkit_common::{array, each};
+use aeadkit_common::internal::Block;
+use aeadkit_common::internal::simd::{Simd, Vector};
+use aeadkit_common::{array, each, inlined};
 
 /// As a row or as a cell's index, this gives zeros.
 const NONE: u8 = 0x80;
@@ -48,21 +49,18 @@ pub fn encrypt<S: Simd, V: Vector, const N: usize>(
     tweaks: [V; N],
     blocks: [V; N],
 ) -> [V; N] {
-    S::call(
-        #[inline(always)]
-        move || {
-            let (mut tweaks, mut blocks): ([V; N], _) =
-                (array!(n => shuffle(tweaks[n], &FIRST_PAIR)), blocks);
-            for pair in key.pairs() {
-                let keys: [_; N] = array!(n => subtweakeys(tweaks[n], pair));
-                each!(round in 2 => each!(n in N => {
-                    blocks[n] = linear(sbox::on_bytes(blocks[n], keys[n][round]), &MIX);
-                }));
-                tweaks = array!(n => shuffle(tweaks[n], &NEXT_PAIR));
-            }
-            blocks
-        },
-    )
+    S::call(inlined!(move || {
+        let (mut tweaks, mut blocks): ([V; N], _) =
+            (array!(n => shuffle(tweaks[n], &FIRST_PAIR)), blocks);
+        for pair in key.pairs() {
+            let keys: [_; N] = array!(n => subtweakeys(tweaks[n], pair));
+            each!(round in 2 => each!(n in N => {
+                blocks[n] = linear(sbox::on_bytes(blocks[n], keys[n][round]), &MIX);
+            }));
+            tweaks = array!(n => shuffle(tweaks[n], &NEXT_PAIR));
+        }
+        blocks
+    }))
 }
 
 /// Decrypts two vectors side by side.

@@ -5,8 +5,9 @@
 
 use super::masks::{Masks, OFFSETS, last_cell};
 use super::sbox::{self, complemented_after};
-use aeadkit_common::internal::{Packed, Simd, Vector, Words, transpose_bits, transpose_words};
-use aeadkit_common::{array, each};
+use aeadkit_common::internal::bits::{transpose_bits, transpose_words};
+use aeadkit_common::internal::simd::{Packed, Simd, Vector, Words};
+use aeadkit_common::{array, each, inlined};
 
 pub type State<W> = [[W; 8]; 4];
 
@@ -97,14 +98,11 @@ impl<V: Vector> Cells for Packed<u32, V> {
 /// Turns the rows of eight groups into the rows' eight bits, or back.
 #[inline(always)]
 pub fn transpose<S: Simd, W: Cells>(state: &mut State<W>) {
-    S::call(
-        #[inline(always)]
-        || {
-            for row in state {
-                transpose_bits::<S, W>(row);
-            }
-        },
-    );
+    S::call(inlined!(|| {
+        for row in state {
+            transpose_bits::<S, W>(row);
+        }
+    }));
 }
 
 /// Which bits of each row are complemented between rounds. The mixing restores this pattern, given
@@ -150,25 +148,22 @@ fn constant<W: Cells>(round: usize) -> W {
 /// Encrypts a batch. If `numbered`, each block's number within its group is added to its tweak.
 #[inline(always)]
 pub fn encrypt<S: Simd, W: Cells>(masks: &Masks, numbered: bool, state: &mut State<W>) {
-    S::call(
-        #[inline(always)]
-        move || {
-            let numbers = if numbered { W::block_numbers() } else { W::zeroed() };
-            let number_bits: [W; 4] =
-                array!(bit => W::zeroed().sub(numbers.shr(bit as u32) & W::splat(1)));
-            complement(state, COMPLEMENTED);
-            let mut rows = *state;
-            for lap in 0..masks.laps() {
-                // At opt-level 0, `each!` gives each round a stack frame of its own.
-                each!(_ in 1 => round::<W, 0>(&mut rows, masks, &number_bits, lap));
-                each!(_ in 1 => round::<W, 1>(&mut rows, masks, &number_bits, lap));
-                each!(_ in 1 => round::<W, 2>(&mut rows, masks, &number_bits, lap));
-                each!(_ in 1 => round::<W, 3>(&mut rows, masks, &number_bits, lap));
-            }
-            *state = rows;
-            complement(state, COMPLEMENTED);
-        },
-    );
+    S::call(inlined!(move || {
+        let numbers = if numbered { W::block_numbers() } else { W::zeroed() };
+        let number_bits: [W; 4] =
+            array!(bit => W::zeroed().sub(numbers.shr(bit as u32) & W::splat(1)));
+        complement(state, COMPLEMENTED);
+        let mut rows = *state;
+        for quartet in 0..masks.quartets() {
+            // At opt-level 0, `each!` gives each round a stack frame of its own.
+            each!(_ in 1 => round::<W, 0>(&mut rows, masks, &number_bits, quartet));
+            each!(_ in 1 => round::<W, 1>(&mut rows, masks, &number_bits, quartet));
+            each!(_ in 1 => round::<W, 2>(&mut rows, masks, &number_bits, quartet));
+            each!(_ in 1 => round::<W, 3>(&mut rows, masks, &number_bits, quartet));
+        }
+        *state = rows;
+        complement(state, COMPLEMENTED);
+    }));
 }
 
 /// Each row is finished as early as it can be, since few CPUs have registers for them all.
@@ -177,9 +172,9 @@ fn round<W: Cells, const PHASE: usize>(
     rows: &mut State<W>,
     masks: &Masks,
     number_bits: &[W; 4],
-    lap: usize,
+    quartet: usize,
 ) {
-    let round = 4 * lap + PHASE;
+    let round = 4 * quartet + PHASE;
     rows[2] = sbox::on_slices::<W, { COMPLEMENTED[2] }>(rows[2]);
     rows[2][1] = rows[2][1] ^ constant(round);
 
@@ -213,19 +208,19 @@ fn add_numbers<W: Cells, const PHASE: usize>(row: &mut [W; 8], number_bits: &[W;
 pub fn decrypt<W: Cells>(masks: &Masks, state: &mut State<W>) {
     complement(state, [0xff; 4]);
     let mut rows = *state;
-    for lap in (0..masks.laps()).rev() {
-        each!(_ in 1 => inverse_round::<W, 3>(&mut rows, masks, lap));
-        each!(_ in 1 => inverse_round::<W, 2>(&mut rows, masks, lap));
-        each!(_ in 1 => inverse_round::<W, 1>(&mut rows, masks, lap));
-        each!(_ in 1 => inverse_round::<W, 0>(&mut rows, masks, lap));
+    for quartet in (0..masks.quartets()).rev() {
+        each!(_ in 1 => inverse_round::<W, 3>(&mut rows, masks, quartet));
+        each!(_ in 1 => inverse_round::<W, 2>(&mut rows, masks, quartet));
+        each!(_ in 1 => inverse_round::<W, 1>(&mut rows, masks, quartet));
+        each!(_ in 1 => inverse_round::<W, 0>(&mut rows, masks, quartet));
     }
     *state = rows;
     complement(state, [0xff; 4]);
 }
 
 #[inline(always)]
-fn inverse_round<W: Cells, const PHASE: usize>(rows: &mut State<W>, masks: &Masks, lap: usize) {
-    let round = 4 * lap + PHASE;
+fn inverse_round<W: Cells, const PHASE: usize>(rows: &mut State<W>, masks: &Masks, quartet: usize) {
+    let round = 4 * quartet + PHASE;
     *rows = [rows[1], rows[2], rows[3], rows[0]];
     add_row::<W, PHASE, 2, 3>(rows);
     add_key(&mut rows[3], [!0; 8]);

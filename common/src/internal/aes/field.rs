@@ -1,5 +1,6 @@
 //! AES's field GF(2^8), for building tables at compile time. Not constant-time.
 
+/// `a * b`.
 pub const fn mul(mut a: u8, mut b: u8) -> u8 {
     let mut product = 0;
     while b != 0 {
@@ -10,7 +11,7 @@ pub const fn mul(mut a: u8, mut b: u8) -> u8 {
     product
 }
 
-pub const fn pow(mut base: u8, mut exponent: u8) -> u8 {
+pub(super) const fn pow(mut base: u8, mut exponent: u8) -> u8 {
     let mut power = 1;
     while exponent != 0 {
         if exponent & 1 == 1 {
@@ -27,7 +28,7 @@ pub const fn div(a: u8, b: u8) -> u8 {
     mul(a, pow(b, 254))
 }
 
-pub const fn powers_of_two<const N: usize>() -> [u8; N] {
+pub(super) const fn powers_of_two<const N: usize>() -> [u8; N] {
     let mut powers = [1; N];
     let mut i = 1;
     while i < N {
@@ -45,6 +46,6 @@ pub const fn affine(x: u8) -> u8 {
     x ^ x.rotate_left(1) ^ x.rotate_left(2) ^ x.rotate_left(3) ^ x.rotate_left(4)
 }
 
-pub const fn inverse_affine(x: u8) -> u8 {
+pub(super) const fn inverse_affine(x: u8) -> u8 {
     x.rotate_left(1) ^ x.rotate_left(3) ^ x.rotate_left(6)
 }

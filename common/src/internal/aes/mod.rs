@@ -1,7 +1,7 @@
 //! The AES round and AES-128, by instructions, by byte shuffles, or bitsliced.
 
 mod aes128;
-mod field;
+pub mod field;
 mod keyed;
 mod sbox;
 #[allow(dead_code, reason = "only some architectures shuffle bytes")]
@@ -31,6 +31,9 @@ pub trait Aes: Simd {
     /// How many registers a round can name.
     const ROUND_REGISTERS: usize = Self::REGISTERS;
 }
+
+/// As many blocks as one round takes at the level `A`.
+pub type Blocks<A> = <<A as Aes>::Many as Rounds>::Blocks;
 
 /// The AES round on one block in each lane, in constant time.
 ///

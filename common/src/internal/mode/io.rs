@@ -2,6 +2,7 @@
 #![allow(unsafe_code)]
 
 use crate::internal::simd::{Vector, hide};
+use crate::{array, each};
 use aead::array::{Array, ArraySize};
 use aead::inout::InOutBuf;
 use core::{marker::PhantomData, ops::Range, slice};
@@ -152,6 +153,29 @@ impl<'a> Io<'a> {
     #[inline(always)]
     pub fn store<V: Vector>(&mut self, index: usize, vector: V) {
         vector.store_nth(self.output(), index);
+    }
+
+    /// XORs in as much of `keystream` as there are bytes.
+    #[inline(always)]
+    pub fn xor<V: Vector, const N: usize>(mut self, keystream: [V; N]) {
+        if const { V::EMULATED } {
+            return each!(n in N => self.store(n, keystream[n] ^ self.load(n)));
+        }
+        let (whole, mut last) = (self.len / V::BYTES, keystream[0]);
+        // In pairs, which ARM loads and stores with one instruction.
+        each!(n in N => if n.is_multiple_of(2) && n + 2 <= N && n + 2 <= whole {
+            let inputs: [V; 2] = array!(i => V::load(&self.input()[(n + i) * V::BYTES..]));
+            each!(i in 2 => (inputs[i] ^ keystream[n + i]).store(&mut self.output()[(n + i) * V::BYTES..]));
+        } else if n.is_multiple_of(2) && n < whole {
+            let input = V::load(&self.input()[n * V::BYTES..]);
+            (input ^ keystream[n]).store(&mut self.output()[n * V::BYTES..]);
+        });
+        // One copy of the code for a part of a vector serves whichever is last.
+        if whole < N && !self.len.is_multiple_of(V::BYTES) {
+            each!(n in N => if n == whole { last = keystream[n] });
+            let mut rest = self.tail(V::BYTES);
+            (V::load_short(rest.input()) ^ last).store_short(rest.output());
+        }
     }
 }
 

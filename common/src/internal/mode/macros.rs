@@ -67,10 +67,12 @@ macro_rules! impl_keyed {
 }
 
 /// `AeadCore`, `AeadInOut` and `AeadBatch`, for a type whose first field is the key of a `Mode`.
+///
+/// Where the `inline_if` condition holds, the kernels are compiled only in a crate that calls them.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! impl_aead {
-    ([$($generics:tt)*] $type:ty, $mode:ty, nonce: $nonce_size:ty, tag: $tag_size:ty) => {
+    ([$($generics:tt)*] $type:ty, $mode:ty, nonce: $nonce_size:ty, tag: $tag_size:ty $(, inline_if: $lazy:meta)?) => {
         const _: () = {
             use $crate::aead::{AeadCore, AeadInOut, Buffer, Nonce, Result, Tag, TagPosition};
             use $crate::aead::inout::InOutBuf;
@@ -85,6 +87,7 @@ macro_rules! impl_aead {
             }
 
             impl<$($generics)*> AeadInOut for $type {
+                #[cfg_attr(any($($lazy)?), inline)]
                 fn encrypt_inout_detached(
                     &self,
                     nonce: &Nonce<Self>,
@@ -94,6 +97,7 @@ macro_rules! impl_aead {
                     core_mode::seal_detached::<$mode, _>(&self.0, nonce, associated_data, buffer.into())
                 }
 
+                #[cfg_attr(any($($lazy)?), inline)]
                 fn decrypt_inout_detached(
                     &self,
                     nonce: &Nonce<Self>,
@@ -104,6 +108,7 @@ macro_rules! impl_aead {
                     core_mode::open_detached::<$mode>(&self.0, nonce, associated_data, buffer.into(), tag)
                 }
 
+                #[cfg_attr(any($($lazy)?), inline)]
                 fn encrypt_in_place(
                     &self,
                     nonce: &Nonce<Self>,
@@ -113,6 +118,7 @@ macro_rules! impl_aead {
                     core_mode::seal_in_place::<$mode, $tag_size>(&self.0, nonce, associated_data, buffer)
                 }
 
+                #[cfg_attr(any($($lazy)?), inline)]
                 fn decrypt_in_place(
                     &self,
                     nonce: &Nonce<Self>,

@@ -52,3 +52,12 @@ pub fn pin_u64(mut value: u64) -> u64 {
     }
     value
 }
+
+/// The same reference. Nothing that was read through it before is kept in a register or on the
+/// stack to be used again, which for a table is slower than reading it twice.
+#[inline(always)]
+pub fn pin_reference<T>(reference: &T) -> &T {
+    let pointer = core::ptr::from_ref(reference).map_addr(|at| pin_u64(at as u64) as usize);
+    // SAFETY: neither the address nor the provenance has changed.
+    unsafe { &*pointer }
+}

@@ -19,6 +19,7 @@ mod vector;
 mod words;
 
 pub(crate) use barrier::hide;
+pub use barrier::pin_reference;
 pub use kernel::{Kernel, run, undetected_backends};
 pub(crate) use native::Level;
 pub(crate) use portable::Integers;

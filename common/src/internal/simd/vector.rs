@@ -50,6 +50,37 @@ pub trait Vector: Bits + 'static {
         }
     }
 
+    /// [`load_nth`](Self::load_nth) of whole lanes, which spares the code for a part of one.
+    #[inline(always)]
+    fn load_blocks(bytes: &[u8], index: usize) -> Self {
+        match bytes.get(index * Self::BYTES..) {
+            _ if const { Self::EMULATED } => Self::load_nth(bytes, index),
+            Some(rest) if rest.len() >= Self::BYTES => Self::load(rest),
+            Some(rest) if Self::LANES > 1 => Self::from_lanes(crate::inlined!(|lane| {
+                match rest.get(16 * lane..16 * lane + 16) {
+                    Some(block) if lane + 1 < Self::LANES => Self::Lane::load(block),
+                    _ => Zero::zeroed(),
+                }
+            })),
+            _ => Self::zeroed(),
+        }
+    }
+
+    /// [`store_nth`](Self::store_nth) of whole lanes.
+    #[inline(always)]
+    fn store_blocks(self, bytes: &mut [u8], index: usize) {
+        match bytes.get_mut(index * Self::BYTES..) {
+            _ if const { Self::EMULATED } => self.store_nth(bytes, index),
+            Some(rest) if rest.len() >= Self::BYTES => self.store(rest),
+            Some(rest) => {
+                crate::each!(lane in 3 => if lane + 1 < Self::LANES && rest.len() >= 16 * lane + 16 {
+                    self.lane(lane).store(&mut rest[16 * lane..]);
+                })
+            }
+            None => {}
+        }
+    }
+
     /// Ones in the first `len` bytes of the whole vector, and zeros in any others.
     #[cfg_attr(not(opt_level_0), inline(always))]
     fn first_bytes(len: usize) -> Self {
@@ -105,6 +136,13 @@ pub trait Vector: Bits + 'static {
     #[cfg_attr(not(opt_level_0), inline(always))]
     fn splat_u128(value: u128) -> Self {
         Self::splat_word(value as u64).zip_low::<u64>(Self::splat_word((value >> 64) as u64))
+    }
+
+    /// The same for a value that is not a constant. Left in sight, it may be stored in two halves
+    /// and then stall a load of the whole.
+    #[inline(always)]
+    fn from_integer(value: u128) -> Self {
+        Self::splat_u128(value).hide()
     }
 
     // Words

@@ -1,0 +1,128 @@
+//! The modes joined to their ciphers: one kernel for each way to run them.
+
+use crate::alone::Alone;
+use crate::bc::{Bc, Schedule};
+use crate::skinny::{self, Skinny};
+use crate::tweaks::{Ciphers, last_block, prefix::ASSOCIATED_DATA};
+use crate::{deoxys_i, deoxys_ii};
+use aead::consts::U16;
+use aeadkit_common::internal::aes::Aes;
+use aeadkit_common::internal::mode::Direction::{Decrypt, Encrypt};
+use aeadkit_common::internal::mode::{self, Direction, HasBackend, Job, Mode, Next, OnePass, Part};
+use aeadkit_common::internal::{Block, secret::Secret, simd::Vector};
+use aeadkit_common::{inlined, kernel};
+
+/// Both modes' limit on message and associated data, set by Deoxys-I's 60-bit block number.
+const MAX_LEN: u64 = u64::MAX - 15;
+
+macro_rules! modes {
+    ($($name:ident($key:ty): $seal:ident, $open:ident;)*) => {$(
+        pub enum $name {}
+
+        impl Mode for $name {
+            type Key = $key;
+            const MAX_MESSAGE: u64 = MAX_LEN;
+            const MAX_ASSOCIATED_DATA: u64 = MAX_LEN;
+
+            #[inline(always)]
+            fn crypt(job: &mut Job<'_, $key>, direction: Direction) {
+                match direction {
+                    Encrypt => $seal(job.key.backend(), job),
+                    Decrypt => $open(job.key.backend(), job),
+                }
+            }
+        }
+    )*};
+}
+
+modes! {
+    DeoxysI(Schedule): seal_i, open_i;
+    DeoxysII(Schedule): seal_ii, open_ii;
+    DeoxysIISkinny(skinny::Schedule): seal_skinny, open_skinny;
+}
+
+// Each direction has a kernel of its own, so that a program links only what it uses.
+kernel! {
+    fn seal_i<A: Aes>(job: &mut Job<'_, Schedule>) {
+        deoxys_i::deoxys_i(&mut Alone::new(Bc::<A>::new(job.key), job), Encrypt);
+    }
+
+    fn open_i<A: Aes>(job: &mut Job<'_, Schedule>) {
+        deoxys_i::deoxys_i(&mut Alone::new(Bc::<A>::new(job.key), job), Decrypt);
+    }
+
+    fn seal_ii<A: Aes>(job: &mut Job<'_, Schedule>) {
+        deoxys_ii::deoxys_ii(&mut Alone::new(Bc::<A>::new(job.key), job), Encrypt);
+    }
+
+    fn open_ii<A: Aes>(job: &mut Job<'_, Schedule>) {
+        deoxys_ii::deoxys_ii(&mut Alone::new(Bc::<A>::new(job.key), job), Decrypt);
+    }
+
+    #[cfg_attr(not(debug_assertions), inline)]
+    fn seal_skinny<S: Simd>(job: &mut Job<'_, skinny::Schedule>) {
+        deoxys_ii::deoxys_ii(&mut Alone::new(Skinny::<S>::new(job.key), job), Encrypt);
+    }
+
+    #[cfg_attr(not(debug_assertions), inline)]
+    fn open_skinny<S: Simd>(job: &mut Job<'_, skinny::Schedule>) {
+        deoxys_ii::deoxys_ii(&mut Alone::new(Skinny::<S>::new(job.key), job), Decrypt);
+    }
+
+    fn hash_ad<A: Aes>(job: &mut Job<'_, Schedule>) -> Block {
+        let cipher = &mut Alone::new(Bc::<A>::new(job.key), job);
+        cipher.add_blocks(ASSOCIATED_DATA, Part::Ad);
+        cipher.encrypt(
+            inlined!(|job, _| [last_block(ASSOCIATED_DATA, 0, job.ad)]),
+            inlined!(|_, sum, [last]| sum ^ last),
+        );
+        cipher.sum.to_block()
+    }
+
+    fn advance<A: Aes>(progress: &mut Progress, job: &mut Job<'_, Schedule>, next: Next, direction: Direction) {
+        progress.take::<A>(job.reborrow(), next, direction);
+    }
+}
+
+/// A message of Deoxys-I between two pieces.
+pub struct Progress {
+    nonce: [u8; 8],
+    blocks: u64,
+    checksum: Secret<Block>,
+    ad_hash: Secret<Block>,
+}
+
+impl Progress {
+    #[inline(always)]
+    fn take<A: Aes>(&mut self, job: Job<'_, Schedule>, next: Next, direction: Direction) {
+        let (blocks, job) = (job.io.len() as u64 / 16, &mut Job { nonce: &self.nonce, ..job });
+        let cipher = &mut Alone::new(Bc::<A>::new(job.key), job);
+        (cipher.first, cipher.sum) = (self.blocks, Vector::load(&*self.checksum));
+        if next == Next::End {
+            deoxys_i::finish(cipher, self.blocks, direction);
+            (cipher.sum ^ Vector::load(&*self.ad_hash)).store(job.tag);
+        } else {
+            deoxys_i::whole_blocks(cipher, direction);
+            (*self.checksum, self.blocks) = (cipher.sum.to_block(), self.blocks + blocks);
+        }
+    }
+}
+
+impl OnePass for DeoxysI {
+    type Progress = Progress;
+
+    fn start(job: &mut Job<'_, Schedule>) -> Progress {
+        let (nonce, ad_hash) =
+            (job.nonce.as_chunks().0[0], Secret(hash_ad(job.key.backend(), job)));
+        Progress { nonce, blocks: 0, checksum: Secret::default(), ad_hash }
+    }
+}
+
+impl mode::Progress for Progress {
+    type Key = Schedule;
+    type BlockSize = U16;
+
+    fn advance(&mut self, job: &mut Job<'_, Schedule>, next: Next, direction: Direction) {
+        advance(job.key.backend(), self, job, next, direction);
+    }
+}
