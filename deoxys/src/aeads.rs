@@ -69,6 +69,7 @@ kernel! {
         deoxys_ii::deoxys_ii(&mut Alone::new(Skinny::<S>::new(job.key), job), Decrypt);
     }
 
+    #[cfg_attr(not(debug_assertions), inline)]
     fn hash_ad<A: Aes>(job: &mut Job<'_, Schedule>) -> Block {
         let cipher = &mut Alone::new(Bc::<A>::new(job.key), job);
         cipher.add_blocks(ASSOCIATED_DATA, Part::Ad);
@@ -79,6 +80,7 @@ kernel! {
         cipher.sum.to_block()
     }
 
+    #[cfg_attr(not(debug_assertions), inline)]
     fn advance<A: Aes>(progress: &mut Progress, job: &mut Job<'_, Schedule>, next: Next, direction: Direction) {
         progress.take::<A>(job.reborrow(), next, direction);
     }
@@ -111,6 +113,7 @@ impl Progress {
 impl OnePass for DeoxysI {
     type Progress = Progress;
 
+    #[cfg_attr(not(debug_assertions), inline)]
     fn start(job: &mut Job<'_, Schedule>) -> Progress {
         let (nonce, ad_hash) =
             (job.nonce.as_chunks().0[0], Secret(hash_ad(job.key.backend(), job)));
@@ -122,6 +125,7 @@ impl mode::Progress for Progress {
     type Key = Schedule;
     type BlockSize = U16;
 
+    #[cfg_attr(not(debug_assertions), inline)]
     fn advance(&mut self, job: &mut Job<'_, Schedule>, next: Next, direction: Direction) {
         advance(job.key.backend(), self, job, next, direction);
     }

@@ -5,9 +5,6 @@ use aeadkit_common::internal::mode::{Direction, Io, Job, Part};
 use aeadkit_common::internal::secret::Zero;
 use aeadkit_common::internal::simd::Vector;
 
-/// Decryption hashes each stretch of this many bytes while it is still in the nearest cache.
-const STRETCH: usize = 8192;
-
 /// A keyed tweakable block cipher on one CPU level.
 ///
 /// Block number i of a run has the tweak `base ^ i`, with i big-endian.
@@ -24,8 +21,42 @@ pub trait Tweakable {
     /// The XOR of the encryptions of whole `blocks`, numbered from `first`.
     fn hash_blocks(&self, base: Self::Block, first: u64, blocks: &[u8]) -> Self::Block;
 
-    /// XORs in the encryptions of one `block` under the tweaks numbered from `first`.
-    fn xor_keystream(&self, base: Self::Block, first: u64, block: Self::Block, io: Io<'_>);
+    /// The same for associated data, which has whole blocks less often and so deserves less code.
+    #[inline(always)]
+    fn hash_ad(&self, base: Self::Block, blocks: &[u8]) -> Self::Block {
+        self.hash_blocks(base, 0, blocks)
+    }
+
+    /// XORs in the encryptions of one block under the tweaks numbered from `first`.
+    fn xor_keystream(&self, keystream: Call<Self::Block>, first: u64, io: Io<'_>);
+
+    /// Does that, and returns the hash of the output's whole blocks.
+    #[inline(always)]
+    fn xor_keystream_and_hash(
+        &self,
+        keystream: Call<Self::Block>,
+        base: Self::Block,
+        first: u64,
+        io: Io<'_>,
+    ) -> Self::Block {
+        in_two_passes(self, keystream, base, first, io)
+    }
+}
+
+/// [`Tweakable::xor_keystream_and_hash`], the plain way.
+#[inline(always)]
+pub fn in_two_passes<E: Tweakable + ?Sized>(
+    cipher: &E,
+    keystream: Call<E::Block>,
+    base: E::Block,
+    first: u64,
+    mut io: Io<'_>,
+) -> E::Block {
+    cipher.xor_keystream(keystream, first, io.reborrow());
+    match io.blocks(16).into_output() {
+        [] => Zero::zeroed(),
+        blocks => cipher.hash_blocks(base, first, blocks),
+    }
 }
 
 /// One that also has an inverse.
@@ -62,12 +93,16 @@ impl<K, E: Tweakable> Ciphers for Alone<'_, '_, K, E> {
 
     #[inline(always)]
     fn add_blocks(&mut self, prefix: u8, part: Part) {
-        let (string, first) =
-            (self.job.reborrow().string(part), if part == Part::Ad { 0 } else { self.first });
-        if string.len() >= 16 {
-            let blocks = string.as_chunks::<16>().0.as_flattened();
-            self.sum = self.sum ^ self.cipher.hash_blocks(tweak(prefix, 0), first, blocks);
+        let base = tweak(prefix, 0);
+        let blocks = self.job.reborrow().string(part).as_chunks::<16>().0.as_flattened();
+        if blocks.is_empty() {
+            return;
         }
+        let hash = match part {
+            Part::Ad => self.cipher.hash_ad(base, blocks),
+            _ => self.cipher.hash_blocks(base, self.first, blocks),
+        };
+        self.sum = self.sum ^ hash;
     }
 
     #[inline(always)]
@@ -82,9 +117,9 @@ impl<K, E: Tweakable> Ciphers for Alone<'_, '_, K, E> {
 
     #[inline(always)]
     fn xor_keystream(&mut self, first: impl Fn(Job<'_, K>, E::Block) -> Call<E::Block>) {
-        let Call { tweak, block } = first(self.job.reborrow(), self.sum);
+        let call = first(self.job.reborrow(), self.sum);
         if !self.job.io.is_empty() {
-            self.cipher.xor_keystream(tweak, self.first, block, self.job.io.reborrow());
+            self.cipher.xor_keystream(call, self.first, self.job.io.reborrow());
         }
     }
 
@@ -95,13 +130,9 @@ impl<K, E: Tweakable> Ciphers for Alone<'_, '_, K, E> {
         prefix: u8,
     ) {
         let call = first(self.job.reborrow(), self.sum);
-        let (mut rest, mut number) = (self.job.io.reborrow(), self.first);
-        while rest.len() > STRETCH {
-            self.sum = self.sum ^ stretch(&self.cipher, call, prefix, number, rest.take(STRETCH));
-            number += STRETCH as u64 / 16;
-        }
-        if !rest.is_empty() {
-            self.sum = self.sum ^ stretch(&self.cipher, call, prefix, number, rest);
+        if !self.job.io.is_empty() {
+            let (base, io) = (tweak(prefix, 0), self.job.io.reborrow());
+            self.sum = self.sum ^ self.cipher.xor_keystream_and_hash(call, base, self.first, io);
         }
     }
 
@@ -118,21 +149,5 @@ impl<K, E: BothWays> Invertible for Alone<'_, '_, K, E> {
             let (base, blocks) = (tweak(self.job.reborrow()), self.job.io.reborrow().blocks(16));
             self.sum = self.sum ^ self.cipher.crypt_blocks(base, self.first, blocks, direction);
         }
-    }
-}
-
-/// XORs in the keystream from block `first` on, and returns the hash of the whole blocks.
-#[inline(always)]
-fn stretch<E: Tweakable>(
-    cipher: &E,
-    keystream: Call<E::Block>,
-    prefix: u8,
-    first: u64,
-    mut io: Io<'_>,
-) -> E::Block {
-    cipher.xor_keystream(keystream.tweak, first, keystream.block, io.reborrow());
-    match io.blocks(16).into_output() {
-        [] => Zero::zeroed(),
-        blocks => cipher.hash_blocks(tweak(prefix, 0), first, blocks),
     }
 }

@@ -5,12 +5,10 @@ use aeadkit_common::internal::aes::Rounds;
 use aeadkit_common::internal::secret::Zero;
 use aeadkit_common::internal::simd::Vector;
 use aeadkit_common::{array, each, inlined};
+use core::ops::Range;
 
 /// The subtweakeys of `N` vectors, for the cipher or its inverse.
 pub trait Subtweakeys<R: Rounds, const N: usize> {
-    /// Whether to spend code on unrolling the rounds.
-    const UNROLLED: bool;
-
     /// Replaces each state with `step(state, its subtweakey for the round)`.
     fn apply(
         &mut self,
@@ -30,32 +28,27 @@ pub fn cipher<R: Rounds, K: Subtweakeys<R, N>, const N: usize, const INVERSE: bo
     let mut states = array!(n => R::enter(blocks[n], 0));
     // The inverse starts with InvMixColumns, so that the middle rounds are single instructions.
     let (first, last) = if INVERSE { (rounds, 1) } else { (0, rounds) };
-    if INVERSE {
+    if const { INVERSE } {
         states = array!(n => R::unmix(states[n], 0));
     }
     // ARM's instruction adds its key before the round, and x86's after.
     if const { !R::KEY_FIRST } {
         keys.apply(first, &mut states, inlined!(|state, key| state ^ key));
     }
-    let shift = usize::from(R::KEY_FIRST);
-    if const { INVERSE && K::UNROLLED } {
-        if rounds > 14 {
-            each!(i in 2 => middle_round::<R, N, true>(&mut keys, 15 + shift - i, &mut states));
-        }
-        each!(i in 13 => middle_round::<R, N, true>(&mut keys, 13 + shift - i, &mut states));
-    } else if const { INVERSE } {
-        for round in (1..rounds.min(16)).rev() {
-            middle_round::<R, N, true>(&mut keys, round + shift, &mut states);
-        }
-    } else if const { K::UNROLLED } {
-        each!(i in 14 => middle_round::<R, N, false>(&mut keys, 1 + i - shift, &mut states));
-        if rounds > 14 {
-            each!(i in 2 => middle_round::<R, N, false>(&mut keys, 15 + i - shift, &mut states));
-        }
+    if const { INVERSE } && rounds > 14 {
+        middle_rounds::<R, N, true>(&mut keys, 14..16, &mut states);
+    }
+    // The compiler unrolls loops that are this short. Doing so in the source takes four times as
+    // long to build.
+    if const { N <= 2 } {
+        middle_rounds::<R, N, INVERSE>(&mut keys, 1..15 - usize::from(INVERSE), &mut states);
     } else {
-        for round in 1..rounds.min(16) + 1 {
-            middle_round::<R, N, false>(&mut keys, round - shift, &mut states);
-        }
+        let [early, late] = if INVERSE { [8..14, 1..8] } else { [1..8, 8..15] };
+        middle_rounds::<R, N, INVERSE>(&mut keys, early, &mut states);
+        middle_rounds::<R, N, INVERSE>(&mut keys, late, &mut states);
+    }
+    if const { !INVERSE } && rounds > 14 {
+        middle_rounds::<R, N, false>(&mut keys, 15..17, &mut states);
     }
     if const { R::KEY_FIRST } {
         keys.apply(last, &mut states, inlined!(|state, key| state ^ key));
@@ -67,24 +60,23 @@ pub fn cipher<R: Rounds, K: Subtweakeys<R, N>, const N: usize, const INVERSE: bo
 }
 
 #[inline(always)]
-fn middle_round<R: Rounds, const N: usize, const INVERSE: bool>(
+fn middle_rounds<R: Rounds, const N: usize, const INVERSE: bool>(
     keys: &mut impl Subtweakeys<R, N>,
-    round: usize,
+    rounds: Range<usize>,
     states: &mut [R::State; N],
 ) {
-    keys.apply(
-        round,
-        states,
-        inlined!(|state, key| {
-            let (state, key) =
-                if const { R::KEY_FIRST } { (state ^ key, Zero::zeroed()) } else { (state, key) };
-            if const { INVERSE } {
-                R::inverse_round(state, key, 0)
-            } else {
-                R::round(state, key, 0)
-            }
-        }),
-    );
+    let shift = usize::from(R::KEY_FIRST);
+    for i in 0..rounds.end - rounds.start {
+        let round = if INVERSE { rounds.end - 1 - i + shift } else { rounds.start + i - shift };
+        keys.apply(round, states, inlined!(|state, key| middle_round::<R, INVERSE>(state, key)));
+    }
+}
+
+#[inline(always)]
+fn middle_round<R: Rounds, const INVERSE: bool>(state: R::State, key: R::State) -> R::State {
+    let (state, key) =
+        if const { R::KEY_FIRST } { (state ^ key, Zero::zeroed()) } else { (state, key) };
+    if const { INVERSE } { R::inverse_round(state, key, 0) } else { R::round(state, key, 0) }
 }
 
 /// Subtweakeys made on the spot, for `M` short runs that share the vectors equally.
@@ -110,8 +102,6 @@ where
     R: Rounds,
     F: Fn(usize, usize) -> R::Blocks,
 {
-    const UNROLLED: bool = true;
-
     #[inline(always)]
     fn apply(
         &mut self,
@@ -120,17 +110,18 @@ where
         step: impl Fn(R::State, R::State) -> R::State,
     ) {
         let (h, numbers) = (Vector::splat_block(&H_POWERS[round]), self.numbers.row(round));
-        let mut subtweakeys = *states;
+        let firsts: [R::State; M] = array!(run => {
+            let first = R::enter((self.keys)(run, round) ^ self.tweaks[run].shuffle_bytes(h), 0);
+            if const { INVERSE } && round > 0 { R::unmix(first, 0) } else { first }
+        });
         each!(n in N => {
-            let (run, within) = (n / (N / M), n % (N / M));
-            subtweakeys[n] = if within == 0 {
-                let first = R::enter((self.keys)(run, round) ^ self.tweaks[run].shuffle_bytes(h), 0);
-                if INVERSE && round > 0 { R::unmix(first, 0) } else { first }
+            let (first, within) = (firsts[n / (N / M)], n % (N / M));
+            let subtweakey = if const { N == M } || within == 0 {
+                first
             } else {
-                let lowest_bit = 1 << within.trailing_zeros();
-                subtweakeys[n - lowest_bit] ^ R::unpack_key(&numbers[lowest_bit * R::Blocks::LANES])
+                first ^ R::unpack_key(&numbers[within * R::Blocks::LANES])
             };
-            states[n] = step(states[n], subtweakeys[n]);
+            states[n] = step(states[n], subtweakey);
         });
     }
 }

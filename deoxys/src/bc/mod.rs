@@ -19,15 +19,18 @@ mod window;
 pub use runs::crypt_vector;
 pub use schedule::Schedule;
 
-use crate::alone::{BothWays, Tweakable};
+use crate::alone::{BothWays, Tweakable, in_two_passes};
 use crate::tweaks::Call;
+use aeadkit_common::array;
 use aeadkit_common::internal::aes::{Aes, Blocks};
 use aeadkit_common::internal::mode::{Direction, Io};
 use aeadkit_common::internal::{secret::Zero, simd::Vector};
-use aeadkit_common::{array, inlined};
 use core::marker::PhantomData;
-use runs::run;
+use runs::{run, run_apart};
 use uses::{Checksummed, Hash, Keystream};
+
+/// Decryption hashes each stretch of this many bytes while it is still in the nearest cache.
+const STRETCH: usize = 8192;
 
 /// A key on the CPU level that expanded it.
 pub struct Bc<'a, A>(&'a Schedule, PhantomData<A>);
@@ -67,18 +70,36 @@ impl<A: Aes> Tweakable for Bc<'_, A> {
 
     #[inline(always)]
     fn hash_blocks(&self, base: A::V128, first: u64, blocks: &[u8]) -> A::V128 {
-        run::<A, _, false>(self.0, base, first, blocks.len(), inlined!(move || Hash::new(blocks)))
+        run::<A, Hash<_>, false>(self.0, base, first, blocks)
     }
 
     #[inline(always)]
-    fn xor_keystream(&self, base: A::V128, first: u64, block: A::V128, io: Io<'_>) {
-        run::<A, _, false>(
-            self.0,
-            base,
-            first,
-            io.len(),
-            inlined!(move || Keystream::new(block, io)),
-        );
+    fn hash_ad(&self, base: A::V128, blocks: &[u8]) -> A::V128 {
+        run_apart::<A, Hash<_>, false>(self.0, base, 0, blocks)
+    }
+
+    #[inline(always)]
+    fn xor_keystream(&self, keystream: Call<A::V128>, first: u64, io: Io<'_>) {
+        run::<A, Keystream<_>, false>(self.0, keystream.tweak, first, (keystream.block, io));
+    }
+
+    #[inline(always)]
+    fn xor_keystream_and_hash(
+        &self,
+        keystream: Call<A::V128>,
+        base: A::V128,
+        mut first: u64,
+        mut io: Io<'_>,
+    ) -> A::V128 {
+        let mut sum = A::V128::zeroed();
+        while const { A::HARDWARE } && io.len() > STRETCH {
+            let mut stretch = io.take(STRETCH);
+            let source = (keystream.block, stretch.reborrow());
+            run_apart::<A, Keystream<_>, false>(self.0, keystream.tweak, first, source);
+            sum = sum ^ run_apart::<A, Hash<_>, false>(self.0, base, first, stretch.into_output());
+            first += STRETCH as u64 / 16;
+        }
+        sum ^ in_two_passes(self, keystream, base, first, io)
     }
 }
 
@@ -86,20 +107,8 @@ impl<A: Aes> BothWays for Bc<'_, A> {
     #[inline(always)]
     fn crypt_blocks(&self, base: A::V128, first: u64, io: Io<'_>, direction: Direction) -> A::V128 {
         match direction {
-            Direction::Encrypt => run::<A, _, false>(
-                self.0,
-                base,
-                first,
-                io.len(),
-                inlined!(move || Checksummed::<_, false>::new(io)),
-            ),
-            Direction::Decrypt => run::<A, _, true>(
-                self.0,
-                base,
-                first,
-                io.len(),
-                inlined!(move || Checksummed::<_, true>::new(io)),
-            ),
+            Direction::Encrypt => run::<A, Checksummed<_, false>, false>(self.0, base, first, io),
+            Direction::Decrypt => run::<A, Checksummed<_, true>, true>(self.0, base, first, io),
         }
     }
 }

@@ -47,22 +47,17 @@ pub fn numbered<V: Vector>(base: V::Lane, first: u64) -> V {
     V::splat_u128(first.into()).add::<u64>(offsets).reverse_bytes() ^ V::splat(base)
 }
 
-/// Takes a [`Use`] of `len` bytes through the cipher, with its blocks numbered from `first`, and
-/// returns its sum.
-///
-/// All but a short one go to a subroutine. The use is made inside it, so that its vectors are never
-/// passed in memory.
+/// Takes a [`Use`] through the cipher, with its blocks numbered from `first`, and returns its sum.
 #[inline(always)]
 pub fn run<A: Aes, U: Use<Blocks<A>>, const INVERSE: bool>(
     key: &Schedule,
     base: A::V128,
     first: u64,
-    len: usize,
-    make: impl FnOnce() -> U,
+    source: U::Source,
 ) -> A::V128 {
-    let longest = (2 * Blocks::<A>::BYTES).max(64);
+    let (len, longest) = (U::size(&source), (2 * Blocks::<A>::BYTES).max(64));
     if const { A::HARDWARE && !COMPACT } && first == 0 && len <= longest {
-        let mut run = Run::<A, U, INVERSE> { key, base, next: 0, blocks: make() };
+        let mut run = Run::<A, U, INVERSE> { key, base, next: 0, blocks: U::new(source) };
         if const { Blocks::<A>::LANES == 1 } && len > 32 {
             run.short::<4>(len);
         } else {
@@ -70,8 +65,19 @@ pub fn run<A: Aes, U: Use<Blocks<A>>, const INVERSE: bool>(
         }
         return run.blocks.sum();
     }
+    run_apart::<A, U, INVERSE>(key, base, first, source)
+}
+
+/// The same in a subroutine, even for a short one.
+#[inline(always)]
+pub fn run_apart<A: Aes, U: Use<Blocks<A>>, const INVERSE: bool>(
+    key: &Schedule,
+    base: A::V128,
+    first: u64,
+    source: U::Source,
+) -> A::V128 {
     A::call(inlined!(move || {
-        let mut run = Run::<A, U, INVERSE> { key, base, next: first, blocks: make() };
+        let mut run = Run::<A, U, INVERSE> { key, base, next: first, blocks: U::new(source) };
         while run.blocks.len() > 0 {
             run.advance();
         }

@@ -1,11 +1,17 @@
 //! What goes into the cipher in a run of blocks, and what becomes of its output.
 
 use aeadkit_common::internal::mode::Io;
-use aeadkit_common::internal::simd::Vector;
+use aeadkit_common::internal::{secret::Zero, simd::Vector};
 use aeadkit_common::{array, each};
 
 /// Each call takes the next `len` bytes, which fit in `N` vectors.
 pub trait Use<V: Vector> {
+    /// What it is made from, which is small enough to pass to a subroutine.
+    type Source;
+
+    fn new(source: Self::Source) -> Self;
+    /// The number of bytes in a source.
+    fn size(source: &Self::Source) -> usize;
     /// The number of bytes left.
     fn len(&self) -> usize;
     /// The cipher's inputs.
@@ -22,14 +28,19 @@ pub struct Hash<'a, V> {
     sum: V,
 }
 
-impl<'a, V: Vector> Hash<'a, V> {
+impl<'a, V: Vector> Use<V> for Hash<'a, V> {
+    type Source = &'a [u8];
+
     #[inline(always)]
-    pub fn new(blocks: &'a [u8]) -> Self {
+    fn new(blocks: Self::Source) -> Self {
         Self { blocks, sum: V::zeroed() }
     }
-}
 
-impl<V: Vector> Use<V> for Hash<'_, V> {
+    #[inline(always)]
+    fn size(source: &Self::Source) -> usize {
+        source.len()
+    }
+
     #[inline(always)]
     fn len(&self) -> usize {
         self.blocks.len()
@@ -37,12 +48,12 @@ impl<V: Vector> Use<V> for Hash<'_, V> {
 
     #[inline(always)]
     fn inputs<const N: usize>(&mut self, len: usize) -> [V; N] {
-        array!(n => V::load_blocks(&self.blocks[..len], n))
+        load(&self.blocks[..len])
     }
 
     #[inline(always)]
     fn outputs<const N: usize>(&mut self, len: usize, outputs: [V; N]) {
-        each!(n in N => self.sum = self.sum ^ outputs[n].clip_nth(len, n));
+        self.sum = add(self.sum, outputs, len);
         self.blocks = &self.blocks[len..];
     }
 
@@ -58,14 +69,19 @@ pub struct Keystream<'a, V> {
     io: Io<'a>,
 }
 
-impl<'a, V: Vector> Keystream<'a, V> {
+impl<'a, V: Vector> Use<V> for Keystream<'a, V> {
+    type Source = (V::Lane, Io<'a>);
+
     #[inline(always)]
-    pub fn new(block: V::Lane, io: Io<'a>) -> Self {
+    fn new((block, io): Self::Source) -> Self {
         Self { block: V::splat(block), io }
     }
-}
 
-impl<V: Vector> Use<V> for Keystream<'_, V> {
+    #[inline(always)]
+    fn size(source: &Self::Source) -> usize {
+        source.1.len()
+    }
+
     #[inline(always)]
     fn len(&self) -> usize {
         self.io.len()
@@ -83,7 +99,7 @@ impl<V: Vector> Use<V> for Keystream<'_, V> {
 
     #[inline(always)]
     fn sum(&self) -> V::Lane {
-        aeadkit_common::internal::secret::Zero::zeroed()
+        Zero::zeroed()
     }
 }
 
@@ -93,14 +109,19 @@ pub struct Checksummed<'a, V, const INVERSE: bool> {
     sum: V,
 }
 
-impl<'a, V: Vector, const INVERSE: bool> Checksummed<'a, V, INVERSE> {
+impl<'a, V: Vector, const INVERSE: bool> Use<V> for Checksummed<'a, V, INVERSE> {
+    type Source = Io<'a>;
+
     #[inline(always)]
-    pub fn new(io: Io<'a>) -> Self {
+    fn new(io: Self::Source) -> Self {
         Self { io, sum: V::zeroed() }
     }
-}
 
-impl<V: Vector, const INVERSE: bool> Use<V> for Checksummed<'_, V, INVERSE> {
+    #[inline(always)]
+    fn size(source: &Self::Source) -> usize {
+        source.len()
+    }
+
     #[inline(always)]
     fn len(&self) -> usize {
         self.io.len()
@@ -108,8 +129,8 @@ impl<V: Vector, const INVERSE: bool> Use<V> for Checksummed<'_, V, INVERSE> {
 
     #[inline(always)]
     fn inputs<const N: usize>(&mut self, len: usize) -> [V; N] {
-        let inputs: [V; N] = array!(n => V::load_blocks(&self.io.input()[..len], n));
-        if !INVERSE {
+        let inputs: [V; N] = load(&self.io.input()[..len]);
+        if const { !INVERSE } {
             each!(n in N => self.sum = self.sum ^ inputs[n]);
             // Or the compiler puts off the sum, and keeps its terms on the stack until then.
             self.sum = self.sum.pin();
@@ -120,16 +141,33 @@ impl<V: Vector, const INVERSE: bool> Use<V> for Checksummed<'_, V, INVERSE> {
     #[inline(always)]
     fn outputs<const N: usize>(&mut self, len: usize, outputs: [V; N]) {
         let mut io = self.io.take(len);
-        each!(n in N => {
-            outputs[n].store_blocks(io.output(), n);
-            if INVERSE {
-                self.sum = self.sum ^ outputs[n].clip_nth(len, n);
-            }
-        });
+        if const { N >= FULL } {
+            each!(n in N => outputs[n].store(&mut io.output()[n * V::BYTES..]));
+        } else {
+            each!(n in N => outputs[n].store_blocks(io.output(), n));
+        }
+        if const { INVERSE } {
+            self.sum = add(self.sum, outputs, len);
+        }
     }
 
     #[inline(always)]
     fn sum(&self) -> V::Lane {
         self.sum.fold()
     }
+}
+
+/// Batches of this many vectors are always full. Saying so spares the compiler much dead code.
+const FULL: usize = 8;
+
+#[inline(always)]
+fn load<V: Vector, const N: usize>(blocks: &[u8]) -> [V; N] {
+    array!(n => if const { N >= FULL } { V::load(&blocks[n * V::BYTES..]) } else { V::load_blocks(blocks, n) })
+}
+
+/// Adds the first `len` bytes of `terms` to a sum.
+#[inline(always)]
+fn add<V: Vector, const N: usize>(mut sum: V, terms: [V; N], len: usize) -> V {
+    each!(n in N => sum = sum ^ if const { N >= FULL } { terms[n] } else { terms[n].clip_nth(len, n) });
+    sum
 }

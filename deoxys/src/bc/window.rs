@@ -58,8 +58,6 @@ pub struct Batch<'a> {
 }
 
 impl<R: Rounds, const N: usize> Subtweakeys<R, N> for Batch<'_> {
-    const UNROLLED: bool = true;
-
     #[inline(always)]
     fn apply(
         &mut self,
@@ -72,13 +70,13 @@ impl<R: Rounds, const N: usize> Subtweakeys<R, N> for Batch<'_> {
         let mut four: [R::Blocks; 4] =
             array!(n => (key ^ Vector::load(numbers[n * lanes..].as_flattened())).pin());
         // In Gray code's order, each four follow from those before.
-        each!(i in 4 => if i < N / 4 {
+        for i in 0..N / 4 {
             if i > 0 {
                 let change = Vector::splat_block(&changes[(4 << i.trailing_zeros()) * lanes]);
                 four = array!(n => (four[n] ^ change).pin());
             }
             let states = &mut states[4 * (i ^ (i / 2))..];
             each!(n in 4 => states[n] = step(states[n], R::enter(four[n], 0)));
-        });
+        }
     }
 }

@@ -132,7 +132,8 @@ impl<S: Simd> Tweakable for Skinny<'_, S> {
     }
 
     #[inline(always)]
-    fn xor_keystream(&self, base: S::V128, first: u64, block: S::V128, mut io: Io<'_>) {
+    fn xor_keystream(&self, keystream: Call<S::V128>, first: u64, mut io: Io<'_>) {
+        let Call { tweak: base, block } = keystream;
         let (key, bulk) = (self.0, io.take(Self::sliced_len(io.len())));
         let mut number = first + bulk.len() as u64 / 16;
         if !bulk.is_empty() {

@@ -167,6 +167,7 @@ macro_rules! impl_piecewise {
             impl<$($generics)*> $crate::Piecewise for $type {
                 type Encryptor<'key> = Buffered<&'key <$mode as Mode>::Key, <$mode as OnePass>::Progress>;
 
+                #[cfg_attr(not(debug_assertions), inline)]
                 fn encryptor(&self, nonce: &Nonce<Self>, associated_data: &[u8]) -> Result<Self::Encryptor<'_>> {
                     Buffered::start::<$mode>(&self.0, nonce, associated_data, <Self as AeadCore>::TagSize::USIZE)
                 }
