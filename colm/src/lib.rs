@@ -9,9 +9,10 @@ extern crate alloc;
 #[cfg(target_pointer_width = "16")]
 compile_error!("aeadkit-colm does not support 16-bit targets: it is too large to be tested on one");
 
-mod kernel;
+mod aes;
+mod colm;
+mod layout;
 mod message;
-mod sealer;
 mod stream;
 mod tagged;
 mod untagged;

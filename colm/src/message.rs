@@ -1,13 +1,12 @@
-//! A key, and the progress of one message under it. Tau is a plain number here, so that one copy of
-//! the kernels serves every type.
+//! A message as a series of steps, each with no tag inside. A short message is one step.
 
-pub use crate::kernel::Key;
-use crate::kernel::{Expand, Header, Next, Open, SavedState, Seal, Step};
-use aead::array::Array;
-use aead::consts::{U8, U16};
-use aead::{Error, Result};
-use aeadkit_common::Backend;
-use aeadkit_common::internal::{Block, Io, Verdict};
+use crate::aes::{Aes128, Key};
+use crate::colm::{Cipher, State};
+use aead::{Error, Result, consts::U16};
+use aeadkit_common::internal::mode::{self, Direction, HasBackend, Io, Job, Next, Tag};
+use aeadkit_common::internal::secret::{Secret, Verdict};
+use aeadkit_common::internal::{Block, simd::Vector};
+use aeadkit_common::{array, kernel};
 
 /// The limit on a message, and on associated data.
 pub const MAX_LEN: u64 = (1 << 61) - 1;
@@ -18,59 +17,136 @@ pub fn check_len(len: u64) -> Result<()> {
     if len <= MAX_LEN { Ok(()) } else { Err(Error) }
 }
 
-impl Key {
-    /// Out of line, so that the kernel can write its result straight to the caller's variable.
-    #[inline(never)]
-    pub fn new(key: &Array<u8, U16>, backend: Backend) -> Self {
-        backend.run_aes(Expand(&key.0, backend))
-    }
+/// A [`State`] between two steps.
+type Saved = Secret<[Block; 4]>;
 
-    #[inline]
-    pub fn backend(&self) -> Backend {
-        self.backend
-    }
-
-    /// Starts a message. The header is taken in with the first step.
-    #[inline]
-    pub fn start<'a>(&'a self, tau: u8, nonce: &'a Array<u8, U8>, ad: &'a [u8]) -> Progress<'a> {
-        Progress {
-            key: self,
-            header: Some(Header { nonce: &nonce.0, tau, ad }),
-            saved: SavedState::default(),
+/// The first step is the one whose job has a nonce. Only one that more follow needs `saved`.
+#[inline(always)]
+fn step<K, E: Cipher>(
+    cipher: &E,
+    saved: Option<&mut Saved>,
+    job: &mut Job<'_, K>,
+    (tau, next): (u8, Next),
+    direction: Direction,
+) {
+    let mut state = match &saved {
+        Some(saved) if job.nonce.is_empty() => {
+            let [w, delta_m, delta_c, checksum] = array!(i => Vector::load(&saved[i]));
+            State { W: w, delta_M: delta_m, delta_C: delta_c, checksum }
         }
-    }
-
-    /// Starts a message that outlives its nonce and associated data.
-    pub fn start_now(&self, tau: u8, nonce: &Array<u8, U8>, ad: &[u8]) -> Result<Progress<'_>> {
-        check_len(ad.len() as u64)?;
-        let mut started = self.start(tau, nonce, ad);
-        started.seal(Io::apart(&[], &mut []), Next::Blocks);
-        Ok(Progress { key: self, header: None, saved: started.saved })
+        _ => State::new(cipher, tau, job.nonce, job.ad),
+    };
+    state.crypt(cipher, job.io.reborrow(), next, Vector::load(job.tag), direction).store(job.tag);
+    if let Some(saved) = saved {
+        let blocks = [state.W, state.delta_M, state.delta_C, state.checksum];
+        **saved = array!(i => blocks[i].to_block());
     }
 }
 
+// Tau is a plain number here, so that one copy serves every type.
+kernel! {
+    fn seal<A: Aes>(saved: Option<&mut Saved>, job: &mut Job<'_, Key>, tau: u8, next: Next) {
+        step(&Aes128::<A>::new(job.key), saved, job, (tau, next), Direction::Encrypt);
+    }
+
+    fn open<A: Aes>(saved: Option<&mut Saved>, job: &mut Job<'_, Key>, tau: u8, next: Next) {
+        step(&Aes128::<A>::new(job.key), saved, job, (tau, next), Direction::Decrypt);
+    }
+}
+
+/// Takes one step on the key's back end.
+#[inline(always)]
+pub fn run(
+    saved: Option<&mut Saved>,
+    job: &mut Job<'_, Key>,
+    tau: u8,
+    next: Next,
+    direction: Direction,
+) {
+    match direction {
+        Direction::Encrypt => seal(job.key.backend(), saved, job, tau, next),
+        Direction::Decrypt => open(job.key.backend(), saved, job, tau, next),
+    }
+}
+
+/// A message that has taken in its nonce and associated data.
 #[derive(Clone)]
-pub struct Progress<'a> {
-    key: &'a Key,
-    header: Option<Header<'a>>,
-    saved: SavedState,
-}
+pub struct Progress<const TAU: usize>(Saved);
 
-impl Progress<'_> {
+impl<const TAU: usize> Progress<TAU> {
     #[inline]
-    fn step<'a>(&'a mut self, io: Io<'a>, next: Next) -> Step<'a> {
-        Step { key: self.key, saved: &mut self.saved, header: self.header.take(), io, next }
+    pub fn start(key: &Key, nonce: &[u8], ad: &[u8]) -> Self {
+        let (mut saved, io, tag) = (Saved::default(), Io::apart(&[], &mut []), &mut Tag::default());
+        run(
+            Some(&mut saved),
+            &mut Job { key, nonce, ad, io, tag },
+            TAU as u8,
+            Next::Blocks,
+            Direction::Encrypt,
+        );
+        Self(saved)
     }
 
     /// Encrypts a step, and returns the 16 bytes that follow it.
-    #[inline(always)]
-    pub fn seal(&mut self, io: Io<'_>, next: Next) -> Block {
-        self.key.backend.run_aes(Seal(self.step(io, next)))
+    #[inline]
+    pub fn seal(&mut self, key: &Key, io: Io<'_>, next: Next) -> Block {
+        self.take(key, io, next, &[0; 16], Direction::Encrypt)
     }
 
     /// Decrypts a step, and checks the 16 bytes that follow it.
+    #[inline]
+    pub fn open(&mut self, key: &Key, io: Io<'_>, next: Next, received: &Block) -> Verdict {
+        Verdict::compare(&self.take(key, io, next, received, Direction::Decrypt), received)
+    }
+
     #[inline(always)]
-    pub fn open(&mut self, io: Io<'_>, next: Next, received: &Block) -> Verdict {
-        self.key.backend.run_aes(Open(self.step(io, next), received))
+    fn take(
+        &mut self,
+        key: &Key,
+        io: Io<'_>,
+        next: Next,
+        received: &Block,
+        direction: Direction,
+    ) -> Block {
+        let mut tag = Tag::default();
+        tag[..16].copy_from_slice(received);
+        let job = &mut Job { key, nonce: &[], ad: &[], io, tag: &mut tag };
+        mode::Progress::advance(self, job, next, direction);
+        tag.as_chunks().0[0]
+    }
+}
+
+impl<const TAU: usize> mode::Progress for Progress<TAU> {
+    type Key = Key;
+    type BlockSize = U16;
+    const MARKS_LAST_BLOCK: bool = true;
+    const SEGMENT: usize = 16 * TAU;
+
+    #[inline(always)]
+    fn advance(&mut self, job: &mut Job<'_, Key>, next: Next, direction: Direction) {
+        run(Some(&mut self.0), job, TAU as u8, next, direction);
+    }
+}
+
+/// A message of at most `LIMIT` bytes, as one step or in pieces.
+pub enum Colm<const TAU: usize, const LIMIT: u64> {}
+
+impl<const TAU: usize, const LIMIT: u64> mode::Mode for Colm<TAU, LIMIT> {
+    type Key = Key;
+    const MAX_MESSAGE: u64 = LIMIT;
+    const MAX_ASSOCIATED_DATA: u64 = MAX_LEN;
+
+    /// The message must have no intermediate tag.
+    #[inline(always)]
+    fn crypt(job: &mut Job<'_, Key>, direction: Direction) {
+        run(None, job, TAU as u8, Next::End, direction);
+    }
+}
+
+impl<const TAU: usize, const LIMIT: u64> mode::OnePass for Colm<TAU, LIMIT> {
+    type Progress = Progress<TAU>;
+
+    fn start(job: &mut Job<'_, Key>) -> Progress<TAU> {
+        Progress::start(job.key, job.nonce, job.ad)
     }
 }

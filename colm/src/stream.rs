@@ -1,8 +1,10 @@
 //! Decryption of a stream, one verified segment at a time.
 
-use crate::kernel::Next;
+use crate::aes::Key;
 use crate::message::{Progress, check_len};
-use aeadkit_common::internal::{Block, Io, Secret, release};
+use aeadkit_common::internal::Block;
+use aeadkit_common::internal::mode::{Io, Next};
+use aeadkit_common::internal::secret::{Secret, release};
 use core::{fmt, ops::Deref};
 
 /// Why a stream was refused. Segments are counted from 0; all before this one were authentic.
@@ -44,7 +46,8 @@ impl core::error::Error for StreamError {}
 /// message is complete.** After an error, every call returns that error again.
 #[must_use = "a stream is complete only once `finish` accepts it"]
 pub struct Decryptor<'key, const TAU: usize> {
-    progress: Progress<'key>,
+    key: &'key Key,
+    progress: Progress<TAU>,
     /// The wire since the last good tag: a segment, and then 16 bytes.
     wire: ([Block; TAU], Block),
     wire_len: usize,
@@ -56,9 +59,10 @@ pub struct Decryptor<'key, const TAU: usize> {
 impl<'key, const TAU: usize> Decryptor<'key, TAU> {
     const SEGMENT_LEN: usize = 16 * TAU;
 
-    pub(crate) fn new(progress: Progress<'key>) -> Self {
+    pub(crate) fn new(key: &'key Key, progress: Progress<TAU>) -> Self {
         let wire = ([[0; 16]; TAU], [0; 16]);
         Self {
+            key,
             progress,
             wire,
             wire_len: 0,
@@ -109,7 +113,7 @@ impl<'key, const TAU: usize> Decryptor<'key, TAU> {
         end.iter_mut().zip(rest.iter().chain(&self.wire.1)).for_each(|(to, from)| *to = *from);
         let mut last = LastSegment::<TAU> { plaintext: Secret::default(), len };
         let output = last.plaintext.as_flattened_mut();
-        release(self.progress.open(Io::apart(body, output), Next::End, &end), output)
+        release(self.progress.open(self.key, Io::apart(body, output), Next::End, &end), output)
             .or(Err(bad_end))?;
         Ok(last)
     }
@@ -132,8 +136,12 @@ impl<'key, const TAU: usize> Decryptor<'key, TAU> {
     /// end instead, so the state moves on only after a success.
     fn try_segment(&mut self) -> bool {
         let (mut trial, output) = (self.progress.clone(), self.plaintext.as_flattened_mut());
-        let verdict =
-            trial.open(Io::apart(self.wire.0.as_flattened(), output), Next::Tag, &self.wire.1);
+        let verdict = trial.open(
+            self.key,
+            Io::apart(self.wire.0.as_flattened(), output),
+            Next::Tag,
+            &self.wire.1,
+        );
         release(verdict, output).map(|()| self.progress = trial).is_ok()
     }
 

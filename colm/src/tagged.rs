@@ -1,15 +1,19 @@
-//! COLM with intermediate tags, and the layout of its output.
+//! COLM with intermediate tags.
 
-use crate::kernel::Next;
-use crate::message::{Key, MAX_LEN, check_len};
-use crate::sealer::Sealer;
+use crate::aes::Key;
+use crate::layout::Layout;
+use crate::message::{self, MAX_LEN, Progress, check_len};
 use crate::stream::Decryptor;
-use aead::array::Array;
 use aead::consts::{U8, U16};
 use aead::inout::InOutBuf;
 use aead::{AeadCore, AeadInOut, Buffer, Error, Nonce, Result, Tag, TagPosition};
-use aeadkit_common::internal::{Block, Buffered, Io, Verdict, grow, release};
-use aeadkit_common::{Backend, Piecewise};
+use aeadkit_common::internal::mode::{
+    Io, grow, open_detached, open_in_place, seal_detached, seal_in_place,
+};
+use aeadkit_common::internal::secret::{Verdict, release};
+use aeadkit_common::{impl_keyed, impl_named, impl_piecewise};
+
+type Whole<const TAU: usize> = message::Colm<TAU, MAX_LEN>;
 
 /// COLM with a tag after every `TAU` blocks of 16 bytes, for `TAU` from 1 to 127.
 ///
@@ -31,25 +35,14 @@ use aeadkit_common::{Backend, Piecewise};
 /// Colm::<128>::new(&[0; 16].into());
 /// ```
 #[derive(Clone)]
-pub struct Colm<const TAU: usize>(Checked<TAU>);
+pub struct Colm<const TAU: usize>(Key);
 
-/// A key that can only be made for a legal `TAU`.
-#[derive(Clone)]
-struct Checked<const TAU: usize>(Key);
-
-impl<const TAU: usize> Checked<TAU> {
-    fn new(key: &Array<u8, U16>, backend: Backend) -> Self {
-        const { assert!(1 <= TAU && TAU <= 127, "TAU must be from 1 to 127") };
-        Self(Key::new(key, backend))
-    }
-
-    fn backend(&self) -> Backend {
-        self.0.backend()
-    }
-}
-
-aeadkit_common::impl_named!([const TAU: usize] Colm<TAU>, "Colm{TAU}");
-aeadkit_common::old_impl_keyed!([const TAU: usize] Colm<TAU>, Checked<TAU>, key: U16);
+impl_named!([const TAU: usize] Colm<TAU>, "Colm{TAU}");
+impl_keyed!([const TAU: usize] Colm<TAU>, key: U16, new: |key, backend| {
+    const { assert!(1 <= TAU && TAU <= 127, "TAU must be from 1 to 127") };
+    Self(Key::new(key, backend))
+});
+impl_piecewise!([const TAU: usize] Colm<TAU>, Whole<TAU>);
 
 impl<const TAU: usize> Colm<TAU> {
     /// `Aead::encrypt`, with room for every tag from the start.
@@ -67,7 +60,7 @@ impl<const TAU: usize> Colm<TAU> {
         plaintext: impl Into<aead::Payload<'msg, 'aad>>,
     ) -> Result<alloc::vec::Vec<u8>> {
         let aead::Payload { msg, aad } = plaintext.into();
-        let tags = Layout::of_message(TAU as u8, aad, msg.len())?.inner_tags + 1;
+        let tags = Layout::of_message(TAU, aad, msg.len())?.inner_tags + 1;
         let mut wire = alloc::vec::Vec::with_capacity(msg.len() + 16 * tags);
         wire.extend_from_slice(msg);
         self.encrypt_in_place(nonce, aad, &mut wire).map(|()| wire)
@@ -82,11 +75,12 @@ impl<const TAU: usize> Colm<TAU> {
         nonce: &Nonce<Self>,
         associated_data: &[u8],
     ) -> Result<Decryptor<'_, TAU>> {
-        self.0.0.start_now(TAU as u8, nonce, associated_data).map(Decryptor::new)
+        check_len(associated_data.len() as u64)?;
+        Ok(Decryptor::new(&self.0, Progress::start(&self.0, nonce, associated_data)))
     }
 
-    fn check_detached(ad: &[u8], len: usize) -> Result<()> {
-        if len <= 16 * TAU { check_len(ad.len() as u64) } else { Err(Error) }
+    fn check_one_segment(len: usize) -> Result<()> {
+        if len <= 16 * TAU { Ok(()) } else { Err(Error) }
     }
 }
 
@@ -103,8 +97,8 @@ impl<const TAU: usize> AeadInOut for Colm<TAU> {
         associated_data: &[u8],
         buffer: InOutBuf<'_, '_, u8>,
     ) -> Result<Tag<Self>> {
-        Self::check_detached(associated_data, buffer.len())?;
-        Ok(self.0.0.start(TAU as u8, nonce, associated_data).seal(buffer.into(), Next::End).into())
+        Self::check_one_segment(buffer.len())?;
+        seal_detached::<Whole<TAU>, _>(&self.0, nonce, associated_data, buffer.into())
     }
 
     fn decrypt_inout_detached(
@@ -114,10 +108,8 @@ impl<const TAU: usize> AeadInOut for Colm<TAU> {
         buffer: InOutBuf<'_, '_, u8>,
         tag: &Tag<Self>,
     ) -> Result<()> {
-        Self::check_detached(associated_data, buffer.len())?;
-        let (mut io, mut progress) =
-            (Io::from(buffer), self.0.0.start(TAU as u8, nonce, associated_data));
-        release(progress.open(io.reborrow(), Next::End, &tag.0), io.output())
+        Self::check_one_segment(buffer.len())?;
+        open_detached::<Whole<TAU>>(&self.0, nonce, associated_data, buffer.into(), tag)
     }
 
     fn encrypt_in_place(
@@ -126,7 +118,22 @@ impl<const TAU: usize> AeadInOut for Colm<TAU> {
         associated_data: &[u8],
         buffer: &mut dyn Buffer,
     ) -> Result<()> {
-        seal_in_place(&self.0.0, TAU as u8, nonce, associated_data, buffer)
+        if buffer.len() <= 16 * TAU {
+            return seal_in_place::<Whole<TAU>, U16>(&self.0, nonce, associated_data, buffer);
+        }
+        let layout = Layout::of_message(TAU, associated_data, buffer.len())?;
+        // Once the message is moved up this far, the output never overtakes it.
+        let lead = 16 * layout.inner_tags;
+        grow(buffer, lead + 16)?;
+        let mut progress = Progress::<TAU>::start(&self.0, nonce, associated_data);
+        let wire = buffer.as_mut();
+        wire.copy_within(..layout.len, lead);
+        for (start, on_wire, len, next) in layout.segments() {
+            let io = Io::within(wire, lead + start..lead + start + len, on_wire);
+            let tag = progress.seal(&self.0, io, next);
+            wire[on_wire + len..][..16].copy_from_slice(&tag);
+        }
+        Ok(())
     }
 
     fn decrypt_in_place(
@@ -135,92 +142,19 @@ impl<const TAU: usize> AeadInOut for Colm<TAU> {
         associated_data: &[u8],
         buffer: &mut dyn Buffer,
     ) -> Result<()> {
-        open_in_place(&self.0.0, TAU as u8, nonce, associated_data, buffer)
+        if buffer.len() <= 16 * TAU + 16 {
+            return open_in_place::<Whole<TAU>, U16>(&self.0, nonce, associated_data, buffer);
+        }
+        let layout = Layout::of_wire(TAU, associated_data, buffer.len())?;
+        let mut progress = Progress::<TAU>::start(&self.0, nonce, associated_data);
+        let (wire, mut verdict) = (buffer.as_mut(), Verdict::if_zero(0));
+        for (start, on_wire, len, next) in layout.segments() {
+            let tag = wire[on_wire + len..].as_chunks().0[0];
+            let io = Io::within(wire, on_wire..on_wire + len, start);
+            verdict = verdict & progress.open(&self.0, io, next, &tag);
+        }
+        release(verdict, wire)?;
+        buffer.truncate(layout.len);
+        Ok(())
     }
-}
-
-impl<const TAU: usize> Piecewise for Colm<TAU> {
-    type Encryptor<'key> = Buffered<Sealer<'key, MAX_LEN>, 16>;
-
-    fn encryptor(
-        &self,
-        nonce: &Nonce<Self>,
-        associated_data: &[u8],
-    ) -> Result<Self::Encryptor<'_>> {
-        Sealer::start(&self.0.0, TAU as u8, nonce, associated_data)
-    }
-}
-
-/// How a message is cut into segments, each of which is followed by 16 bytes.
-struct Layout {
-    len: usize,
-    segment_len: usize,
-    /// One less than the number of segments.
-    inner_tags: usize,
-}
-
-impl Layout {
-    fn of_message(tau: u8, ad: &[u8], len: usize) -> Result<Self> {
-        check_len(ad.len() as u64).and(check_len(len as u64))?;
-        let segment_len = 16 * usize::from(tau);
-        Ok(Self { len, segment_len, inner_tags: len.saturating_sub(1) / segment_len })
-    }
-
-    fn of_wire(tau: u8, ad: &[u8], wire_len: usize) -> Result<Self> {
-        let segments = wire_len.div_ceil(16 * usize::from(tau) + 16).max(1);
-        let layout = Self::of_message(tau, ad, wire_len.checked_sub(16 * segments).ok_or(Error)?)?;
-        // No message ends in an empty segment, unless that is its only one.
-        if layout.inner_tags + 1 == segments { Ok(layout) } else { Err(Error) }
-    }
-
-    /// Each segment's start in the message and on the wire, its length, and what follows it.
-    fn segments(&self) -> impl Iterator<Item = (usize, usize, usize, Next)> {
-        (0..self.inner_tags + 1).map(|index| {
-            let start = index * self.segment_len;
-            let next = if index < self.inner_tags { Next::Tag } else { Next::End };
-            (start, start + 16 * index, self.segment_len.min(self.len - start), next)
-        })
-    }
-}
-
-fn seal_in_place(
-    key: &Key,
-    tau: u8,
-    nonce: &Array<u8, U8>,
-    ad: &[u8],
-    buffer: &mut dyn Buffer,
-) -> Result<()> {
-    let layout = Layout::of_message(tau, ad, buffer.len())?;
-    // Once the message is moved up this far, the output never overtakes it.
-    let lead = 16 * layout.inner_tags;
-    grow(buffer, lead + 16)?;
-    let (wire, mut progress) = (buffer.as_mut(), key.start(tau, nonce, ad));
-    if lead > 0 {
-        wire.copy_within(..layout.len, lead);
-    }
-    for (start, on_wire, len, next) in layout.segments() {
-        let tag = progress.seal(Io::within(wire, lead + start..lead + start + len, on_wire), next);
-        wire[on_wire + len..][..16].copy_from_slice(&tag);
-    }
-    Ok(())
-}
-
-fn open_in_place(
-    key: &Key,
-    tau: u8,
-    nonce: &Array<u8, U8>,
-    ad: &[u8],
-    buffer: &mut dyn Buffer,
-) -> Result<()> {
-    let layout = Layout::of_wire(tau, ad, buffer.len())?;
-    let (wire, mut progress) = (buffer.as_mut(), key.start(tau, nonce, ad));
-    let mut verdict = Verdict::if_zero(0);
-    for (start, on_wire, len, next) in layout.segments() {
-        let tag: Block = wire[on_wire + len..].as_chunks().0[0];
-        verdict =
-            verdict & progress.open(Io::within(wire, on_wire..on_wire + len, start), next, &tag);
-    }
-    release(verdict, wire)?;
-    buffer.truncate(layout.len);
-    Ok(())
 }

@@ -5,7 +5,7 @@ use crate::passes::Pass;
 use aead::{array::Array, consts::U16};
 use aeadkit_common::Backend;
 use aeadkit_common::internal::{
-    Aes, Aes128Key, AesKernel, Block, EncryptionKeys, KeyedAes, Rounds, Vector,
+    Aes, Aes128Key, AesKernel, Block, KeyedAes, RoundKeys, Rounds, Vector,
 };
 
 impl Cipher for KeyedAes {
@@ -35,7 +35,7 @@ impl AesKernel for OneBlock<'_> {
 
     #[inline(always)]
     fn run<A: Aes>(self) {
-        self.0.for_encryption::<A::One>().encrypt_one(Vector::load(self.1)).store(self.1);
+        self.0.for_encryption::<A::One>().apply_one(Vector::load(self.1)).store(self.1);
     }
 }
 
@@ -54,7 +54,7 @@ impl<P: Pass> AesKernel for Keyed<'_, P> {
                 #[inline(always)]
                 |blocks| {
                     for blocks in blocks.chunks_mut(<A::Many as Rounds>::Blocks::BYTES) {
-                        many.encrypt_one(Vector::load_nth(blocks, 0)).store_nth(blocks, 0);
+                        many.apply_one(Vector::load_nth(blocks, 0)).store_nth(blocks, 0);
                     }
                 },
             );
@@ -70,13 +70,13 @@ impl<P: Pass> AesKernel for Keyed<'_, P> {
 /// Takes `N` vectors at a time from block `at`, and returns where no more fit before `end`.
 #[inline(always)]
 fn steps<R: Rounds, const N: usize>(
-    keys: &EncryptionKeys<R>,
+    keys: &RoundKeys<R>,
     mut at: usize,
     end: usize,
     pass: &mut impl Pass,
 ) -> usize {
     while end - at >= N * R::Blocks::LANES {
-        pass.outputs(at, keys.encrypt::<N>(pass.inputs(at)));
+        pass.outputs(at, keys.apply::<N>(pass.inputs(at)));
         at += N * R::Blocks::LANES;
     }
     at

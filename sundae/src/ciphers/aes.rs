@@ -5,7 +5,7 @@ use crate::batch::{InLanes, Parallel, Window};
 use crate::chain::{Chain, Task};
 use aead::{array::Array, consts::U16};
 use aeadkit_common::internal::{
-    Aes, Aes128Key, AesKernel, Bits, EncryptionKeys, KeyedAes, Rounds, Vector, Zero,
+    Aes, Aes128Key, AesKernel, Bits, KeyedAes, RoundKeys, Rounds, Vector, Zero,
 };
 use aeadkit_common::{Backend, each};
 
@@ -74,7 +74,7 @@ fn run_in_lanes<A: Aes, const N: usize>(KeyedAes { key, .. }: &KeyedAes, window:
     );
 }
 
-impl<R: Rounds, const N: usize> Parallel<N> for EncryptionKeys<R> {
+impl<R: Rounds, const N: usize> Parallel<N> for RoundKeys<R> {
     type Cpu = R::Cpu;
     type Blocks = R::Blocks;
     // ARM's registers hold two blocks of each lane beside the keys.
@@ -82,7 +82,7 @@ impl<R: Rounds, const N: usize> Parallel<N> for EncryptionKeys<R> {
 
     #[inline(always)]
     fn encrypt(&self, blocks: [R::Blocks; N]) -> [R::Blocks; N] {
-        EncryptionKeys::encrypt(self, blocks)
+        self.apply(blocks)
     }
 }
 
@@ -122,7 +122,7 @@ impl<R: Rounds<Blocks: Vector<Lane = R::Blocks>>> Chain for Instructions<R> {
 }
 
 /// Round keys for AES in software. They serve every lane, so that one call can take two blocks.
-struct Software<A: Aes>(EncryptionKeys<A::Many>);
+struct Software<A: Aes>(RoundKeys<A::Many>);
 
 impl<A: Aes> Chain for Software<A> {
     type Block = A::V128;
@@ -140,13 +140,13 @@ impl<A: Aes> Chain for Software<A> {
 
     #[inline(always)]
     fn step(&self, state: A::V128, next: A::V128) -> A::V128 {
-        self.0.encrypt_one(Vector::splat(state)).lane(0) ^ next
+        self.0.apply_one(Vector::splat(state)).lane(0) ^ next
     }
 
     #[inline(always)]
     fn step_both(&self, states: [A::V128; 2], ciphertext: A::V128) -> [A::V128; 2] {
         let [keystream, mac] = if const { has_lanes::<A>() } {
-            let both = self.0.encrypt_one(Vector::from_lanes(
+            let both = self.0.apply_one(Vector::from_lanes(
                 #[inline(always)]
                 |lane| states[lane % 2],
             ));

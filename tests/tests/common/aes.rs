@@ -1,6 +1,7 @@
 //! AES-128 and the bare round on every back end, against the vectors and the `aes` crate.
 
-use aeadkit_common::internal::{Aes, Aes128Key, AesKernel, Block, Rounds, Vector};
+use aeadkit_common::internal::aes::{Aes, Aes128Key, Rounds};
+use aeadkit_common::internal::{Block, simd::Vector};
 use aeadkit_tests::{backends, random::Stream, vectors};
 use aes::cipher::{BlockCipherEncrypt, KeyInit};
 use aes::hazmat;
@@ -16,13 +17,13 @@ fn check_cipher<A: Aes, R: Rounds>(stream: &mut Stream) {
     for (key, answer) in known.chain((0..20).map(|seed| (Stream::new(seed).array(), None))) {
         let mut schedule = Aes128Key::default();
         schedule.expand::<A>(&key);
-        let (forward, backward) = (schedule.for_encryption::<R>(), schedule.for_decryption::<R>());
+        let (forward, backward) = (schedule.for_encryption::<R>(), schedule.unpack::<R, true>());
         if let Some((plain, sealed)) = answer {
-            assert_eq!(forward.encrypt_one(Vector::splat_block(&plain)).to_block(), sealed);
-            assert_eq!(backward.decrypt_one(Vector::splat_block(&sealed)).to_block(), plain);
+            assert_eq!(forward.apply_one(Vector::splat_block(&plain)).to_block(), sealed);
+            assert_eq!(backward.apply_one(Vector::splat_block(&sealed)).to_block(), plain);
         }
         let plain: [R::Blocks; 3] = [(); 3].map(|()| Vector::load(&stream.bytes(64)));
-        let sealed = forward.encrypt(plain);
+        let sealed = forward.apply(plain);
         for (mut block, ours) in plain
             .into_iter()
             .flat_map(blocks)
@@ -32,7 +33,7 @@ fn check_cipher<A: Aes, R: Rounds>(stream: &mut Stream) {
             aes::Aes128::new(&key.into()).encrypt_block(&mut block);
             assert_eq!(block, ours);
         }
-        assert_eq!(backward.decrypt(sealed).map(blocks), plain.map(blocks));
+        assert_eq!(backward.apply(sealed).map(blocks), plain.map(blocks));
     }
 }
 
@@ -65,13 +66,8 @@ fn check_rounds<R: Rounds>(stream: &mut Stream) {
     }
 }
 
-struct BothWidths;
-
-impl AesKernel for BothWidths {
-    type Output = ();
-
-    fn run<A: Aes>(self) {
-        let stream = &mut Stream::new(1);
+aeadkit_common::kernel! {
+    fn check_both_widths<A: Aes>(stream: &mut Stream) {
         check_rounds::<A::One>(stream);
         check_rounds::<A::Many>(stream);
         check_cipher::<A, A::One>(stream);
@@ -81,5 +77,5 @@ impl AesKernel for BothWidths {
 
 #[test]
 fn rounds_and_cipher_match_the_standard() {
-    backends().for_each(|backend| backend.run_aes(BothWidths));
+    backends().for_each(|backend| check_both_widths(backend, &mut Stream::new(1)));
 }

@@ -1,17 +1,17 @@
 //! AES-128 on any implementation of the round.
 
 use super::{Aes, Rounds, field};
+use crate::internal::Block;
 use crate::internal::secret::{Secret, Zero, wipe};
 use crate::internal::simd::{Bits, Portable, Simd, Vector};
-use crate::internal::{Block, target::PREFERS_CALLS};
-use crate::{array, each};
+use crate::internal::target::{Align16, PREFERS_CALLS};
+use crate::{array, each, inlined};
 
 /// The round keys, in the stored form of the back end that expanded them.
 ///
 /// The inverse cipher's keys follow from these by nine independent steps, so they are not kept.
 #[derive(Clone, Default)]
-#[cfg_attr(not(target_arch = "avr"), repr(align(16)))]
-pub struct Aes128Key(Secret<[Block; 11]>);
+pub struct Aes128Key(Secret<[Block; 11]>, Align16);
 
 impl Aes128Key {
     /// Runs the key schedule. Working in place leaves no copy behind.
@@ -34,39 +34,31 @@ impl Aes128Key {
 
     /// The keys for encrypting with `R`.
     #[inline(always)]
-    pub fn for_encryption<R: Rounds>(&self) -> EncryptionKeys<R> {
-        if const { R::Cpu::HAS_VECTORS || !PREFERS_CALLS } {
-            return EncryptionKeys(array!(round => R::unpack_key(&self.0[round])));
-        }
-        let mut keys = EncryptionKeys(Zero::zeroed());
-        Portable::call(|| (0..11).for_each(|round| keys.0[round] = R::unpack_key(&self.0[round])));
-        keys
+    pub fn for_encryption<R: Rounds>(&self) -> RoundKeys<R> {
+        self.unpack()
     }
 
-    /// The keys for decrypting with `R`.
+    /// The keys for the cipher, or for its `INVERSE`.
     #[inline(always)]
-    pub fn for_decryption<R: Rounds>(&self) -> DecryptionKeys<R> {
-        let mut keys = self.for_encryption::<R>();
-        // Software rounds add the key before InvMixColumns, and need no change.
-        if R::HARDWARE {
-            each!(i in 9 => keys.0[i + 1] = R::unmix(keys.0[i + 1], i + 1));
+    pub fn unpack<R: Rounds, const INVERSE: bool>(&self) -> RoundKeys<R, INVERSE> {
+        if const { !R::Cpu::HAS_VECTORS && PREFERS_CALLS } {
+            let mut keys = RoundKeys(Zero::zeroed());
+            Portable::call(|| (0..11).for_each(|r| keys.0[r] = R::unpack_key(&self.0[r])));
+            return keys;
         }
-        DecryptionKeys(keys)
+        RoundKeys(array!(round => match R::unpack_key(&self.0[round]) {
+            // Software rounds add the key before InvMixColumns, and need no change.
+            key if const { INVERSE && R::HARDWARE } && !round.is_multiple_of(10) => R::unmix(key, round),
+            key => key,
+        }))
     }
 }
 
-/// Keeps `N` chains interleaved, which LLVM's x86 scheduler would undo to save a register. On ARM
-/// this would part the key from the next round's instruction.
-#[inline(always)]
-fn in_turn<R: Rounds, const N: usize>(state: R::State) -> R::State {
-    if const { N == 1 || R::KEY_FIRST } { state } else { R::enter(R::leave(state, 0).pin(), 0) }
-}
-
-/// The eleven round keys, ready for use.
-pub struct EncryptionKeys<R: Rounds>(pub [R::State; 11]);
+/// The eleven round keys of the cipher or its `INVERSE`, ready for use.
+pub struct RoundKeys<R: Rounds, const INVERSE: bool = false>(pub [R::State; 11]);
 
 /// Software rounds read their keys from a table in memory. Instructions take them from registers.
-impl<R: Rounds> Drop for EncryptionKeys<R> {
+impl<R: Rounds, const INVERSE: bool> Drop for RoundKeys<R, INVERSE> {
     #[inline(always)]
     fn drop(&mut self) {
         if const { !R::HARDWARE } {
@@ -75,83 +67,87 @@ impl<R: Rounds> Drop for EncryptionKeys<R> {
     }
 }
 
-impl<R: Rounds> EncryptionKeys<R> {
-    /// Encrypts `N` vectors side by side.
+impl<R: Rounds, const INVERSE: bool> RoundKeys<R, INVERSE> {
+    /// Encrypts, or decrypts, one vector.
     #[inline(always)]
-    pub fn encrypt<const N: usize>(&self, blocks: [R::Blocks; N]) -> [R::Blocks; N] {
-        if const { !R::HARDWARE } {
-            return array!(i => self.encrypt_in_software(blocks[i]));
+    pub fn apply_one(&self, blocks: R::Blocks) -> R::Blocks {
+        if const { R::HARDWARE } {
+            self.apply([blocks])[0]
+        } else if const { INVERSE } {
+            self.decrypt_in_software(blocks)
+        } else {
+            self.encrypt_in_software(blocks)
         }
-        let keys = &self.0;
-        let mut states: [_; N] = array!(i => R::enter(blocks[i], 0) ^ keys[0]);
-        each!(r in 9 => each!(i in N => states[i] = in_turn::<R, N>(R::round(states[i], keys[r + 1], r + 1))));
-        array!(i => R::leave(R::last_round(states[i], keys[10]), 10))
     }
 
-    /// Encrypts one vector.
+    /// The same for `N` vectors side by side.
     #[inline(always)]
-    pub fn encrypt_one(&self, blocks: R::Blocks) -> R::Blocks {
-        self.encrypt([blocks])[0]
+    pub fn apply<const N: usize>(&self, blocks: [R::Blocks; N]) -> [R::Blocks; N] {
+        self.apply_beside(blocks, inlined!(|_| {}))
+    }
+
+    /// The same, with `chore(0)` to `chore(N - 1)` done between the rounds. The CPU's other vector
+    /// units are idle there, and it cannot look far enough ahead to find them work by itself.
+    #[inline(always)]
+    pub fn apply_beside<const N: usize>(
+        &self,
+        blocks: [R::Blocks; N],
+        mut chore: impl FnMut(usize),
+    ) -> [R::Blocks; N] {
+        const { assert!(N <= 9) };
+        if const { !R::HARDWARE } {
+            each!(n in N => chore(n));
+            return array!(n => self.apply_one(blocks[n]));
+        }
+        let (first, last) = if INVERSE { (10, 0) } else { (0, 10) };
+        let mut states: [_; N] = array!(n => R::enter(blocks[n], 0) ^ self.0[first]);
+        each!(i in 9 => {
+            let key = self.0[if INVERSE { 9 - i } else { i + 1 }];
+            each!(n in N => {
+                let state = if const { INVERSE } { R::inverse_round(states[n], key, 0) } else { R::round(states[n], key, 0) };
+                // LLVM's x86 scheduler would run one chain after the other, to save a register. On
+                // ARM a pin would part the key from the next round's instruction.
+                states[n] = if const { N == 1 || R::KEY_FIRST } { state } else { R::enter(R::leave(state, 0).pin(), 0) };
+            });
+            if i < N {
+                chore(i);
+            }
+        });
+        array!(n => R::leave(if const { INVERSE } {
+            R::inverse_last_round(states[n], self.0[last])
+        } else {
+            R::last_round(states[n], self.0[last])
+        }, 0).pin())
     }
 
     #[inline(always)]
     fn encrypt_in_software(&self, blocks: R::Blocks) -> R::Blocks {
-        R::Cpu::call(
-            #[inline(always)]
-            || {
-                let mut state = R::enter(blocks, 0) ^ self.0[0];
-                for round in 1..10 {
-                    state = if const { !R::Cpu::HAS_VECTORS } {
-                        // Read any earlier, the key's eight words would only be spilled.
-                        R::round(state, Zero::zeroed(), round) ^ self.0[round]
-                    } else {
-                        R::round(state, self.0[round], round)
-                    };
-                }
-                R::leave(R::last_round(state, self.0[10]), 10)
-            },
-        )
-    }
-}
-
-/// The eleven round keys of the inverse cipher, ready for use.
-pub struct DecryptionKeys<R: Rounds>(EncryptionKeys<R>);
-
-impl<R: Rounds> DecryptionKeys<R> {
-    /// Decrypts `N` vectors side by side.
-    #[inline(always)]
-    pub fn decrypt<const N: usize>(&self, blocks: [R::Blocks; N]) -> [R::Blocks; N] {
-        if const { !R::HARDWARE } {
-            return array!(i => self.decrypt_in_software(blocks[i]));
-        }
-        let keys = &self.0.0;
-        let mut states: [_; N] = array!(i => R::enter(blocks[i], 10) ^ keys[10]);
-        each!(r in 9 => each!(i in N => states[i] = in_turn::<R, N>(R::inverse_round(states[i], keys[9 - r], 9 - r))));
-        array!(i => R::leave(R::inverse_last_round(states[i], keys[0]), 0))
-    }
-
-    /// Decrypts one vector.
-    #[inline(always)]
-    pub fn decrypt_one(&self, blocks: R::Blocks) -> R::Blocks {
-        self.decrypt([blocks])[0]
+        R::Cpu::call(inlined!(|| {
+            let mut state = R::enter(blocks, 0) ^ self.0[0];
+            for round in 1..10 {
+                state = if const { !R::Cpu::HAS_VECTORS } {
+                    // Read any earlier, the key's eight words would only be spilled.
+                    R::round(state, Zero::zeroed(), round) ^ self.0[round]
+                } else {
+                    R::round(state, self.0[round], round)
+                };
+            }
+            R::leave(R::last_round(state, self.0[10]), 10)
+        }))
     }
 
     #[inline(always)]
     fn decrypt_in_software(&self, blocks: R::Blocks) -> R::Blocks {
-        R::Cpu::call(
-            #[inline(always)]
-            || {
-                let mut state = R::enter(blocks, 10) ^ self.0.0[10];
-                let mut round = 9;
-                loop {
-                    state = R::inverse_last_round(state, Zero::zeroed()) ^ self.0.0[round];
-                    if round == 0 {
-                        return R::leave(state, 0);
-                    }
-                    state = R::unmix(state, round);
-                    round -= 1;
+        R::Cpu::call(inlined!(|| {
+            let (mut state, mut round) = (R::enter(blocks, 10) ^ self.0[10], 9);
+            loop {
+                state = R::inverse_last_round(state, Zero::zeroed()) ^ self.0[round];
+                if round == 0 {
+                    return R::leave(state, 0);
                 }
-            },
-        )
+                state = R::unmix(state, round);
+                round -= 1;
+            }
+        }))
     }
 }

@@ -8,7 +8,7 @@ mod sbox;
 mod shuffled;
 mod sliced;
 
-pub use aes128::{Aes128Key, DecryptionKeys, EncryptionKeys};
+pub use aes128::{Aes128Key, RoundKeys};
 pub use keyed::KeyedAes;
 #[allow(unused_imports, reason = "only some architectures shuffle bytes")]
 pub(crate) use shuffled::Shuffled;

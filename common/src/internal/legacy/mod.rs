@@ -7,7 +7,7 @@ mod mode;
 mod pieces;
 pub mod scheduler;
 
-pub use super::aes::{Aes, Aes128Key, DecryptionKeys, EncryptionKeys, KeyedAes, Rounds};
+pub use super::aes::{Aes, Aes128Key, KeyedAes, RoundKeys, Rounds};
 pub use super::bits::{InOrder, nibbles, transpose_bits, transpose_words};
 pub use super::gf128::{double, double_times, times_x_to};
 pub use super::mode::{Io, grow, pad};

@@ -231,6 +231,18 @@ pub trait Vector: Bits + 'static {
         self.shuffle_bytes(Self::splat_u128(IN_ORDER.swap_bytes()))
     }
 
+    /// The 16 bytes of `self || next` from `start` on, for one lane and any `start` up to 16.
+    #[inline(always)]
+    fn sixteen_from(self, next: Self, start: usize) -> Self {
+        if const { Self::EMULATED } {
+            return Self::load(&[self.to_block(), next.to_block()].as_flattened()[start..]);
+        }
+        const SLIDE: &[Block; 3] = &[[0x80; 16], IN_ORDER.to_le_bytes(), [0x80; 16]];
+        let indices = SLIDE.as_flattened();
+        self.shuffle_bytes(Self::load(&indices[16 + start..]))
+            | next.shuffle_bytes(Self::load(&indices[start..]))
+    }
+
     /// Moves bytes to higher positions by less than 16, filling in zeros.
     #[cfg_attr(not(opt_level_0), inline(always))]
     fn shift_bytes_up(self, count: usize) -> Self {
