@@ -1,117 +1,187 @@
-//! The operations on one stored state.
+//! The operations on one state.
 
-use crate::form::Form;
-use crate::group::{Adjacent, Domain, Group};
-use crate::message::Parameters;
-use crate::word::Width;
-use aeadkit_common::internal::Simd;
-use aeadkit_common::internal::scheduler::Data;
+use crate::assembly;
+use crate::mode::{Domain, OneState};
+use crate::permutation::{step_in_integers, step_in_vectors};
+use crate::word::{State, Width};
+use aeadkit_common::internal::mode::{Data, Direction};
+use aeadkit_common::internal::simd::{Portable, Simd, Vector, Words};
+use aeadkit_common::internal::square::Row;
+use aeadkit_common::internal::target::{FREE_ROTATE, MANY_REGISTERS, PREFERS_CALLS};
+use aeadkit_common::{array, each, inlined, repeat};
 use core::marker::PhantomData;
-use core::{mem, slice};
 
-/// Works on one state at the level `S`, in the form `F`.
-///
-/// The methods that take [`Data`] absorb a `&[u8]`, and encrypt or decrypt what has an output.
-#[derive(Clone, Copy)]
-pub struct Duplex<S, F> {
-    rounds: u8,
-    decrypt: bool,
-    types: PhantomData<(S, F)>,
+/// Whether one state is faster in vectors. ARM's general registers do a line of G in four
+/// instructions, each with half the latency of NEON's.
+pub const fn suits_vectors<S: Simd>() -> bool {
+    S::HAS_VECTORS && !FREE_ROTATE
 }
 
-impl<S: Simd, W: Width, F: Form<Word = W>> Duplex<S, F> {
+/// A row of one state.
+pub type OneRow<S, W> = Row<W, <W as Width>::RowVector<S>>;
+
+/// A state, as the level `S` works on it.
+///
+/// Where vectors suit it, every method is inlined and touches whole vectors only. The compiler then
+/// keeps a local state in registers from the nonce to the tag.
+pub struct Duplex<'a, S, W: Width> {
+    state: &'a mut State<W>,
+    rounds: u8,
+    level: PhantomData<S>,
+}
+
+impl<'a, S: Simd, W: Width> Duplex<'a, S, W> {
     #[inline(always)]
-    pub fn new(rounds: u8, decrypt: bool) -> Self {
-        Self { rounds, decrypt, types: PhantomData }
+    pub fn new(state: &'a mut State<W>, rounds: u8) -> Self {
+        Self { state, rounds, level: PhantomData }
     }
 
-    /// Sets the state that goes into the first permutation.
+    /// Takes in the first block of each `stride` bytes of `data`, if it is whole, with a step before each.
     #[inline(always)]
-    pub fn load(self, state: &mut W::State, parameters: &Parameters<W>, nonce: &[u8]) {
-        Group::<F, 1>::first(parameters, nonce).store(slice::from_mut(state));
-    }
-
-    /// Adds `value` to a row.
-    #[inline(always)]
-    pub fn add(self, state: &mut W::State, row: usize, value: F) {
-        let bytes = &mut state.as_mut()[row * W::ROW..];
-        (F::read(bytes) ^ value).write(bytes);
-    }
-
-    /// Adds the domain and permutes.
-    #[inline(always)]
-    pub fn step(self, state: &mut W::State, domain: Domain) {
-        self.keyed_steps(state, &[domain], &[0; 32]);
-    }
-
-    /// Takes a step in each domain, and adds `key` to the capacity after each.
-    #[inline(always)]
-    pub fn keyed_steps(self, state: &mut W::State, domains: &[Domain], key: &[u8]) {
-        S::call(
-            #[inline(always)]
-            move || {
-                let mut group = Group::<F, 1>::load(slice::from_ref(state));
-                for domain in domains {
-                    group.step::<S>(domain.row(), self.rounds);
-                    group.add_to_capacity(F::read(key));
+    pub fn blocks<D: Data>(&mut self, v: Domain, mut data: D, stride: usize, direction: Direction) {
+        let (state, rounds) = (&mut *self.state, self.rounds);
+        if const { MANY_REGISTERS } {
+            // The state can stay in general registers, which saves a tenth of the modelled cycles.
+            return Portable::call(inlined!(move || {
+                let (mut local, mut data) = (*state, data);
+                while data.input().len() >= W::BLOCK {
+                    step_in_integers(&mut local, v, rounds);
+                    exchange_block::<W, W, D, 4>(&mut local, &mut data, direction);
+                    data.skip(stride.min(data.input().len()));
                 }
-                group.store(slice::from_mut(state));
-            },
-        );
-    }
-
-    /// Takes in the whole blocks of `data`, with a step before each.
-    #[inline(always)]
-    pub fn blocks<D: Data>(self, state: &mut W::State, domain: Domain, data: &mut D) {
-        #[cfg(target_arch = "arm")]
-        if const { S::NEON_ASSEMBLY } {
-            return crate::neon::blocks::<S, W, D>(state, data, domain, self.rounds, self.decrypt);
+                *state = local;
+            }));
         }
-        if data.input().len() < W::BLOCK {
-            return;
+        while data.input().len() >= W::BLOCK {
+            let mut taken = stride;
+            if const { S::NEON_ASSEMBLY } {
+                let count = if stride == W::BLOCK { data.input().len() / stride } else { 1 };
+                assembly::blocks::<S, W, D>(self.state, v, rounds, &mut data, count, direction);
+                taken *= count;
+            } else if const { suits_vectors::<S>() } {
+                self.step(v);
+                exchange_block::<W, OneRow<S, W>, D, 1>(self.state, &mut data, direction);
+            } else {
+                self.step(v);
+                exchange_block::<W, W, D, 1>(self.state, &mut data, direction);
+            }
+            data.skip(taken.min(data.input().len()));
         }
-        S::call(
-            #[inline(always)]
-            move || {
-                let mut rest = mem::replace(data, D::empty());
-                let mut group = Group::<F, 1>::load(slice::from_ref(state));
-                while rest.input().len() >= W::BLOCK {
-                    group.step::<S>(domain.row(), self.rounds);
-                    group.exchange(Adjacent { data: &mut rest, count: 1 }, self.decrypt);
-                    rest.skip(W::BLOCK);
-                }
-                group.store(slice::from_mut(state));
-                *data = rest;
-            },
-        );
+    }
+}
+
+impl<S: Simd, W: Width> OneState<W, W::RowVector<S>> for Duplex<'_, S, W> {
+    #[inline(always)]
+    fn row(&self, index: usize) -> OneRow<S, W> {
+        Row::read_le(self.state.row(index))
     }
 
-    /// Takes in the next block of `data` after its step: a whole one, or else the padded rest.
     #[inline(always)]
-    pub fn block<D: Data>(self, state: &mut W::State, data: &mut D) {
-        S::call(
-            #[inline(always)]
-            move || {
-                let mut group = Group::<F, 1>::load(slice::from_ref(state));
-                group.exchange_any(data, self.decrypt);
-                group.store(slice::from_mut(state));
-            },
-        );
+    fn set_rows(&mut self, rows: [OneRow<S, W>; 4]) {
+        each!(i in 4 => rows[i].write_le(self.state.row_mut(i)));
     }
 
-    /// Takes in all of `data`, and the padding.
     #[inline(always)]
-    pub fn all<D: Data>(self, state: &mut W::State, domain: Domain, mut data: D) {
-        self.blocks(state, domain, &mut data);
-        self.step(state, domain);
-        self.block(state, &mut data);
+    fn add_to_row(&mut self, index: usize, value: OneRow<S, W>) {
+        (self.row(index) ^ value).write_le(self.state.row_mut(index));
     }
 
-    /// Takes in a header or a trailer. An empty one is not even padded.
     #[inline(always)]
-    pub fn absorb(self, state: &mut W::State, domain: Domain, data: &[u8]) {
-        if !data.is_empty() {
-            self.all(state, domain, data);
+    fn step(&mut self, v: Domain) {
+        if const { suits_vectors::<S>() } {
+            let sets = &mut [array!(i => self.row(i))];
+            step_in_vectors::<S, W, _, 1>(sets, v, self.rounds);
+            self.set_rows(sets[0]);
+        } else if const { S::NEON_ASSEMBLY } {
+            assembly::step::<S, W>(self.state, v, self.rounds);
+        } else {
+            step_apart(self.state, v, self.rounds);
         }
+    }
+
+    #[inline(always)]
+    fn exchange<D: Data>(&mut self, block: D, direction: Direction) {
+        let rate = self.state.row_mut(0);
+        if const { PREFERS_CALLS && !suits_vectors::<S>() } {
+            Portable::call(inlined!(move || exchange_bytes::<W, D>(rate, block, direction)));
+        } else {
+            exchange_vectors::<W, W::RowVector<S>, D>(rate, block, direction);
+        }
+    }
+}
+
+/// One copy for every level.
+#[inline(never)]
+fn step_apart<W: Width>(state: &mut State<W>, v: Domain, rounds: u8) {
+    step_in_integers(state, v, rounds);
+}
+
+/// Takes in the first block of `data`, `N` registers at a time so that loads can be paired. `T` is
+/// what the permutation stores, since a load that spans several recent stores stalls.
+#[inline(always)]
+fn exchange_block<W: Width, T: Words, D: Data, const N: usize>(
+    state: &mut State<W>,
+    data: &mut D,
+    direction: Direction,
+) {
+    let (rate, size) = (state.row_mut(0), T::COUNT * W::BYTES);
+    repeat!(part in 12 => if part < W::BLOCK / size / N {
+        let at = |i: usize| (part * N + i) * size;
+        let input: [T; N] = array!(i => T::read_le(&data.input()[..W::BLOCK][at(i)..]));
+        let output: [T; N] = array!(i => T::read_le(&rate[at(i)..]) ^ input[i]);
+        each!(i in N => direction.ciphertext(input[i], output[i]).write_le(&mut rate[at(i)..]));
+        each!(i in N => if D::WRITABLE {
+            output[i].write_le(&mut data.output()[at(i)..]);
+        });
+    });
+}
+
+#[inline(always)]
+fn exchange_bytes<W: Width, D: Data>(rate: &mut [u8], mut block: D, direction: Direction) {
+    let len = block.input().len();
+    for i in 0..len {
+        let (input, output) = (block.input()[i], block.input()[i] ^ rate[i]);
+        if D::WRITABLE {
+            block.output()[i] = output;
+        }
+        rate[i] = direction.ciphertext(input, output);
+    }
+    if len < W::BLOCK {
+        rate[len] ^= 0x01;
+        rate[W::BLOCK - 1] ^= 0x80;
+    }
+}
+
+#[inline(always)]
+fn exchange_vectors<W: Width, V: Vector, D: Data>(
+    rate: &mut [u8],
+    mut block: D,
+    direction: Direction,
+) {
+    // Only one vector can be short, so the long code that moves it stands outside the loop.
+    let len = block.input().len();
+    let (whole, rest) = (len / V::BYTES, len % V::BYTES);
+    let (short_input, mut short_output) =
+        (V::load_nth(&block.input()[len - rest..], 0), V::zeroed());
+    each!(i in 6 => if i < W::BLOCK / V::BYTES {
+        let mut s = V::load(&rate[i * V::BYTES..]);
+        if i < whole {
+            let input = V::load(&block.input()[i * V::BYTES..]);
+            if D::WRITABLE {
+                (s ^ input).store(&mut block.output()[i * V::BYTES..]);
+            }
+            s = direction.ciphertext(input, s ^ input);
+        } else if i == whole {
+            short_output = s ^ short_input;
+            let plaintext = direction.plaintext(short_input, short_output & V::first_bytes(rest));
+            s = s ^ plaintext ^ V::byte_at(rest, 0x01);
+        }
+        if i + 1 == W::BLOCK / V::BYTES && len < W::BLOCK {
+            s = s ^ V::byte_at(V::BYTES - 1, 0x80);
+        }
+        s.store(&mut rate[i * V::BYTES..]);
+    });
+    if D::WRITABLE {
+        short_output.store_nth(&mut block.output()[len - rest..], 0);
     }
 }

@@ -1,250 +1,292 @@
-//! States in registers, going through the same steps.
+//! The operations on several states at once: the lanes of one message, or the messages of a batch.
 
-use crate::form::Form;
-use crate::message::Parameters;
-use crate::word::Width;
-use aeadkit_common::internal::Simd;
-use aeadkit_common::internal::scheduler::{Data, Streams};
-use aeadkit_common::{array, each};
+use crate::duplex::{Duplex, OneRow};
+use crate::mode::{Domain, ManyStates, OneState};
+use crate::permutation::step_in_vectors;
+use crate::word::{State, Width};
+use aeadkit_common::internal::batch::{Step, Streams};
+use aeadkit_common::internal::mode::{Data, Direction, Io};
+use aeadkit_common::internal::simd::{Bits, Simd, Vector, Words};
+use aeadkit_common::internal::square::{self, Row};
+use aeadkit_common::internal::target::FREE_ROTATE;
+use aeadkit_common::{array, each, inlined};
+use core::marker::PhantomData;
 
-/// The longest block.
-const MAX_BLOCK: usize = 96;
-// A window into these tables has the mask of a short block, or the byte that follows it.
-static ONES_THEN_ZEROS: [[u8; MAX_BLOCK]; 2] = [[0xff; MAX_BLOCK], [0; MAX_BLOCK]];
-static ONE_AMID_ZEROS: [[u8; MAX_BLOCK]; 2] = {
-    let mut bytes = [[0; MAX_BLOCK]; 2];
-    bytes[1][0] = 0x01;
-    bytes
-};
+/// The most states in a group, on any level.
+pub const MOST: usize = 16;
 
-/// The end of a padded block.
-static LAST_BYTE: [u8; 32] = {
-    let mut bytes = [0; 32];
-    bytes[31] = 0x80;
-    bytes
-};
+/// The same row of as many states as the widest vector holds.
+type WideRow<S, W> = Row<W, <S as Simd>::Wide>;
 
-/// What a step is for. It goes into the last word of the state.
+/// Works on independent states at the level `S`, side by side as far as it has vectors.
 #[derive(Clone, Copy)]
-pub enum Domain {
-    None = 0x00,
-    Header = 0x01,
-    Payload = 0x02,
-    Trailer = 0x04,
-    Final = 0x08,
-    Branch = 0x10,
-    Merge = 0x20,
+pub struct Group<S, W> {
+    rounds: u8,
+    types: PhantomData<(S, W)>,
 }
 
-impl Domain {
-    /// What the domain adds to the last row.
-    #[inline(always)]
-    pub fn row<W: Width, F: Form<Word = W>>(self) -> F {
-        F::from_words([W::zeroed(), W::zeroed(), W::zeroed(), W::truncate(self as u64)])
-    }
+/// Calls `$method::<N>` with the fewest sets that hold `$count` states.
+macro_rules! in_fewest_sets {
+    ($count:expr, $self:ident.$method:ident$arguments:tt) => {
+        if const { Self::SETS == 4 } && $count > 2 * Self::PER_SET {
+            $self.$method::<4>$arguments
+        } else if const { Self::SETS >= 2 } && $count > Self::PER_SET {
+            $self.$method::<2>$arguments
+        } else {
+            $self.$method::<1>$arguments
+        }
+    };
 }
 
-/// A block for each state of a [`Group`].
-pub trait Blocks {
-    /// Whether the blocks have an output.
-    const WRITABLE: bool;
-
-    fn input(&self, slot: usize, len: usize) -> &[u8];
-    fn output(&mut self, slot: usize, len: usize) -> &mut [u8];
-}
-
-/// The first `count` blocks of some data. Further slots repeat the last of them.
-pub struct Adjacent<'a, D> {
-    pub data: &'a mut D,
-    pub count: usize,
-}
-
-impl<D: Data> Blocks for Adjacent<'_, D> {
-    const WRITABLE: bool = D::WRITABLE;
-
-    #[inline(always)]
-    fn input(&self, slot: usize, len: usize) -> &[u8] {
-        &self.data.input()[..self.count * len][slot.min(self.count - 1) * len..][..len]
-    }
+impl<S: Simd, W: Width> Group<S, W> {
+    /// How many states a set of four rows holds.
+    pub const PER_SET: usize = WideRow::<S, W>::STATES;
+    /// How many sets run at once. They fill 16 registers: where that is all of them, the spills cost
+    /// less than fewer sets would wait.
+    pub const SETS: usize = match (S::HAS_VECTORS, WideRow::<S, W>::IS_SPLIT) {
+        (false, _) => 1,
+        // Two words to a vector cannot match ARM's general registers, or its assembly.
+        (true, true) if FREE_ROTATE => 1,
+        (true, true) => 2,
+        // The cores of 32-bit ARM are narrow, so two chains keep them busy.
+        (true, false) if S::NEON_ASSEMBLY => 2,
+        (true, false) => 4,
+    };
+    /// How many states run at once.
+    pub const WIDTH: usize = Self::SETS * Self::PER_SET;
 
     #[inline(always)]
-    fn output(&mut self, slot: usize, len: usize) -> &mut [u8] {
-        &mut self.data.output()[..self.count * len][slot.min(self.count - 1) * len..][..len]
-    }
-}
-
-/// The block at `offset` in each message of a batch.
-pub struct Scattered<'a, D> {
-    pub streams: &'a mut Streams<D>,
-    pub offset: usize,
-}
-
-impl<D: Data> Blocks for Scattered<'_, D> {
-    const WRITABLE: bool = D::WRITABLE;
-
-    #[inline(always)]
-    fn input(&self, slot: usize, len: usize) -> &[u8] {
-        self.streams.input(slot, self.offset, len)
+    pub fn new(rounds: u8) -> Self {
+        Self { rounds, types: PhantomData }
     }
 
+    /// Takes a step with each of up to `WIDTH` states whose bit is set in `chosen`.
     #[inline(always)]
-    fn output(&mut self, slot: usize, len: usize) -> &mut [u8] {
-        self.streams.output(slot, self.offset, len)
+    pub fn step_chosen(self, states: &mut [State<W>], v: Domain, chosen: u32) {
+        if const { Self::WIDTH > 1 } {
+            in_fewest_sets!(states.len(), self.step_sets(states, v, chosen));
+        } else if chosen & 1 == 1 {
+            self.one(&mut states[0]).step(v);
+        }
     }
-}
 
-/// `N` sets of four rows, which have a slot for each of `N * F::STATES` states.
-///
-/// With fewer states than slots, the last state fills the spare ones. They then compute and store
-/// the same bytes as it does.
-pub struct Group<F, const N: usize>([[F; 4]; N]);
-
-impl<W: Width, F: Form<Word = W>, const N: usize> Group<F, N> {
-    /// The compact build reads and writes scalar rows in subroutines, so no copy is optimised away.
-    const IS_COPY_REAL: bool = cfg!(aeadkit_compact) && F::REGISTERS == 0;
-
+    /// Takes each of up to `WIDTH` states through the whole blocks of its own string.
     #[inline(always)]
-    pub fn load(states: &[W::State]) -> Self {
-        let last = states.len() - 1;
-        Self(array!(set => Self::gather(
-            set,
-            #[inline(always)]
-            |slot| states[slot.min(last)].as_ref(),
-        )))
+    pub fn blocks(
+        self,
+        states: &mut [State<W>],
+        v: Domain,
+        strings: impl Iterator<Item: Data>,
+        direction: Direction,
+    ) {
+        in_fewest_sets!(states.len(), self.blocks_of_sets(states, v, strings, direction));
     }
 
     #[inline(always)]
-    pub fn store(self, states: &mut [W::State]) {
-        let last = states.len() - 1;
-        each!(set in N => each!(i in 4 => if i < F::STATES {
-            let state = states[last.min(set * F::STATES + i)].as_mut();
-            Self::extract(self.0[set], i, state);
+    fn step_sets<const N: usize>(self, states: &mut [State<W>], v: Domain, chosen: u32) {
+        S::call(inlined!(move || {
+            let mut sets = Sets::<S, W, N>::load(states);
+            step_in_vectors::<S, W, _, N>(&mut sets.0, v, self.rounds);
+            sets.store(states, |i| chosen >> i & 1 == 1);
+        }));
+    }
+
+    /// Takes the first blocks of each `stride` bytes into the lanes.
+    #[inline(always)]
+    fn crypt_sets<const N: usize>(
+        self,
+        lanes: &mut [State<W>],
+        text: Io<'_>,
+        stride: usize,
+        direction: Direction,
+    ) {
+        S::call(inlined!(move || {
+            let (mut sets, mut text) = (Sets::<S, W, N>::load(lanes), text);
+            while !text.is_empty() {
+                sets.step(Domain::Payload, self.rounds);
+                let blocks = text.take(stride.min(text.len())).front(lanes.len() * W::BLOCK);
+                sets.exchange(
+                    Adjacent { blocks, last: lanes.len() - 1, size: W::BLOCK },
+                    direction,
+                );
+            }
+            sets.store(lanes, |_| true);
         }));
     }
 
     #[inline(always)]
-    pub fn add_to_capacity(&mut self, row: F) {
-        each!(set in N => self.0[set][3] = self.0[set][3] ^ row);
-    }
-
-    /// Adds the domain and permutes.
-    #[inline(always)]
-    pub fn step<S: Simd>(&mut self, domain: F, rounds: u8) {
-        self.add_to_capacity(domain);
-        F::permute::<S, N>(&mut self.0, rounds);
-    }
-
-    /// Takes a whole block into each rate: absorbs it, or encrypts or decrypts it if it is writable.
-    #[inline(always)]
-    pub fn exchange<B: Blocks>(&mut self, mut blocks: B, decrypt: bool) {
-        // Slots may share a block, so all are read before any is written.
-        let inputs: [[F; 3]; N] = array!(set => Self::gather(
-            set,
-            #[inline(always)]
-            |slot| blocks.input(slot, W::BLOCK),
-        ));
-        each!(set in N => {
-            let outputs: [F; 3] = array!(row => self.0[set][row] ^ inputs[set][row]);
-            let rate = if B::WRITABLE && decrypt { inputs[set] } else { outputs };
-            each!(row in 3 => self.0[set][row] = rate[row]);
-            each!(i in 4 => if B::WRITABLE && i < F::STATES {
-                Self::extract(outputs, i, blocks.output(set * F::STATES + i, W::BLOCK));
-            });
-        });
-    }
-
-    /// The first rows of a set, given the bytes of each slot.
-    ///
-    /// The optimiser turns the copies here and in `extract` into moves of parts of registers.
-    #[inline(always)]
-    fn gather<'a, const ROWS: usize>(
-        set: usize,
-        bytes_of: impl Fn(usize) -> &'a [u8],
-    ) -> [F; ROWS] {
-        if const { Self::IS_COPY_REAL } {
-            return array!(row => F::read(&bytes_of(set)[row * W::ROW..]));
-        }
-        let mut rows = [[0; 128]; ROWS];
-        each!(i in 4 => if i < F::STATES {
-            let bytes = bytes_of(set * F::STATES + i);
-            each!(row in ROWS => {
-                copy_row::<W>(&bytes[row * W::ROW..], &mut rows[row][i * W::ROW..]);
-            });
-        });
-        array!(row => F::read(&rows[row]))
-    }
-
-    /// Writes the `index`th state's part of `rows`.
-    #[inline(always)]
-    fn extract<const ROWS: usize>(rows: [F; ROWS], index: usize, target: &mut [u8]) {
-        if const { Self::IS_COPY_REAL } {
-            return each!(row in ROWS => rows[row].write(&mut target[row * W::ROW..]));
-        }
-        each!(row in ROWS => {
-            let mut bytes = [0; 128];
-            rows[row].write(&mut bytes);
-            copy_row::<W>(&bytes[index * W::ROW..], &mut target[row * W::ROW..]);
-        });
-    }
-}
-
-/// At opt-level "s", `copy_from_slice` would stay a call, and keep the rows in memory.
-#[inline(always)]
-fn copy_row<W: Width>(from: &[u8], to: &mut [u8]) {
-    let (from, to) = (&from[..W::ROW], &mut to[..W::ROW]);
-    if const { cfg!(aeadkit_compact) } {
-        to.copy_from_slice(from);
-    } else if const { W::ROW == 16 } {
-        to.as_chunks_mut::<16>().0[0] = from.as_chunks().0[0];
-    } else {
-        to.as_chunks_mut::<32>().0[0] = from.as_chunks().0[0];
-    }
-}
-
-/// What only a lone state does.
-impl<W: Width, F: Form<Word = W>> Group<F, 1> {
-    /// The state that goes into the first permutation.
-    #[inline(always)]
-    pub fn first(parameters: &Parameters<W>, nonce: &[u8]) -> Self {
-        let [bits, rounds, lanes] = [W::BITS, parameters.rounds.into(), parameters.lanes.into()];
-        let instance = array!(i => W::truncate([bits, rounds, lanes, 4 * bits][i].into()));
-        Self([[
-            F::read(nonce),
-            F::read(&parameters.key),
-            F::from_words(W::CONSTANTS[0]),
-            F::from_words(W::CONSTANTS[1]) ^ F::from_words(instance),
-        ]])
-    }
-
-    #[inline(always)]
-    pub fn capacity(&self) -> F {
-        self.0[0][3]
-    }
-
-    /// [`exchange`](Self::exchange) of the next block of `data`: a whole one, or the padded rest.
-    #[inline(always)]
-    pub fn exchange_any<D: Data>(&mut self, data: &mut D, decrypt: bool) {
-        let len = data.input().len().min(W::BLOCK);
-        let mask = &ONES_THEN_ZEROS.as_flattened()[MAX_BLOCK - len..];
-        let first_byte = &ONE_AMID_ZEROS.as_flattened()[MAX_BLOCK - len..];
-        each!(row in 3 => {
-            let (at, mut rate) = (row * W::ROW, self.0[0][row]);
-            let mut padding = F::read(&first_byte[at..]);
-            if row == 2 && len < W::BLOCK {
-                padding = padding ^ F::read(&LAST_BYTE[32 - W::ROW..]);
-            }
-            if at < len {
-                let output = rate ^ F::read_part(&data.input()[at..len]);
-                if D::WRITABLE {
-                    output.write_part(&mut data.output()[at..len]);
+    fn blocks_of_sets<const N: usize>(
+        self,
+        states: &mut [State<W>],
+        v: Domain,
+        strings: impl Iterator<Item: Data>,
+        direction: Direction,
+    ) {
+        S::call(inlined!(move || {
+            let mut streams = Streams::<_, MOST>::new(N * Self::PER_SET, W::BLOCK, strings);
+            let mut sets = Sets::<S, W, N>::load(states);
+            while let Some(mut run) = streams.next_run() {
+                while let Some(blocks) = run.next_step() {
+                    sets.step(v, self.rounds);
+                    sets.exchange(blocks, direction);
                 }
-                rate = match D::WRITABLE && decrypt {
-                    true => rate ^ (output & F::read(&mask[at..])),
-                    false => output,
-                };
+                sets.store(states, |i| run.ends(i));
             }
-            self.0[0][row] = rate ^ padding;
+        }));
+    }
+}
+
+impl<S: Simd, W: Width> ManyStates<W, W::RowVector<S>> for Group<S, W> {
+    #[inline(always)]
+    fn one(self, state: &mut State<W>) -> impl OneState<W, W::RowVector<S>> {
+        Duplex::new(state, self.rounds)
+    }
+
+    #[inline(always)]
+    fn step(self, states: &mut [State<W>], v: Domain) {
+        for states in states.chunks_mut(Self::WIDTH) {
+            self.step_chosen(states, v, u32::MAX);
+        }
+    }
+
+    #[inline(always)]
+    fn crypt_in_turn(
+        self,
+        lanes: &mut [State<W>],
+        text: &mut Io<'_>,
+        count: usize,
+        direction: Direction,
+    ) {
+        let turns = count.min(text.len() / W::BLOCK) / lanes.len();
+        let (stride, rest) = (lanes.len() * W::BLOCK, count - turns * lanes.len());
+        let mut whole_turns = text.take(turns * stride);
+        for lanes in lanes.chunks_mut(Self::WIDTH).take_while(|_| turns > 0) {
+            let (text, len) = (whole_turns.reborrow(), lanes.len() * W::BLOCK);
+            if const { Self::WIDTH > 1 } {
+                in_fewest_sets!(lanes.len(), self.crypt_sets(lanes, text, stride, direction));
+            } else {
+                let mut lane = Duplex::<S, W>::new(&mut lanes[0], self.rounds);
+                S::call(inlined!(move || lane.blocks(Domain::Payload, text, stride, direction)));
+            }
+            whole_turns.skip(len);
+        }
+        self.step(&mut lanes[..rest], Domain::Payload);
+        for lane in &mut lanes[..rest] {
+            self.one(lane).exchange(text.take(text.len().min(W::BLOCK)), direction);
+        }
+    }
+}
+
+/// A block for each state of a group.
+trait Blocks {
+    fn input(&self, index: usize) -> &[u8];
+    fn output(&mut self, index: usize) -> Option<&mut [u8]>;
+}
+
+impl<D: Data> Blocks for Step<'_, D> {
+    #[inline(always)]
+    fn input(&self, index: usize) -> &[u8] {
+        self.input(index)
+    }
+
+    #[inline(always)]
+    fn output(&mut self, index: usize) -> Option<&mut [u8]> {
+        if D::WRITABLE { Some(self.output(index)) } else { None }
+    }
+}
+
+/// Blocks of one text. Spare places in a group repeat the `last`, and store the same bytes as it does.
+struct Adjacent<'a> {
+    blocks: Io<'a>,
+    last: usize,
+    size: usize,
+}
+
+impl Blocks for Adjacent<'_> {
+    #[inline(always)]
+    fn input(&self, index: usize) -> &[u8] {
+        &self.blocks.input()[index.min(self.last) * self.size..][..self.size]
+    }
+
+    #[inline(always)]
+    fn output(&mut self, index: usize) -> Option<&mut [u8]> {
+        Some(&mut self.blocks.output()[index.min(self.last) * self.size..][..self.size])
+    }
+}
+
+/// `N` sets of four rows, in registers.
+struct Sets<S: Simd, W, const N: usize>([[WideRow<S, W>; 4]; N]);
+
+impl<S: Simd, W: Width, const N: usize> Sets<S, W, N> {
+    const PER_SET: usize = WideRow::<S, W>::STATES;
+    /// Whether a step is a subroutine. With SSSE3's two operands and no register to spare, any other
+    /// code nearby makes the compiler spill in the middle of G, which cost up to a third of the speed.
+    const STEP_APART: bool = S::Wide::LANES == 1 && !FREE_ROTATE && N == Group::<S, W>::SETS;
+
+    /// A row of set `n`, from the start of each state's `source`. Here and in `extract`, the compiler
+    /// turns the copies through `bytes` into moves of parts of registers.
+    #[inline(always)]
+    fn gather<'a>(n: usize, source: impl Fn(usize) -> &'a [u8]) -> WideRow<S, W> {
+        let mut bytes = [0; 64];
+        each!(i in 4 => if i < Self::PER_SET {
+            OneRow::<S, W>::read_le(source(n * Self::PER_SET + i)).write_le(&mut bytes[i * W::ROW..]);
         });
-        data.skip(len);
+        Row::read_le(&bytes)
+    }
+
+    /// Writes the part of its set's `row` that belongs to the `index`th state.
+    #[inline(always)]
+    fn extract(row: WideRow<S, W>, index: usize, target: &mut [u8]) {
+        let mut bytes = [0; 64];
+        row.write_le(&mut bytes);
+        OneRow::<S, W>::read_le(&bytes[index % Self::PER_SET * W::ROW..]).write_le(target);
+    }
+
+    /// Spare places repeat the last state.
+    #[inline(always)]
+    fn load(states: &[State<W>]) -> Self {
+        square::align_the_stack();
+        let last = states.len() - 1;
+        Self(
+            array!(n => array!(row => Self::gather(n, inlined!(|i| states[last.min(i)].row(row))))),
+        )
+    }
+
+    #[inline(always)]
+    fn store(&self, states: &mut [State<W>], chosen: impl Fn(usize) -> bool) {
+        each!(i in MOST => if i < N * Self::PER_SET && i < states.len() && chosen(i) {
+            each!(row in 4 => Self::extract(self.0[i / Self::PER_SET][row], i, states[i].row_mut(row)));
+        });
+    }
+
+    #[inline(always)]
+    fn step(&mut self, v: Domain, rounds: u8) {
+        if const { Self::STEP_APART } {
+            S::call(inlined!(move || {
+                let mut sets = self.0;
+                step_in_vectors::<S, W, _, N>(&mut sets, v, rounds);
+                self.0 = sets;
+            }));
+        } else {
+            step_in_vectors::<S, W, _, N>(&mut self.0, v, rounds);
+        }
+    }
+
+    /// Takes a whole block into each rate.
+    #[inline(always)]
+    fn exchange(&mut self, mut blocks: impl Blocks, direction: Direction) {
+        // The ciphertext becomes the rate. For a branch, the compiler would spill both candidates.
+        let if_encrypting = Row::splat(direction.plaintext(!W::zeroed(), W::zeroed())).hide();
+        each!(row in 3 => {
+            let input: [_; N] = array!(n => Self::gather(n, inlined!(|i| &blocks.input(i)[row * W::ROW..])));
+            let output: [_; N] = array!(n => self.0[n][row] ^ input[n]);
+            each!(i in MOST => if i < N * Self::PER_SET && let Some(block) = blocks.output(i) {
+                Self::extract(output[i / Self::PER_SET], i, &mut block[row * W::ROW..]);
+            });
+            each!(n in N => self.0[n][row] = match Self::STEP_APART {
+                true => direction.ciphertext(input[n], output[n]),
+                false => input[n].xor_and(self.0[n][row], if_encrypting),
+            });
+        });
     }
 }

@@ -1,92 +1,34 @@
-//! What depends on the word size.
+//! What depends on the word size, and the two things that are kept in memory: a key and a state.
 
-use crate::batch::{self, Job};
-use crate::form::InBestForms;
-use crate::message::{Parameters, Progress, Step, TakeStep};
-use crate::serial::Whole;
-use aead::array::ArraySize;
+use aead::array::{Array, ArraySize};
 use aead::consts::{U16, U32};
-use aeadkit_common::internal::{self, Simd, Vector, Zero};
+use aeadkit_common::Backend;
+use aeadkit_common::internal::mode::HasBackend;
+use aeadkit_common::internal::secret::{Secret, Zero};
+use aeadkit_common::internal::simd::{Simd, Vector, Word};
 
-/// The word of a NORX instance: `u32` or `u64`.
-pub trait Word: Width {}
-
-impl Word for u32 {}
-impl Word for u64 {}
-
-/// The private side of [`Word`].
-pub trait Width: internal::Word {
+/// A word of w bits.
+pub trait Width: Word {
     /// The bytes in a row of four words, and so in a key, a nonce and a tag.
     type RowSize: ArraySize;
     /// Sixteen little-endian words.
-    type State: Copy + Zero + AsRef<[u8]> + AsMut<[u8]> + Send + Sync;
+    type StateBytes: Copy + Zero + AsRef<[u8]> + AsMut<[u8]> + Send + Sync;
     /// The widest vector that one row fills.
     type RowVector<S: Simd>: Vector;
 
     /// [`RowSize`](Self::RowSize) as a number.
     const ROW: usize = 4 * Self::BYTES;
-    /// The bytes in the rate, which is the first three rows.
+    /// The bytes in a block, which fills the rate: the first three rows. The last is the capacity.
     const BLOCK: usize = 3 * Self::ROW;
-    /// The rotation in each line of G.
+    /// r0 to r3, the rotation in each line of G.
     const ROTATIONS: [u32; 4];
-    /// The last two rows of the first state: u8 to u15.
+    /// u8 to u15, as two rows.
     const CONSTANTS: [[Self; 4]; 2];
-
-    // These are not generic, so the kernels are compiled here and not in the user's crate.
-
-    /// Takes one message of degree 1 a step further.
-    fn take_serial(parameters: &Parameters<Self>, progress: Progress<'_, Self>, step: Step<'_>);
-    /// The same at any other degree.
-    fn take(parameters: &Parameters<Self>, progress: Progress<'_, Self>, step: Step<'_>);
-    /// Takes a serial instance's message from its nonce to its tag, or says that it will not.
-    fn try_whole(message: Whole<'_, Self>) -> bool;
-    /// Takes a window of a batch from its nonces to its tags.
-    fn crypt_window(
-        parameters: &Parameters<Self>,
-        states: &mut [Self::State],
-        jobs: &mut [Job<'_>],
-        decrypt: bool,
-    );
-}
-
-macro_rules! entry_points {
-    () => {
-        fn take_serial(
-            parameters: &Parameters<Self>,
-            progress: Progress<'_, Self>,
-            step: Step<'_>,
-        ) {
-            parameters.backend.run(InBestForms(TakeStep::<_, true> { parameters, progress, step }));
-        }
-
-        fn take(parameters: &Parameters<Self>, progress: Progress<'_, Self>, step: Step<'_>) {
-            let work = TakeStep::<_, false> { parameters, progress, step };
-            parameters.backend.run(InBestForms(work));
-        }
-
-        fn try_whole(message: Whole<'_, Self>) -> bool {
-            message.parameters.backend.run(InBestForms(message))
-        }
-
-        fn crypt_window(
-            parameters: &Parameters<Self>,
-            states: &mut [Self::State],
-            jobs: &mut [Job<'_>],
-            decrypt: bool,
-        ) {
-            parameters.backend.run(InBestForms(batch::Window {
-                parameters,
-                states,
-                jobs,
-                decrypt,
-            }));
-        }
-    };
 }
 
 impl Width for u32 {
     type RowSize = U16;
-    type State = [u8; 64];
+    type StateBytes = [u8; 64];
     type RowVector<S: Simd> = S::V128;
 
     const ROTATIONS: [u32; 4] = [8, 11, 16, 31];
@@ -94,13 +36,11 @@ impl Width for u32 {
         [0xa3d8d930, 0x3fa8b72c, 0xed84eb49, 0xedca4787],
         [0x335463eb, 0xf994220b, 0xbe0bf5c9, 0xd7c49104],
     ];
-
-    entry_points!();
 }
 
 impl Width for u64 {
     type RowSize = U32;
-    type State = [u8; 128];
+    type StateBytes = [u8; 128];
     type RowVector<S: Simd> = S::UpTo256;
 
     const ROTATIONS: [u32; 4] = [8, 19, 40, 63];
@@ -108,6 +48,48 @@ impl Width for u64 {
         [0xb15e641748de5e6b, 0xaa95e955e10f8410, 0x28d1034441a9dd40, 0x7f31bbf964e93bf5],
         [0xb5e9e22493dffb96, 0xb980c852479fafbd, 0xda24516bf55eafd4, 0x86026ae8536f1501],
     ];
+}
 
-    entry_points!();
+/// A key and its instance. l and p cost nothing as variables, so instances share their code.
+#[derive(Clone)]
+pub struct Key<W: Width> {
+    pub bytes: Secret<Array<u8, W::RowSize>>,
+    /// l.
+    pub rounds: u8,
+    /// p, the degree of parallelism.
+    pub degree: u8,
+    pub backend: Backend,
+}
+
+impl<W: Width> HasBackend for Key<W> {
+    #[inline]
+    fn backend(&self) -> Backend {
+        self.backend
+    }
+}
+
+/// A state. The empty array aligns it, because small CPUs read any other word byte by byte.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct State<W: Width>(W::StateBytes, [W; 0]);
+
+impl<W: Width> State<W> {
+    /// The bytes from the start of a row to the end of the state.
+    #[inline(always)]
+    pub fn row(&self, index: usize) -> &[u8] {
+        &self.0.as_ref()[index * W::ROW..]
+    }
+
+    /// The same, for writing.
+    #[inline(always)]
+    pub fn row_mut(&mut self, index: usize) -> &mut [u8] {
+        &mut self.0.as_mut()[index * W::ROW..]
+    }
+}
+
+impl<W: Width> Zero for State<W> {
+    #[inline(always)]
+    fn zeroed() -> Self {
+        Self(Zero::zeroed(), [])
+    }
 }

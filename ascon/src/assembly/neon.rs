@@ -31,7 +31,7 @@ unsafe extern "C" fn routine<F: Format, D: Data, const DECRYPT: bool>(
     end_of_constants: *const u64,
 ) {
     aeadkit_common::neon_asm!([
-        "push {{r4, r5}}", "ldr r5, [sp, #8]",
+        "push {{r4, r5, lr}}", "ldr r5, [sp, #12]",
         "vldr d0, [r0]", "vldr d4, [r0, #8]", "vldr d3, [r0, #16]",
         "vldr d1, [r0, #24]", "vldr d2, [r0, #32]",
         "2:",
@@ -81,7 +81,7 @@ unsafe extern "C" fn routine<F: Format, D: Data, const DECRYPT: bool>(
         "bne 2b",
         "vstr d0, [r0]", "vstr d4, [r0, #8]", "vstr d3, [r0, #16]",
         "vstr d1, [r0, #24]", "vstr d2, [r0, #32]",
-        "pop {{r4, r5}}", "bx lr",
+        "pop {{r4, r5, pc}}",
         ],
         rate = const F::RATE,
         rounds = const F::ROUNDS,

@@ -24,6 +24,10 @@ pub const SHORT_ROTATE: bool =
 /// The bytes in the widest vector of any level.
 pub const WIDEST_VECTOR: usize = if cfg!(target_arch = "x86_64") { 64 } else { 16 };
 
+/// A local that starts a cache line, where vectors are wide enough to straddle two.
+#[cfg_attr(target_arch = "x86_64", repr(align(64)))]
+pub struct Aligned<T>(pub T);
+
 /// Whether assembly may use the instructions that 32-bit ARM and Thumb-2 share.
 pub const ARM_ASSEMBLY: bool =
     cfg!(all(arm_or_thumb2, not(any(miri, aeadkit_backend = "portable"))));

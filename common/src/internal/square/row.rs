@@ -20,6 +20,8 @@ pub struct Row<W, V> {
 impl<W: Word, V: Vector> Row<W, V> {
     /// Whether the row takes two registers.
     pub const IS_SPLIT: bool = V::BYTES < 4 * W::BYTES;
+    /// How many registers it takes.
+    pub const REGISTERS: usize = if Self::IS_SPLIT { 2 } else { 1 };
     /// How many states lie side by side.
     pub const STATES: usize = Self::COUNT / 4;
 
@@ -126,7 +128,7 @@ impl<W: Word, V: Vector> Zero for Row<W, V> {
 }
 
 impl<W: Word, V: Vector> Bits for Row<W, V> {
-    forward!(and_not(b) xor3(b, c) xor_and(b, c) xor_and_not(b, c) xor_or(b, c) select(b, c) hide());
+    forward!(and_not(b) xor3(b, c) xor_and(b, c) xor_and_not(b, c) xor_or(b, c) select(b, c) hide() pin());
 }
 
 impl<W: Word, V: Vector> Words for Row<W, V> {

@@ -1,79 +1,62 @@
-//! One state by rows, in the NEON assembly of 32-bit ARM.
+//! One state by rows, in the NEON assembly of 32-bit ARM. No other CPU has the fact that leads here.
 #![allow(unsafe_code)]
+#![cfg_attr(not(target_arch = "arm"), allow(unused, clippy::extra_unused_type_parameters))]
 
-use crate::group::Domain;
-use crate::word::Width;
-use aeadkit_common::internal::Simd;
-use aeadkit_common::internal::scheduler::Data;
+use crate::mode::Domain;
+use crate::word::{State, Width};
+use aeadkit_common::internal::mode::{Data, Direction};
+use aeadkit_common::internal::simd::Simd;
 use aeadkit_common::{neon_columns, neon_diagonals};
-use core::ptr;
+use core::ptr::{null, null_mut};
 
-// What follows each permutation.
+// What follows each step.
 const NOTHING: u8 = 0;
 const ABSORB: u8 = 1;
 const ENCRYPT: u8 = 2;
 const DECRYPT: u8 = 3;
 
-/// Applies the permutation F, `rounds` times.
+/// `s15 ^= v; S = F^l(S)`.
 #[inline(always)]
-pub fn permute<S: Simd, W: Width>(words: &mut [W; 16], rounds: u8) {
-    let data = (ptr::null(), ptr::null_mut());
-    // SAFETY: the state is there, and no data is touched.
-    unsafe { steps::<S, W, NOTHING>(words.as_mut_ptr().cast(), data, 1, Domain::None, rounds) }
+pub fn step<S: Simd, W: Width>(state: &mut State<W>, v: Domain, rounds: u8) {
+    assert!(S::NEON_ASSEMBLY && rounds > 0);
+    // SAFETY: the CPU has NEON, and no data is touched.
+    unsafe { steps::<W, NOTHING>(state, null(), null_mut(), 1, v as u32, rounds.into()) }
 }
 
-/// Takes in the whole blocks of `data`, with a step before each.
+/// Takes in the first `count` blocks of `data`, with a step before each.
 #[inline(always)]
 pub fn blocks<S: Simd, W: Width, D: Data>(
-    state: &mut W::State,
+    state: &mut State<W>,
+    v: Domain,
+    rounds: u8,
     data: &mut D,
-    domain: Domain,
-    rounds: u8,
-    decrypt: bool,
-) {
-    let count = data.input().len() / W::BLOCK;
-    let steps = match (const { D::WRITABLE }, decrypt) {
-        (false, _) => steps::<S, W, ABSORB>,
-        (true, false) => steps::<S, W, ENCRYPT>,
-        (true, true) => steps::<S, W, DECRYPT>,
-    };
-    // SAFETY: the state is there, the input has `count` blocks, and so has any output.
-    unsafe { steps(state.as_mut().as_mut_ptr(), data.pointers(), count, domain, rounds) };
-    data.skip(count * W::BLOCK);
-}
-
-/// `count` times: adds the domain, permutes, and does `THEN` with the next block.
-///
-/// # Safety
-/// `state` must have 16 words, and the input and output `count` blocks if `THEN` uses them.
-#[inline(always)]
-unsafe fn steps<S: Simd, W: Width, const THEN: u8>(
-    state: *mut u8,
-    (input, output): (*const u8, *mut u8),
     count: usize,
-    domain: Domain,
-    rounds: u8,
+    direction: Direction,
 ) {
-    assert!(S::NEON_ASSEMBLY && rounds > 0);
-    if count == 0 {
-        return;
-    }
-    // SAFETY: the CPU has NEON, and the caller vouches for the memory. No vector register that the
-    // C ABI preserves is changed.
-    unsafe { routine::<W, THEN>(state, input, output, count, domain as u32, rounds.into()) }
+    assert!(S::NEON_ASSEMBLY && rounds > 0 && count > 0 && count <= data.input().len() / W::BLOCK);
+    let steps = match (const { D::WRITABLE }, direction) {
+        (false, _) => steps::<W, ABSORB>,
+        (true, Direction::Encrypt) => steps::<W, ENCRYPT>,
+        (true, Direction::Decrypt) => steps::<W, DECRYPT>,
+    };
+    let (input, output) = data.pointers();
+    // SAFETY: the CPU has NEON. The input has `count` blocks, and so has any output.
+    unsafe { steps(state, input, output, count, v as u32, rounds.into()) }
 }
 
-#[unsafe(naked)]
-unsafe extern "C" fn routine<W: Width, const THEN: u8>(
-    state: *mut u8,
+/// `count` times: takes a step, and does `THEN` with the next block. It changes no vector register
+/// that the C ABI preserves.
+#[cfg_attr(target_arch = "arm", unsafe(naked))]
+unsafe extern "C" fn steps<W: Width, const THEN: u8>(
+    state: &mut State<W>,
     input: *const u8,
     output: *mut u8,
     count: usize,
-    domain: u32,
+    v: u32,
     rounds: u32,
 ) {
     aeadkit_common::neon_asm!([
-        "push {{r4, r5}}", "ldr r4, [sp, #8]", "ldr r5, [sp, #12]",
+        "push {{r4, r5, lr}}", "ldr r4, [sp, #12]", "ldr r5, [sp, #16]",
         ".macro norx_line r, x, y, z",
         r"vand q0, \x, \y", r"veor \x, \x, \y", "vshl.i32 q0, q0, #1", r"veor \x, \x, q0",
         r"veor q0, \z, \x",
@@ -145,7 +128,7 @@ unsafe extern "C" fn routine<W: Width, const THEN: u8>(
         ".if {bits} == 64", "vst1.8 {{q12, q13}}, [r0]!", "vst1.8 {{q14, q15}}, [r0]", ".endif",
 
         ".irp name, line, g, wide_line, wide_g, exchange", r".purgem norx_\name", ".endr",
-        "pop {{r4, r5}}", "bx lr",
+        "pop {{r4, r5, pc}}",
         ],
         bits = const W::BITS,
         rotation0 = const W::ROTATIONS[0],
