@@ -1,8 +1,9 @@
-//! The compression function.
+//! The compression function F: RFC 7693, sections 3.1 and 3.2.
 
+use aeadkit_common::internal::simd::{Bits, Simd, Vector, Words};
 use aeadkit_common::internal::square::{self, Mix, Row};
-use aeadkit_common::internal::{Bits, Kernel, Simd, Vector, Words};
-use aeadkit_common::{array, each, repeat};
+use aeadkit_common::internal::target::{FREE_ROTATE, MANY_REGISTERS, WIDE_WORDS};
+use aeadkit_common::{array, each, kernel, repeat};
 
 pub const BLOCK: usize = 64;
 
@@ -47,29 +48,22 @@ impl<T: Words<Word = u32>, M: Fn(usize, usize) -> T> Mix<T> for G<M> {
     }
 }
 
-/// Compresses `blocks` into `chain`.
-pub struct Compress<'a> {
-    pub chain: &'a mut Chain,
-    pub blocks: &'a [[u8; BLOCK]],
-    /// The count of bytes up to the end of the first block's data.
-    pub counter: u64,
-    pub is_last: bool,
+kernel! {
+    /// Compresses `blocks` into `chain`. `counter` counts the bytes up to the end of the first
+    /// block's data.
+    pub fn compress<S: Simd>(chain: &mut Chain, blocks: &[[u8; BLOCK]], counter: u64, is_last: bool)
+    where (S::HAS_VECTORS && !FREE_ROTATE) {
+        let call = Compress { chain, blocks, counter, is_last };
+        // A block is one chain of 240 operations.
+        if const { S::HAS_VECTORS && !S::SLOW_CHAINS } { call.by_rows::<S>() } else { call.by_words() }
+    }
 }
 
-impl Kernel for Compress<'_> {
-    type Output = ();
-    const IS_SCALAR: bool = cfg!(any(target_arch = "arm", target_arch = "aarch64"));
-
-    #[inline(always)]
-    fn run<S: Simd>(self) {
-        // A block is a chain of 240 operations. That is too slow in vectors wherever each takes two
-        // cycles: on ARM, and on Zen 5, which is among the CPUs with GFNI.
-        if const { S::REGISTERS == 0 || S::SLOW_CHAINS } {
-            self.by_words();
-        } else {
-            self.by_rows::<S>();
-        }
-    }
+struct Compress<'a> {
+    chain: &'a mut Chain,
+    blocks: &'a [[u8; BLOCK]],
+    counter: u64,
+    is_last: bool,
 }
 
 impl Compress<'_> {
@@ -84,7 +78,7 @@ impl Compress<'_> {
     #[inline(always)]
     fn by_words(self) {
         // More calls of G in flight than this would only spill.
-        const TOGETHER: usize = if cfg!(target_arch = "aarch64") { 4 } else { 1 };
+        const TOGETHER: usize = if MANY_REGISTERS { 4 } else { 1 };
         for (index, block) in self.blocks.iter().enumerate() {
             let lower = [IV[0], self.last_row(index)];
             let mut v: [u32; 16] = array!(i => match i {
@@ -97,7 +91,7 @@ impl Compress<'_> {
                 let g = G(
                     #[inline(always)]
                     |call: usize, half: usize| match SIGMA[round][2 * call + half] {
-                        index if usize::BITS < 64 => words[usize::from(index % 16)],
+                        index if !WIDE_WORDS => words[usize::from(index % 16)],
                         index => word(block, index),
                     },
                 );

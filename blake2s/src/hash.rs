@@ -2,7 +2,7 @@
 
 use crate::compress::Chain;
 use crate::hasher::Hasher;
-use crate::{OutputSize, Parameters};
+use crate::parameters::{OutputSize, Parameters};
 use aeadkit_common::Backend;
 use core::marker::PhantomData;
 use digest::common::BlockSizeUser;

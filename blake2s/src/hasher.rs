@@ -1,8 +1,9 @@
-//! The hash of a stream of bytes, for any parameters.
+//! The hash of a stream of bytes, for any parameters: RFC 7693, section 3.3. The plain model is
+//! `tests/suite/src/models/blake2s.rs`.
 
-use crate::compress::{BLOCK, Chain, Compress};
+use crate::compress::{BLOCK, Chain, compress};
 use aeadkit_common::Backend;
-use aeadkit_common::internal::Secret;
+use aeadkit_common::internal::secret::Secret;
 use core::slice;
 
 /// A hash in progress.
@@ -68,17 +69,6 @@ impl Hasher {
         compress(self.backend, &mut self.chain, slice::from_ref(&self.buffer), counter, true);
         output.copy_from_slice(&self.chain[..output.len()]);
     }
-}
-
-/// See [`Compress`]. This is the one function that the kernels are compiled into.
-pub fn compress(
-    backend: Backend,
-    chain: &mut Chain,
-    blocks: &[[u8; BLOCK]],
-    counter: u64,
-    is_last: bool,
-) {
-    backend.run(Compress { chain, blocks, counter, is_last });
 }
 
 #[cfg(test)]

@@ -1,9 +1,9 @@
 //! BLAKE2s with a key.
 
-use crate::compress::{BLOCK, Chain};
-use crate::hasher::{Hasher, compress};
-use crate::{OutputSize, Parameters};
-use aeadkit_common::internal::Secret;
+use crate::compress::{BLOCK, Chain, compress};
+use crate::hasher::Hasher;
+use crate::parameters::{OutputSize, Parameters};
+use aeadkit_common::internal::secret::Secret;
 use aeadkit_common::{Backend, WithBackend};
 use core::{marker::PhantomData, slice};
 use digest::common::KeySizeUser;
