@@ -18,7 +18,9 @@ mod word;
 
 #[doc(no_inline)]
 pub use aead::{self, AeadCore, AeadInOut, Error, Key, KeyInit, KeySizeUser, Nonce, Tag, consts};
-pub use aeadkit_common::{AeadBatch, Backend, Encryptor, Message, Piecewise, WithBackend};
+pub use aeadkit_common::{
+    AeadBatch, Backend, Encryptor, Message, Piecewise, SizedMessage, WithBackend,
+};
 pub use digest::{self, Digest};
 pub use hash::{AsconCxof128, AsconHash256, AsconXof128, AsconXofReader};
 pub use pieces::AssociatedData;

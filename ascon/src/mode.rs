@@ -1,5 +1,5 @@
 //! Ascon's authenticated encryption: NIST SP 800-232, section 4.1, and section 2.4 of "Ascon v1.2",
-//! which differs only in its [`Format`] and IV. The plain model is `tests/tests/ascon/model.rs`.
+//! which differs only in its [`Format`] and IV. The plain model is `tests/suite/src/models/ascon.rs`.
 //!
 //! ```text
 //! S = p12(IV || K || N) ^ (0* || K)

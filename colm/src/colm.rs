@@ -1,5 +1,5 @@
 //! COLM: "COLM v1" (Andreeva, Bogdanov, Datta, Luykx, Mennink, Nandi, Tischhauser and Yasuda, 2016).
-//! The plain model is `tests/tests/colm/model.rs`.
+//! The plain model is `tests/suite/src/models/colm.rs`.
 //!
 //! ```text
 //! L = E(0)      ΔA = 3·L      ΔM = L      ΔC = 3²·L           each doubles before each block

@@ -19,7 +19,9 @@ mod untagged;
 
 #[doc(no_inline)]
 pub use aead::{self, AeadCore, AeadInOut, Error, Key, KeyInit, KeySizeUser, Nonce, Tag, consts};
-pub use aeadkit_common::{AeadBatch, Backend, Encryptor, Message, Piecewise, WithBackend};
+pub use aeadkit_common::{
+    AeadBatch, Backend, Encryptor, Message, Piecewise, SizedMessage, WithBackend,
+};
 pub use stream::{Decryptor, StreamError};
 pub use tagged::Colm;
 #[allow(deprecated)]

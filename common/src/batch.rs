@@ -12,18 +12,20 @@ use core::fmt;
 ///
 /// Only the aeadkit ciphers can implement it.
 pub trait AeadBatch: AeadInOut + Sealed {
-    /// Encrypts each buffer in place and sets its tag.
+    /// Encrypts each message and sets its tag.
     ///
     /// # Errors
-    /// If any message is too long for the cipher. That one is left as it was, the others are
-    /// encrypted, and [`verdict`](SizedMessage::verdict) tells them apart.
+    /// If any message is too long for the cipher, or its buffer has the wrong length. That one is
+    /// left as it was, the others are encrypted, and [`verdict`](SizedMessage::verdict) tells them
+    /// apart.
     fn encrypt_batch(&self, messages: &mut [Message<'_, Self>]) -> Result<()>;
 
-    /// Decrypts each buffer in place and checks its tag.
+    /// Decrypts each message and checks its tag.
     ///
     /// # Errors
-    /// If any message is refused. A forged one is zeroed, the others are decrypted, and
-    /// [`verdict`](SizedMessage::verdict) tells them apart.
+    /// If any message is refused. The buffer of a forged one is zeroed, one with an impossible length
+    /// is left as it was, the others are decrypted, and [`verdict`](SizedMessage::verdict) tells them
+    /// apart.
     fn decrypt_batch(&self, messages: &mut [Message<'_, Self>]) -> Result<()>;
 
     /// [`encrypt_batch`](Self::encrypt_batch) with a key for each message.
@@ -43,20 +45,30 @@ pub trait AeadBatch: AeadInOut + Sealed {
 pub type Message<'a, A> = SizedMessage<'a, <A as AeadCore>::NonceSize, <A as AeadCore>::TagSize>;
 
 /// A [`Message`] with a nonce of `N` bytes and a tag of `T` bytes.
+///
+/// It is encrypted or decrypted in place, with its tag apart. Two methods change that:
+///
+/// | | Encryption | Decryption |
+/// |---|---|---|
+/// | [`tag_in_packet`](Self::tag_in_packet) | `buffer` has the plaintext and room for the tag | `buffer` is the packet |
+/// | [`reading_from`](Self::reading_from) | `buffer` gets the ciphertext of the input | `buffer` gets the plaintext of the input |
+/// | Both | `buffer` gets the packet, `T` bytes longer than the input | the input is the packet, `T` bytes longer than `buffer` |
 pub struct SizedMessage<'a, N: ArraySize, T: ArraySize> {
     /// This message's own nonce.
     pub nonce: Array<u8, N>,
     /// Data that is authenticated but not encrypted.
     pub associated_data: &'a [u8],
-    /// The plaintext or the ciphertext, without the tag.
+    /// The plaintext or the ciphertext. It has no tag unless the message was made with one in it.
     pub buffer: &'a mut [u8],
     /// Written by encryption and read by decryption.
     pub tag: Array<u8, T>,
+    pub(crate) input: Option<&'a [u8]>,
+    pub(crate) tag_in_packet: bool,
     pub(crate) verdict: Result<()>,
 }
 
 impl<'a, N: ArraySize, T: ArraySize> SizedMessage<'a, N, T> {
-    /// A message to encrypt.
+    /// A message to encrypt, or one whose tag will be [in its packet](Self::tag_in_packet).
     pub fn new(nonce: Array<u8, N>, associated_data: &'a [u8], buffer: &'a mut [u8]) -> Self {
         Self::with_tag(nonce, associated_data, buffer, Array::default())
     }
@@ -68,7 +80,23 @@ impl<'a, N: ArraySize, T: ArraySize> SizedMessage<'a, N, T> {
         buffer: &'a mut [u8],
         tag: Array<u8, T>,
     ) -> Self {
-        Self { nonce, associated_data, buffer, tag, verdict: Err(Error) }
+        let (input, tag_in_packet, verdict) = (None, false, Err(Error));
+        Self { nonce, associated_data, buffer, tag, input, tag_in_packet, verdict }
+    }
+
+    /// Keeps the tag with the ciphertext, as `Aead::encrypt` does: after it, or for a cipher whose
+    /// `TAG_POSITION` is `Prefix`, before it. In place, the plaintext lies where the ciphertext does.
+    ///
+    /// A batch then ignores what [`tag`](Self::tag) holds, and leaves a copy of the packet's there.
+    #[must_use]
+    pub fn tag_in_packet(self) -> Self {
+        Self { tag_in_packet: true, ..self }
+    }
+
+    /// Reads the text from `input`, and only writes to the buffer.
+    #[must_use]
+    pub fn reading_from(self, input: &'a [u8]) -> Self {
+        Self { input: Some(input), ..self }
     }
 
     /// How the last batch call went for this message.

@@ -1,22 +1,23 @@
 //! The modes joined to their ciphers: one kernel for each way to run them.
 
 use crate::alone::Alone;
-use crate::bc::{Bc, Schedule};
+use crate::bc::{Bc, LONGEST, Pooled, Schedule};
 use crate::skinny::{self, Skinny};
 use crate::tweaks::{Ciphers, last_block, prefix::ASSOCIATED_DATA};
 use crate::{deoxys_i, deoxys_ii};
 use aead::consts::U16;
 use aeadkit_common::internal::aes::Aes;
+use aeadkit_common::internal::batch::Pool;
 use aeadkit_common::internal::mode::Direction::{Decrypt, Encrypt};
 use aeadkit_common::internal::mode::{self, Direction, HasBackend, Job, Mode, Next, OnePass, Part};
-use aeadkit_common::internal::{Block, secret::Secret, simd::Vector};
-use aeadkit_common::{inlined, kernel};
+use aeadkit_common::internal::{Block, secret::Secret, simd::Vector, target::COMPACT};
+use aeadkit_common::{Backend, inlined, kernel};
 
 /// Both modes' limit on message and associated data, set by Deoxys-I's 60-bit block number.
 const MAX_LEN: u64 = u64::MAX - 15;
 
 macro_rules! modes {
-    ($($name:ident($key:ty): $seal:ident, $open:ident;)*) => {$(
+    ($($name:ident($key:ty): $seal:ident, $open:ident $(, $pool:ident)?;)*) => {$(
         pub enum $name {}
 
         impl Mode for $name {
@@ -31,13 +32,18 @@ macro_rules! modes {
                     Decrypt => $open(job.key.backend(), job),
                 }
             }
+
+            $(#[inline]
+            fn pool(backend: Backend) -> Option<&'static Pool<$key>> {
+                $pool(backend)
+            })?
         }
     )*};
 }
 
 modes! {
-    DeoxysI(Schedule): seal_i, open_i;
-    DeoxysII(Schedule): seal_ii, open_ii;
+    DeoxysI(Schedule): seal_i, open_i, pool_i;
+    DeoxysII(Schedule): seal_ii, open_ii, pool_ii;
     DeoxysIISkinny(skinny::Schedule): seal_skinny, open_skinny;
 }
 
@@ -57,6 +63,24 @@ kernel! {
 
     fn open_ii<A: Aes>(job: &mut Job<'_, Schedule>) {
         deoxys_ii::deoxys_ii(&mut Alone::new(Bc::<A>::new(job.key), job), Decrypt);
+    }
+
+    #[cfg_attr(not(debug_assertions), inline)]
+    fn pool_i<A: Aes>() -> Option<&'static Pool<Schedule>> {
+        if const { A::HARDWARE && !COMPACT } {
+            Some(&Pool { fewest: 2, longest: LONGEST, crypt: pooled_i::<A> })
+        } else {
+            None
+        }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline)]
+    fn pool_ii<A: Aes>() -> Option<&'static Pool<Schedule>> {
+        if const { A::HARDWARE && !COMPACT } {
+            Some(&Pool { fewest: 2, longest: LONGEST, crypt: pooled_ii::<A> })
+        } else {
+            None
+        }
     }
 
     #[cfg_attr(not(debug_assertions), inline)]
@@ -84,6 +108,14 @@ kernel! {
     fn advance<A: Aes>(progress: &mut Progress, job: &mut Job<'_, Schedule>, next: Next, direction: Direction) {
         progress.take::<A>(job.reborrow(), next, direction);
     }
+}
+
+fn pooled_i<A: Aes>(jobs: &mut [Job<'_, Schedule>], direction: Direction) {
+    A::call(inlined!(move || deoxys_i::deoxys_i(&mut Pooled::<A>::new(jobs), direction)));
+}
+
+fn pooled_ii<A: Aes>(jobs: &mut [Job<'_, Schedule>], direction: Direction) {
+    A::call(inlined!(move || deoxys_ii::deoxys_ii(&mut Pooled::<A>::new(jobs), direction)));
 }
 
 /// A message of Deoxys-I between two pieces.

@@ -1,5 +1,5 @@
 //! Deoxys-I: "Deoxys v1.43" (Jean, Nikolić, Peyrin and Seurin), the nonce-respecting mode. The plain
-//! model is `tests/tests/deoxys/model.rs`.
+//! model is `tests/suite/src/models/deoxys.rs`.
 //!
 //! ```text
 //! C[j]  = E(0000 || N || j, M[j])                  for the l whole blocks; Checksum is their XOR

@@ -1,5 +1,5 @@
 //! Deoxys-II: "Deoxys v1.43" (Jean, Nikolić, Peyrin and Seurin), the nonce-misuse resistant mode.
-//! The plain model is `tests/tests/deoxys/model.rs`.
+//! The plain model is `tests/suite/src/models/deoxys.rs`.
 //!
 //! ```text
 //! Auth = the XOR of E(0010 || i, A[i]) and of E(0000 || j, M[j]) for every whole block,

@@ -19,7 +19,9 @@ mod tweaks;
 
 #[doc(no_inline)]
 pub use aead::{self, AeadCore, AeadInOut, Error, Key, KeyInit, KeySizeUser, Nonce, Tag, consts};
-pub use aeadkit_common::{AeadBatch, Backend, Encryptor, Message, Piecewise, WithBackend};
+pub use aeadkit_common::{
+    AeadBatch, Backend, Encryptor, Message, Piecewise, SizedMessage, WithBackend,
+};
 pub use block_cipher::{DeoxysBc256, DeoxysBc384, Skinny128_256, Skinny128_384};
 pub use cipher;
 

@@ -85,7 +85,7 @@ pub fn splits(input: &mut Input<'_>) {
         let (batch, flips): (Vec<_>, Vec<_>) = (0..input.len(8))
             .map(|_| (seeded(subject, input, 10), (input.byte() > 200).then(|| input.len(14))))
             .unzip();
-        if subject.has_keys() && choice % 4 == 1 {
+        if choice % 4 == 1 {
             subject.check_batch_with_keys(&batch, &flips);
         } else {
             subject.check_batch(&subject.inputs(choice as u64, 0, 0).key, &batch, &flips);

@@ -9,6 +9,7 @@
 //! | [`window`] | long runs | one XOR with a table |
 
 mod instructions;
+mod pool;
 mod runs;
 mod schedule;
 mod software;
@@ -16,6 +17,7 @@ mod tables;
 mod uses;
 mod window;
 
+pub use pool::{LONGEST, Pooled};
 pub use runs::crypt_vector;
 pub use schedule::Schedule;
 

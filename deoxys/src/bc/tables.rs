@@ -43,6 +43,12 @@ impl Numbers {
         Self(&table.0[first % WINDOW..].as_chunks().0[0])
     }
 
+    /// What they add to the tweak itself, from `first` on.
+    #[inline(always)]
+    pub fn plain(first: usize) -> &'static [u8] {
+        FORWARD.0[8 * WINDOW + first % WINDOW..][..SPAN].as_flattened()
+    }
+
     #[inline(always)]
     pub fn row(&mut self, round: usize) -> &'static [Block] {
         self.0 = pin_reference(self.0);

@@ -3,6 +3,7 @@
 use aeadkit_common::internal::mode::Io;
 use aeadkit_common::internal::{secret::Zero, simd::Vector};
 use aeadkit_common::{array, each};
+use core::ops::Range;
 
 /// Each call takes the next `len` bytes, which fit in `N` vectors.
 pub trait Use<V: Vector> {
@@ -12,6 +13,8 @@ pub trait Use<V: Vector> {
     fn new(source: Self::Source) -> Self;
     /// The number of bytes in a source.
     fn size(source: &Self::Source) -> usize;
+    /// Those in `range`, and no others.
+    fn cut(source: Self::Source, range: Range<usize>) -> Self::Source;
     /// The number of bytes left.
     fn len(&self) -> usize;
     /// The cipher's inputs.
@@ -39,6 +42,11 @@ impl<'a, V: Vector> Use<V> for Hash<'a, V> {
     #[inline(always)]
     fn size(source: &Self::Source) -> usize {
         source.len()
+    }
+
+    #[inline(always)]
+    fn cut(blocks: Self::Source, range: Range<usize>) -> Self::Source {
+        &blocks[range]
     }
 
     #[inline(always)]
@@ -83,6 +91,11 @@ impl<'a, V: Vector> Use<V> for Keystream<'a, V> {
     }
 
     #[inline(always)]
+    fn cut((block, io): Self::Source, range: Range<usize>) -> Self::Source {
+        (block, io.front(range.end).after(range.start))
+    }
+
+    #[inline(always)]
     fn len(&self) -> usize {
         self.io.len()
     }
@@ -120,6 +133,11 @@ impl<'a, V: Vector, const INVERSE: bool> Use<V> for Checksummed<'a, V, INVERSE> 
     #[inline(always)]
     fn size(source: &Self::Source) -> usize {
         source.len()
+    }
+
+    #[inline(always)]
+    fn cut(io: Self::Source, range: Range<usize>) -> Self::Source {
+        io.front(range.end).after(range.start)
     }
 
     #[inline(always)]

@@ -3,8 +3,7 @@
 use crate::secrets::{CAPACITY, Secrets};
 use aead::AeadInOut;
 use aead::inout::InOutBuf;
-use aeadkit_catalogue::traits::Direction::{Decrypt, Encrypt};
-use aeadkit_catalogue::traits::{AdInPieces, BatchWithKeys, FromKey, Segments, Trailer};
+use aeadkit_catalogue::traits::{AdInPieces, FromKey, Segments, Trailer};
 use aeadkit_catalogue::{Expansion, Listed};
 use aeadkit_common::{AeadBatch, Backend, Encryptor, Message, Piecewise};
 use core::{array, hint::black_box};
@@ -41,28 +40,37 @@ pub fn aead<A: AeadInOut + FromKey + Listed>(secrets: &Secrets, backend: Backend
     }
 }
 
-/// Messages of many lengths, most of them short.
+/// Messages of many lengths, most of them short. Every fourth has its tag in its packet.
 fn messages<'a, A: AeadInOut, const N: usize>(
     secrets: &'a Secrets,
     mut memory: &'a mut [u8],
 ) -> [Message<'a, A>; N] {
     array::from_fn(|i| {
-        let len = if i % 16 == 3 { 400 + i } else { i * i % 113 };
+        let len = if i % 16 == 3 { 600 + i } else { i * i % 113 };
         let buffer = memory.split_off_mut(..len).expect("room");
-        Message::<A>::new(secrets.key(i), secrets.bytes(i % 4 * i % 70), buffer)
+        let message = Message::<A>::new(secrets.key(i), secrets.bytes(i % 4 * i % 70), buffer);
+        if i % 4 == 2 && len >= message.tag.len() { message.tag_in_packet() } else { message }
     })
 }
 
-/// Batches that fill every lane and only some, each with one forged message.
+/// Batches that fill every lane and only some, under one key and several, each with a forged message.
 pub fn batch<A: AeadBatch + FromKey>(secrets: &Secrets, backend: Backend) {
+    let keys: [A; 3] = array::from_fn(|i| secrets.keyed(i, backend));
+    let mut memory = secrets.message(CAPACITY);
     for count in [2, 5, 40] {
-        let (cipher, mut memory) = (secrets.keyed::<A>(count, backend), secrets.message(CAPACITY));
         let batch = &mut messages::<A, 40>(secrets, memory.as_mut())[..count];
-        assert!(cipher.encrypt_batch(batch).is_ok());
+        assert!(keys[0].encrypt_batch(batch).is_ok());
         secrets.damage(&mut batch[1].tag);
-        assert!(cipher.decrypt_batch(batch).is_err());
+        assert!(keys[0].decrypt_batch(batch).is_err());
         assert!(batch[0].verdict().is_ok());
     }
+
+    let mut keys = keys.iter().cycle();
+    let mut batch = messages::<A, 17>(secrets, memory.as_mut())
+        .map(|message| (keys.next().expect("endless"), message));
+    assert!(A::encrypt_batch_with_keys(&mut batch).is_ok());
+    secrets.damage(&mut batch[1].1.tag);
+    assert!(A::decrypt_batch_with_keys(&mut batch).is_err());
 }
 
 pub fn pieces<A: Piecewise + FromKey>(secrets: &Secrets, backend: Backend) {
@@ -83,16 +91,6 @@ pub fn ad_pieces<A: AdInPieces + FromKey>(secrets: &Secrets, backend: Backend) {
     let (cipher, pieces) =
         (secrets.keyed::<A>(0, backend), [3, 40, 5].map(|len| secrets.bytes(len)));
     feed(secrets, cipher.encryptor_after(&secrets.key(7), &pieces));
-}
-
-pub fn keys<A: BatchWithKeys + FromKey>(secrets: &Secrets, backend: Backend) {
-    let keys: [A; 3] = array::from_fn(|i| secrets.keyed(i, backend));
-    let (mut memory, mut keys) = (secrets.message(CAPACITY), keys.iter().cycle());
-    let mut batch = messages::<A, 17>(secrets, memory.as_mut())
-        .map(|message| (keys.next().expect("endless"), message));
-    assert!(A::crypt_with_keys(Encrypt, &mut batch).is_ok());
-    secrets.damage(&mut batch[1].1.tag);
-    assert!(A::crypt_with_keys(Decrypt, &mut batch).is_err());
 }
 
 /// To a good end and to a bad one.

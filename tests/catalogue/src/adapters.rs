@@ -244,20 +244,6 @@ macro_rules! keyed_primitive {
 
 /// A capability with a public trait needs no impl here.
 macro_rules! capability {
-    (keys $type:ty) => {
-        impl BatchWithKeys for $type {
-            #[inline]
-            fn crypt_with_keys(
-                direction: Direction,
-                batch: &mut [(&Self, aeadkit_common::Message<'_, Self>)],
-            ) -> aead::Result<()> {
-                match direction {
-                    Encrypt => Self::encrypt_batch_with_keys(batch),
-                    Decrypt => Self::decrypt_batch_with_keys(batch),
-                }
-            }
-        }
-    };
     (ad_pieces $type:ty) => {
         impl AdInPieces for $type {
             #[inline]

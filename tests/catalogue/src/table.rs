@@ -22,17 +22,17 @@ const RESEARCH: Option<Standing> = Some(Standing::Research);
 catalogue! { $
     ascon if "ascon" in aeadkit_ascon {
         aead named (standing = RECOMMENDED, fills_lanes = true, widest_batch = 64) {
-            AsconAead128 [batch keys pieces ad_pieces] ascon::aead128::<16>;
+            AsconAead128 [batch pieces ad_pieces] ascon::aead128::<16>;
         }
         aead named (standing = CONDITIONAL, fills_lanes = true, widest_batch = 64) {
-            Ascon128 [batch keys pieces ad_pieces] ascon::ascon128;
-            Ascon128a [batch keys pieces ad_pieces] ascon::ascon128a;
-            Ascon80pq [batch keys pieces ad_pieces] ascon::ascon80pq, measured = Timed;
-            AsconAead128Truncated = aeadkit_ascon::AsconAead128Truncated<U8> [batch keys pieces ad_pieces]
+            Ascon128 [batch pieces ad_pieces] ascon::ascon128;
+            Ascon128a [batch pieces ad_pieces] ascon::ascon128a;
+            Ascon80pq [batch pieces ad_pieces] ascon::ascon80pq, measured = Timed;
+            AsconAead128Truncated = aeadkit_ascon::AsconAead128Truncated<U8> [batch pieces ad_pieces]
                 ascon::aead128::<8>, measured = Timed, algorithm = "AsconAead128Truncated<U8>";
-            AsconAead128Masked = aeadkit_ascon::AsconAead128Masked<U16> [batch keys pieces ad_pieces]
+            AsconAead128Masked = aeadkit_ascon::AsconAead128Masked<U16> [batch pieces ad_pieces]
                 ascon::aead128::<16>, measured = Timed, algorithm = "AsconAead128Masked<U16>";
-            AsconAead128Masked5 = aeadkit_ascon::AsconAead128Masked<U5> [batch keys pieces ad_pieces]
+            AsconAead128Masked5 = aeadkit_ascon::AsconAead128Masked<U5> [batch pieces ad_pieces]
                 ascon::aead128::<5>, measured = Never, vectors = None, algorithm = "AsconAead128Masked<U5>";
         }
         digest hash () {

@@ -6,7 +6,6 @@
 //! | Capability | Of | Its trait |
 //! |---|---|---|
 //! | `batch` | `aead` | `AeadBatch` |
-//! | `keys` | `aead` | [`BatchWithKeys`] |
 //! | `pieces` | `aead` | `Piecewise` |
 //! | `ad_pieces` | `aead` | [`AdInPieces`] |
 //! | `segments` | `aead` | [`Segments`] |
@@ -16,7 +15,7 @@
 //! | `key` | `digest`, `primitive` | [`FromKey`] |
 
 use aead::{AeadInOut, Key, KeyInit, Nonce, Result, Tag};
-use aeadkit_common::{AeadBatch, Backend, Message, Piecewise};
+use aeadkit_common::{Backend, Piecewise};
 
 /// Which way a primitive is run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -85,15 +84,6 @@ pub trait Primitive: Sized {
 
 /// A legal value for the bytes of a tweak past the sixteenth, which only MEM has.
 pub const PUBLIC_TWEAK: [u8; 6] = [0, 0, 0, 5, 3, 1];
-
-/// Batches with a key for each message.
-pub trait BatchWithKeys: AeadBatch {
-    /// `encrypt_batch_with_keys` or `decrypt_batch_with_keys`.
-    fn crypt_with_keys(
-        direction: Direction,
-        batch: &mut [(&Self, Message<'_, Self>)],
-    ) -> Result<()>;
-}
 
 /// Associated data in pieces.
 pub trait AdInPieces: Piecewise {

@@ -29,7 +29,7 @@ pub fn skipped(what: &str) {
 /// The back ends to test. The first call reports those that are left out.
 pub fn backends() -> impl Iterator<Item = Backend> + Clone {
     static CHOSEN: LazyLock<Vec<Backend>> = LazyLock::new(|| {
-        for name in Backend::unavailable() {
+        for name in aeadkit_common::internal::simd::undetected_backends() {
             skipped(&format!("back end {name}, which this CPU cannot run"));
         }
         let Ok(names) = env::var("AEADKIT_BACKENDS") else { return Backend::available().collect() };

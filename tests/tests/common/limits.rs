@@ -3,7 +3,10 @@
 use aead::array::Array;
 use aead::consts::{U0, U4};
 use aead::{Buffer, Error, TagPosition};
-use aeadkit_common::internal::*;
+use aeadkit_common::internal::batch::under_one_key;
+use aeadkit_common::internal::mode::Direction::{Decrypt, Encrypt};
+use aeadkit_common::internal::mode::*;
+use aeadkit_common::internal::secret::{Verdict, release};
 use aeadkit_common::{Backend, SizedMessage};
 use aeadkit_tests::memory::{Place, Placed};
 
@@ -13,52 +16,43 @@ struct Toy;
 const TAG: Array<u8, U4> = Array([9; 4]);
 const NONCE: Array<u8, U0> = Array([]);
 
+impl HasBackend for Toy {
+    fn backend(&self) -> Backend {
+        Backend::best()
+    }
+}
+
 impl Mode for Toy {
-    type KeySize = U0;
-    type NonceSize = U0;
-    type TagSize = U4;
+    type Key = Self;
     const TAG_POSITION: TagPosition = TagPosition::Prefix;
     const MAX_MESSAGE: u64 = 20;
     const MAX_ASSOCIATED_DATA: u64 = 10;
 
-    fn new(_: &Array<u8, U0>, _: Backend) -> Self {
-        Self
+    fn crypt(job: &mut Job<'_, Self>, _: Direction) {
+        let inverted: Vec<_> = job.io.input().iter().map(|byte| !byte).collect();
+        job.io.output().copy_from_slice(&inverted);
+        job.tag.fill(9);
     }
+}
 
-    fn backend(&self) -> Backend {
-        Backend::best()
-    }
-
-    fn seal(&self, _: &Array<u8, U0>, _: &[u8], mut io: Io<'_>) -> Array<u8, U4> {
-        io.output().iter_mut().for_each(|byte| *byte = !*byte);
-        TAG
-    }
-
-    fn open(&self, nonce: &Array<u8, U0>, ad: &[u8], io: Io<'_>, tag: &Array<u8, U4>) -> Verdict {
-        Verdict::compare(&self.seal(nonce, ad, io), tag)
-    }
-
-    /// Like a mode with lanes, it relies on its caller for the limits.
-    fn seal_many(&self, messages: &mut [SizedMessage<'_, U0, U4>]) {
-        for message in messages {
-            message.tag = self.seal(&NONCE, message.associated_data, (&mut *message.buffer).into());
-        }
-    }
+fn in_batch(message: SizedMessage<'_, U0, U4>, direction: Direction) -> bool {
+    under_one_key::<Toy, _, _>(&Toy, &mut [message], direction).is_ok()
 }
 
 #[test]
 fn every_interface_stops_at_the_same_lengths() {
     type Interface = fn(&[u8], &mut Vec<u8>) -> bool;
     let interfaces: [Interface; 6] = [
-        |ad, body| seal_detached(&Toy, &NONCE, ad, (&mut body[..]).into()).is_ok(),
-        |ad, body| open_detached(&Toy, &NONCE, ad, (&mut body[..]).into(), &TAG).is_ok(),
-        |ad, body| seal_in_place(&Toy, &NONCE, ad, body).is_ok(),
+        |ad, body| seal_detached::<Toy, U4>(&Toy, &[], ad, (&mut body[..]).into()).is_ok(),
+        |ad, body| open_detached::<Toy>(&Toy, &[], ad, (&mut body[..]).into(), &TAG).is_ok(),
+        |ad, body| seal_in_place::<Toy, U4>(&Toy, &[], ad, body).is_ok(),
         |ad, body| {
             body.splice(..0, TAG);
-            open_in_place(&Toy, &NONCE, ad, body).inspect_err(|_| drop(body.drain(..4))).is_ok()
+            let outcome = open_in_place::<Toy, U4>(&Toy, &[], ad, body);
+            outcome.inspect_err(|_| drop(body.drain(..4))).is_ok()
         },
-        |ad, body| seal_batch(&Toy, &mut [SizedMessage::new(NONCE, ad, body)]).is_ok(),
-        |ad, body| open_batch(&Toy, &mut [SizedMessage::with_tag(NONCE, ad, body, TAG)]).is_ok(),
+        |ad, body| in_batch(SizedMessage::new(NONCE, ad, body), Encrypt),
+        |ad, body| in_batch(SizedMessage::with_tag(NONCE, ad, body, TAG), Decrypt),
     ];
     for (i, interface) in interfaces.iter().enumerate() {
         for (ad_len, len, is_legal) in [(10, 20, true), (11, 20, false), (10, 21, false)] {
@@ -67,6 +61,35 @@ fn every_interface_stops_at_the_same_lengths() {
             assert_eq!(outcome, (is_legal, is_legal), "interface {i}, {ad_len} and {len} bytes");
         }
     }
+}
+
+#[test]
+fn a_message_takes_only_buffers_that_fit_each_other() {
+    // Whether the tag is in the packet, the lengths of the input and the buffer, and if they are legal.
+    let cases = [
+        (Encrypt, true, None, [4, 24], [3, 25]),
+        (Decrypt, true, None, [4, 24], [3, 25]),
+        (Encrypt, false, Some(7), [7, 7], [6, 8]),
+        (Decrypt, false, Some(7), [7, 7], [6, 8]),
+        (Encrypt, true, Some(7), [11, 11], [7, 12]),
+        (Encrypt, true, Some(0), [4, 4], [0, 3]),
+        (Decrypt, true, Some(7), [3, 3], [2, 7]),
+        (Decrypt, true, Some(4), [0, 0], [1, 4]),
+    ];
+    for (i, (direction, in_packet, input_len, legal, illegal)) in cases.into_iter().enumerate() {
+        let attempt = |len| {
+            let mut buffer = vec![9; len];
+            let mut message = SizedMessage::with_tag(NONCE, &[], &mut buffer, TAG);
+            if let Some(len) = input_len {
+                message = message.reading_from(&[9; 7][..len]);
+            }
+            (in_batch(if in_packet { message.tag_in_packet() } else { message }, direction), buffer)
+        };
+        assert!(legal.into_iter().all(|len| attempt(len).0), "case {i}");
+        assert!(illegal.into_iter().all(|len| attempt(len) == (false, vec![9; len])), "case {i}");
+    }
+    let cut = SizedMessage::new(NONCE, &[], &mut []).reading_from(&[9; 3]).tag_in_packet();
+    assert!(!in_batch(cut, Decrypt));
 }
 
 #[test]
@@ -99,7 +122,7 @@ fn removing_a_leading_tag_leaves_no_plaintext_past_the_end() {
     }
 
     let mut buffer = Uncut([9, 9, 9, 9, !1, !2, !3, !4, !5, !6]);
-    assert_eq!(open_in_place(&Toy, &NONCE, &[], &mut buffer), Ok(()));
+    assert_eq!(open_in_place::<Toy, U4>(&Toy, &[], &[], &mut buffer), Ok(()));
     assert_eq!(buffer.0, [1, 2, 3, 4, 5, 6, 0, 0, 0, 0]);
 }
 

@@ -1,6 +1,7 @@
 //! The back ends of `aeadkit-common`, below any cipher.
 
 mod aes;
+mod batches;
 mod limits;
 mod vectors;
 

@@ -1,6 +1,7 @@
 //! Every vector operation on every back end, against its definition on bytes.
 
-use aeadkit_common::internal::{Bits, Kernel, Simd, Vector, Word, double, double_times};
+use aeadkit_common::internal::gf128::{double, double_times};
+use aeadkit_common::internal::simd::{Bits, Vector, Word};
 use aeadkit_tests::{backends, random::Stream, vectors};
 
 fn bytes<V: Vector>(vector: V) -> Vec<u8> {
@@ -139,12 +140,8 @@ fn check_all<V: Vector>() {
     }
 }
 
-struct AllWidths;
-
-impl Kernel for AllWidths {
-    type Output = ();
-
-    fn run<S: Simd>(self) {
+aeadkit_common::kernel! {
+    fn check_all_widths<S: Simd>() {
         check_all::<S::V128>();
         check_all::<S::UpTo256>();
         check_all::<S::Wide>();
@@ -153,5 +150,5 @@ impl Kernel for AllWidths {
 
 #[test]
 fn operations_match_their_definitions() {
-    backends().for_each(|backend| backend.run(AllWidths));
+    backends().for_each(check_all_widths);
 }

@@ -1,7 +1,8 @@
 //! The public masks.
 
 use aead::array::{Array, ArraySize};
-use aeadkit_common::internal::{Kernel, Simd, Vector, double, double_times};
+use aeadkit_common::internal::gf128::{double, double_times};
+use aeadkit_common::internal::simd::Vector;
 use aeadkit_common::masks::*;
 use aeadkit_tests::keys::check_wiped;
 use aeadkit_tests::vectors::{Row, rows};
@@ -75,14 +76,9 @@ fn doubling() {
 
 #[test]
 fn the_vector_doubling_of_the_ciphers_is_double_128() {
-    struct Check<'a>(&'a [u8]);
-
-    impl Kernel for Check<'_> {
-        type Output = ();
-
-        #[inline(always)]
-        fn run<S: Simd>(self) {
-            let (input, mut output) = (&self.0[..S::Wide::BYTES], vec![0; S::Wide::BYTES]);
+    aeadkit_common::kernel! {
+        fn check<S: Simd>(bytes: &[u8]) {
+            let (input, mut output) = (&bytes[..S::Wide::BYTES], vec![0; S::Wide::BYTES]);
             let expected = |count| -> Vec<u8> {
                 let lanes = input.chunks(16).map(|lane| Double128::new(&sized(lane)));
                 lanes.flat_map(|lane| stepped(&lane, count)).collect()
@@ -97,7 +93,7 @@ fn the_vector_doubling_of_the_ciphers_is_double_128() {
     }
 
     for input in (0..20).map(|seed| Stream::new(seed).bytes(64)).chain([vec![0xff; 64]]) {
-        backends().for_each(|backend| backend.run(Check(&input)));
+        backends().for_each(|backend| check(backend, &input));
     }
 }
 

@@ -3,8 +3,9 @@
 use crate::clock::Clock;
 use crate::sampling::Samples;
 use aeadkit_benches::Work;
-use aeadkit_common::internal::{Aes, AesKernel, Bits, Rounds, Vector};
-use aeadkit_common::{Backend, array, each};
+use aeadkit_common::internal::aes::Rounds;
+use aeadkit_common::internal::simd::{Bits, Vector};
+use aeadkit_common::{Backend, array, each, kernel};
 use anyhow::Result;
 use std::hint::black_box;
 
@@ -13,14 +14,9 @@ const STATES: usize = 12;
 const STEPS: usize = 250;
 const ROUNDS_A_STEP: usize = 4;
 
-/// Returns how many rounds of one block it ran: none without AES instructions.
-struct BareRounds;
-
-impl AesKernel for BareRounds {
-    type Output = usize;
-
-    #[inline(always)]
-    fn run<A: Aes>(self) -> usize {
+kernel! {
+    /// Returns how many rounds of one block it ran: none without AES instructions.
+    fn bare_rounds<A: Aes>() -> usize {
         if const { A::HARDWARE } { rounds::<A::Many>() } else { 0 }
     }
 }
@@ -47,12 +43,12 @@ pub struct AesLimit {
 
 impl AesLimit {
     pub fn new() -> Self {
-        Self { rounds_a_call: Backend::best().run_aes(BareRounds), cycles: Samples::default() }
+        Self { rounds_a_call: bare_rounds(Backend::best()), cycles: Samples::default() }
     }
 
     /// Takes several, since every share depends on this one figure.
     pub fn take_turns(&mut self, clock: &Clock) -> Result<()> {
-        let mut work: Work = Box::new(|| _ = black_box(Backend::best().run_aes(BareRounds)));
+        let mut work: Work = Box::new(|| _ = black_box(bare_rounds(Backend::best())));
         (0..5).try_for_each(|_| self.cycles.take_turn(clock, &mut work))
     }
 

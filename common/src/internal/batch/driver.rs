@@ -1,163 +1,176 @@
-//! From the messages of a batch to a mode's jobs, and back to tags and verdicts.
+//! Cuts a batch into groups that run together, and messages that run alone.
 
 use super::plan::{Plan, WINDOW};
-use super::{Lanes, MAX_LANES};
-use crate::internal::mode::{Direction, HasBackend, Job, Mode, Tag, check_lengths};
-use crate::internal::secret::{Secret, Verdict, release};
+use super::{Lanes, MAX_LANES, Pool};
+use crate::internal::mode::{Direction, HasBackend, Mode, Tag};
+use crate::internal::secret::Secret;
 use crate::{Backend, SizedMessage};
+use aead::Result;
 use aead::array::ArraySize;
-use aead::{Error, Result};
 use arrayvec::ArrayVec;
+use core::marker::PhantomData;
 
 /// `AeadBatch::encrypt_batch` or `decrypt_batch`.
-#[inline]
+#[inline(always)]
 pub fn under_one_key<M: Mode, N: ArraySize, T: ArraySize>(
     key: &M::Key,
     messages: &mut [SizedMessage<'_, N, T>],
     direction: Direction,
 ) -> Result<()> {
-    run::<M, _, N, T>(messages, direction, |message| (key, message))
+    Driver::<M, _>::run(messages, direction, |message| (key, message))
 }
 
 /// `AeadBatch::encrypt_batch_with_keys` or `decrypt_batch_with_keys`.
-#[inline]
+#[inline(always)]
 pub fn under_own_keys<M: Mode, A, N: ArraySize, T: ArraySize>(
     batch: &mut [(&A, SizedMessage<'_, N, T>)],
-    key_of: impl Fn(&A) -> &M::Key + Copy,
+    key_of: impl Fn(&A) -> &M::Key,
     direction: Direction,
 ) -> Result<()> {
-    run::<M, _, N, T>(batch, direction, move |(cipher, message)| (key_of(*cipher), message))
+    Driver::<M, _>::run(batch, direction, |(cipher, message)| (key_of(*cipher), message))
 }
 
-/// Runs a batch, in each of whose items `parts` finds a key and a message.
-#[inline]
-fn run<'k, 'm, M: Mode, I, N: ArraySize, T: ArraySize>(
-    items: &mut [I],
+/// A batch of the mode `M`, in each of whose items `parts` finds a key and a message.
+struct Driver<M, F> {
+    parts: F,
     direction: Direction,
-    parts: impl Fn(&mut I) -> (&'k M::Key, &mut SizedMessage<'m, N, T>) + Copy,
-) -> Result<()> {
-    let mut all = Ok(());
-    if let [first, _, ..] = items
-        && let backend = parts(first).0.backend()
-        && let Some(lanes) = M::lanes(backend)
-        && lanes.may_pay(items.len())
-    {
-        for window in items.chunks_mut(WINDOW) {
-            all = all.and(run_window::<M, I, N, T>(window, direction, parts, lanes, backend));
-        }
-    } else {
-        for item in items {
-            all = all.and(run_alone::<M, N, T>(parts(item), direction));
-        }
-    }
-    all
-}
-
-/// The job for a message, unless its lengths are refused.
-#[inline(always)]
-fn begin<'a, M: Mode, N: ArraySize, T: ArraySize>(
-    (key, message): (&'a M::Key, &'a mut SizedMessage<'_, N, T>),
-    tag: &'a mut Tag,
-) -> Result<Job<'a, M::Key>> {
-    message.verdict = Err(Error);
-    check_lengths::<M>(message.associated_data.len(), message.buffer.len())?;
-    tag[..T::USIZE].copy_from_slice(&message.tag);
-    let (nonce, ad) = (&message.nonce, message.associated_data);
-    Ok(Job { key, nonce, ad, io: (&mut *message.buffer).into(), tag })
-}
-
-/// Gives a message the tag that its job computed, or compares the two.
-#[inline(always)]
-fn conclude<N: ArraySize, T: ArraySize>(
-    message: &mut SizedMessage<'_, N, T>,
-    tag: &Tag,
-    direction: Direction,
-) -> Result<()> {
-    message.verdict = match direction {
-        Direction::Encrypt => {
-            message.tag.copy_from_slice(&tag[..T::USIZE]);
-            Ok(())
-        }
-        Direction::Decrypt => {
-            release(Verdict::compare(&tag[..T::USIZE], &message.tag), message.buffer)
-        }
-    };
-    message.verdict
-}
-
-#[inline(always)]
-fn run_alone<M: Mode, N: ArraySize, T: ArraySize>(
-    (key, message): (&M::Key, &mut SizedMessage<'_, N, T>),
-    direction: Direction,
-) -> Result<()> {
-    let mut tag = Tag::default();
-    M::crypt(&mut begin::<M, N, T>((key, message), &mut tag)?, direction);
-    conclude(message, &tag, direction)
-}
-
-/// Out of line, so that a batch without lanes does not need this much stack.
-#[inline(never)]
-fn run_window<'k, 'm, M: Mode, I, N: ArraySize, T: ArraySize>(
-    window: &mut [I],
-    direction: Direction,
-    parts: impl Fn(&mut I) -> (&'k M::Key, &mut SizedMessage<'m, N, T>) + Copy,
-    lanes: &Lanes<M::Key>,
+    /// That of the first key. A key is stored in its own back end's form, so any other runs alone.
     backend: Backend,
-) -> Result<()> {
-    let lengths = window
-        .iter_mut()
-        .map(parts)
-        .map(|(_, message)| message.associated_data.len().saturating_add(message.buffer.len()));
-    let plan = Plan::new(lanes, lengths);
-    let mut unsorted: ArrayVec<_, WINDOW> = window.iter_mut().map(Some).collect();
-    let (mut all, mut rank) = (Ok(()), 0);
-    let mut tags = Secret::<[Tag; MAX_LANES]>::default();
-    while rank < unsorted.len() {
-        let count = plan.group_size(rank);
-        let mut group = ArrayVec::<_, MAX_LANES>::new();
-        group.extend((rank..rank + count).filter_map(|rank| unsorted[plan.index(rank)].take()));
-        rank += count;
-        if count > 1
-            && run_group::<M, _, N, T>(&mut group, &mut tags, direction, parts, lanes, backend)
-        {
-            for (item, tag) in group.iter_mut().zip(&*tags) {
-                all = all.and(conclude(parts(item).1, tag, direction));
+    mode: PhantomData<M>,
+}
+
+impl<M: Mode, F> Driver<M, F> {
+    #[inline(always)]
+    fn run<'k, 'm, I, N: ArraySize, T: ArraySize>(
+        items: &mut [I],
+        direction: Direction,
+        parts: F,
+    ) -> Result<()>
+    where
+        F: Fn(&mut I) -> (&'k M::Key, &mut SizedMessage<'m, N, T>),
+    {
+        let (count, mut all) = (items.len(), Ok(()));
+        let Some(first) = items.first_mut() else { return all };
+        let driver =
+            Self { backend: parts(first).0.backend(), parts, direction, mode: PhantomData };
+        if let Some(pool) = M::pool(driver.backend).filter(|pool| count >= pool.fewest) {
+            for group in items.chunks_mut(MAX_LANES) {
+                all = all.and(driver.in_pool(group, pool));
+            }
+        } else if let Some(lanes) = M::lanes(driver.backend).filter(|lanes| lanes.may_pay(count)) {
+            for window in items.chunks_mut(WINDOW) {
+                all = all.and(driver.in_lanes(window, lanes));
             }
         } else {
-            for item in group {
-                all = all.and(run_alone::<M, N, T>(parts(item), direction));
+            for (key, message) in items.iter_mut().map(driver.parts) {
+                all = all.and(message.run_alone::<M>(key, direction));
             }
         }
+        all
     }
-    all
-}
 
-/// Runs a group in the lanes, unless a closer look shows that it cannot or should not be.
-#[inline(always)]
-fn run_group<'k, 'm, M: Mode, I, N: ArraySize, T: ArraySize>(
-    group: &mut [&mut I],
-    tags: &mut [Tag; MAX_LANES],
-    direction: Direction,
-    parts: impl Fn(&mut I) -> (&'k M::Key, &mut SizedMessage<'m, N, T>) + Copy,
-    lanes: &Lanes<M::Key>,
-    backend: Backend,
-) -> bool {
-    let mut jobs = ArrayVec::<_, MAX_LANES>::new();
-    let (mut longest_ad, mut longest_text, mut alone) = (0, 0, 0);
-    for (item, tag) in group.iter_mut().zip(tags) {
-        let Ok(job) = begin::<M, N, T>(parts(item), tag) else { return false };
-        // A key is stored in the form that its own back end wants.
-        if job.key.backend() != backend {
-            return false;
+    /// Out of line, like [`in_lanes`](Self::in_lanes), so that a plain loop needs little stack.
+    #[inline(never)]
+    fn in_pool<'k, 'm, I, N: ArraySize, T: ArraySize>(
+        &self,
+        group: &mut [I],
+        pool: &Pool<M::Key>,
+    ) -> Result<()>
+    where
+        F: Fn(&mut I) -> (&'k M::Key, &mut SizedMessage<'m, N, T>),
+    {
+        let (direction, backend, longest) = (self.direction, self.backend, pool.longest);
+        let (mut tags, mut all) = (Secret::<[Tag; MAX_LANES]>::default(), Ok(()));
+        // A bit for each message that has a job.
+        let (mut jobs, mut pooled) = (ArrayVec::<_, MAX_LANES>::new(), 0_u32);
+        for (at, (item, tag)) in group.iter_mut().zip(&mut *tags).enumerate() {
+            let (key, message) = (self.parts)(item);
+            if message.size() > longest || key.backend() != backend {
+                all = all.and(message.run_alone::<M>(key, direction));
+                continue;
+            }
+            match message.begin::<M>(key, tag, direction) {
+                Ok(job) => {
+                    jobs.push(job);
+                    pooled |= 1 << at;
+                }
+                Err(refusal) => all = Err(refusal),
+            }
         }
-        (longest_ad, longest_text) = (job.ad.len().max(longest_ad), job.io.len().max(longest_text));
-        alone += lanes.alone.of(job.ad.len().saturating_add(job.io.len()));
-        jobs.push(job);
+        if jobs.len() >= pool.fewest {
+            (pool.crypt)(&mut jobs, direction);
+        } else {
+            jobs.iter_mut().for_each(|job| M::crypt(job, direction));
+        }
+        drop(jobs);
+        for (at, (item, tag)) in group.iter_mut().zip(&*tags).enumerate() {
+            if pooled >> at & 1 == 1 {
+                all = all.and((self.parts)(item).1.conclude::<M>(tag, direction));
+            }
+        }
+        all
     }
-    // The plan saw only sums, but the longest associated data and text may be different messages'.
-    let pays = lanes.together(jobs.len(), longest_ad.saturating_add(longest_text)) < alone;
-    if pays {
-        (lanes.crypt)(&mut jobs, direction);
+
+    #[inline(never)]
+    fn in_lanes<'k, 'm, I, N: ArraySize, T: ArraySize>(
+        &self,
+        window: &mut [I],
+        lanes: &Lanes<M::Key>,
+    ) -> Result<()>
+    where
+        F: Fn(&mut I) -> (&'k M::Key, &mut SizedMessage<'m, N, T>),
+    {
+        let plan = Plan::new(lanes, window.iter_mut().map(|item| (self.parts)(item).1.size()));
+        let mut unsorted: ArrayVec<_, WINDOW> = window.iter_mut().map(Some).collect();
+        let (mut all, mut rank) = (Ok(()), 0);
+        let mut tags = Secret::<[Tag; MAX_LANES]>::default();
+        while rank < unsorted.len() {
+            let count = plan.group_size(rank);
+            let mut group = ArrayVec::<_, MAX_LANES>::new();
+            group.extend((rank..rank + count).filter_map(|rank| unsorted[plan.index(rank)].take()));
+            rank += count;
+            if count > 1 && self.try_group(&mut group, &mut tags, lanes) {
+                for (item, tag) in group.iter_mut().zip(&*tags) {
+                    all = all.and((self.parts)(item).1.conclude::<M>(tag, self.direction));
+                }
+            } else {
+                for (key, message) in group.into_iter().map(&self.parts) {
+                    all = all.and(message.run_alone::<M>(key, self.direction));
+                }
+            }
+        }
+        all
     }
-    pays
+
+    /// Runs a group in the lanes, unless a closer look shows that it cannot or should not be.
+    #[inline(always)]
+    fn try_group<'k, 'm, I, N: ArraySize, T: ArraySize>(
+        &self,
+        group: &mut [&mut I],
+        tags: &mut [Tag; MAX_LANES],
+        lanes: &Lanes<M::Key>,
+    ) -> bool
+    where
+        F: Fn(&mut I) -> (&'k M::Key, &mut SizedMessage<'m, N, T>),
+    {
+        let mut jobs = ArrayVec::<_, MAX_LANES>::new();
+        let (mut longest_ad, mut longest_text, mut alone) = (0, 0, 0);
+        for (item, tag) in group.iter_mut().zip(tags) {
+            let (key, message) = (self.parts)(item);
+            let Ok(job) = message.begin::<M>(key, tag, self.direction) else { return false };
+            if key.backend() != self.backend {
+                return false;
+            }
+            longest_ad = job.ad.len().max(longest_ad);
+            longest_text = job.io.len().max(longest_text);
+            alone += lanes.alone.of(job.ad.len().saturating_add(job.io.len()));
+            jobs.push(job);
+        }
+        // The plan saw only sums, but the longest associated data and text may be different messages'.
+        let pays = lanes.together(jobs.len(), longest_ad.saturating_add(longest_text)) < alone;
+        if pays {
+            (lanes.crypt)(&mut jobs, self.direction);
+        }
+        pays
+    }
 }

@@ -1,17 +1,22 @@
 //! The batch driver, which every mode shares.
 //!
 //! ```text
-//! for each window of the batch:
-//!     sort its messages, the longest first
-//!     cut them into groups that fill the lanes, and messages that are faster alone     (plan)
-//!     run the mode on each group, which takes every step of the mode together
-//!     write each tag, or compare it and release that message
+//! cut the batch into groups, and messages that are faster alone
+//! run the mode on each group, which takes every step of the mode together
+//! write each tag, or compare it and release that message
 //! ```
 //!
-//! A cipher supplies only the third line, as [`Lanes`]. Within a step, [`Streams`] hides that the
-//! messages end at different places. Every decision depends on lengths alone, which are public.
+//! A cipher supplies only the second line, in one of two shapes.
+//!
+//! | Shape | For a mode whose blocks | A group is |
+//! |---|---|---|
+//! | [`Lanes`] | wait for each other | messages of like length, one in each lane. [`Streams`] hides that they end at different places |
+//! | [`Pool`] | are independent | messages as they come, whose blocks fill the vectors in any order |
+//!
+//! Every decision depends on lengths alone, which are public.
 
 mod driver;
+mod message;
 mod plan;
 mod streams;
 
@@ -33,5 +38,15 @@ pub struct Lanes<K> {
     /// depends on the group's longest strings, and not on how full it is.
     pub groups: &'static [(usize, Cost)],
     /// Does what `Mode::crypt` does, for a group of jobs whose keys share a back end.
+    pub crypt: fn(&mut [Job<'_, K>], Direction),
+}
+
+/// How a mode fills its vectors with the blocks of several messages, on one CPU level.
+pub struct Pool<K> {
+    /// Fewer messages than this are faster one at a time.
+    pub fewest: usize,
+    /// So is a message with more bytes than this, in its text and its associated data together.
+    pub longest: usize,
+    /// Does what `Mode::crypt` does, for up to [`MAX_LANES`] jobs whose keys share a back end.
     pub crypt: fn(&mut [Job<'_, K>], Direction),
 }

@@ -11,7 +11,7 @@ pub use io::{Io, pad, tail};
 pub use pieces::{Buffered, Next, OnePass, Progress};
 pub use whole::{check_lengths, grow, open_detached, open_in_place, seal_detached, seal_in_place};
 
-use super::batch::Lanes;
+use super::batch::{Lanes, Pool};
 use crate::Backend;
 use aead::TagPosition;
 
@@ -110,6 +110,12 @@ pub trait Mode {
     /// How `backend` takes several messages side by side, if that can be faster.
     #[inline]
     fn lanes(_backend: Backend) -> Option<&'static Lanes<Self::Key>> {
+        None
+    }
+
+    /// The same for a mode whose blocks are independent.
+    #[inline]
+    fn pool(_backend: Backend) -> Option<&'static Pool<Self::Key>> {
         None
     }
 }

@@ -65,10 +65,7 @@ pub fn open_detached<M: Mode>(
 
 /// Cuts what goes on the wire into its text and its tag.
 #[inline(always)]
-pub(crate) fn split_wire<M: Mode>(
-    wire: &mut [u8],
-    tag_len: usize,
-) -> Option<(&mut [u8], &mut [u8])> {
+fn split_wire<M: Mode>(wire: &mut [u8], tag_len: usize) -> Option<(&mut [u8], &mut [u8])> {
     match M::TAG_POSITION {
         TagPosition::Postfix => wire.split_at_mut_checked(wire.len().checked_sub(tag_len)?),
         TagPosition::Prefix => wire.split_at_mut_checked(tag_len).map(|(tag, text)| (text, tag)),

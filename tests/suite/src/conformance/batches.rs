@@ -1,12 +1,13 @@
 //! `AeadBatch`.
 
-use super::erased::{Packet, RunBatch};
+use super::erased::Packet;
 use super::{Cipher, Subject};
 use crate::memory::{Place, Placed};
 use crate::random::{Stream, for_all};
 use crate::vectors::Inputs;
 use crate::{backends, portable};
-use aeadkit_catalogue::traits::Direction::{Decrypt, Encrypt};
+use aead::TagPosition;
+use aeadkit_catalogue::traits::Direction::{self, Decrypt, Encrypt};
 
 impl Subject {
     /// Lengths are all equal, short, mixed, or short with a few long ones.
@@ -27,13 +28,16 @@ impl Subject {
 
     /// Any batch gives what its messages give one at a time, and a forged one fails alone.
     pub fn batch(&self) {
-        for_all(48, (0..u64::MAX, 0..80_usize), |(seed, count)| {
+        for_all(48, (0..u64::MAX, 0..100_usize), |(seed, count)| {
             let mut stream = Stream::new(seed);
             let batch = self.random_batch(&mut stream, count >> (seed % 3 * 2));
             let mut flip =
                 |_| (seed % 2 == 0 && stream.below(6) == 0).then(|| stream.below(1 << 20));
             let flips: Vec<_> = batch.iter().map(&mut flip).collect();
-            self.check_batch(&stream.bytes(self.key_len), &batch, &flips);
+            match stream.below(3) {
+                0 => self.check_batch_with_keys(&batch, &flips),
+                _ => self.check_batch(&stream.bytes(self.key_len), &batch, &flips),
+            }
         });
 
         // Each byte of a tag counts. With no message, that shows even if decryption starts from the tag.
@@ -47,67 +51,107 @@ impl Subject {
         self.check_batch(&batch[0].key, &batch, &flips);
     }
 
-    /// As [`batch`](Self::batch), with a key for each message.
-    pub fn keys(&self) {
-        for_all(12, (0..u64::MAX, 0..140_usize), |(seed, count)| {
-            let mut stream = Stream::new(seed);
-            let batch = self.random_batch(&mut stream, count >> (seed % 3 * 2));
-            let flips: Vec<_> = (0..batch.len()).map(|i| (i % 5 == 1).then_some(i * 37)).collect();
-            self.check_batch_with_keys(&batch, &flips);
-        });
-    }
-
     /// As [`check_batch`](Self::check_batch), with each message under its own key.
     pub fn check_batch_with_keys(&self, batch: &[Inputs], flips: &[Option<usize>]) {
         let keys: Vec<_> = batch.iter().map(|inputs| &inputs.key[..]).collect();
-        self.check_run(self.can.keys.expect("a key for each message"), &keys, batch, flips);
+        self.check_run(&keys, batch, flips);
     }
 
     /// Seals `batch` under `key`, flips a bit of some messages, and opens it, at guard pages.
     ///
     /// Half of a flip is the bit's number: in the tag if the flip is even, else in the body.
     pub fn check_batch(&self, key: &[u8], batch: &[Inputs], flips: &[Option<usize>]) {
-        self.check_run(self.can.batch.expect("a cipher with batches"), &[key], batch, flips);
+        self.check_run(&[key], batch, flips);
     }
 
-    fn check_run(&self, run: RunBatch, keys: &[&[u8]], batch: &[Inputs], flips: &[Option<usize>]) {
+    fn check_run(&self, keys: &[&[u8]], batch: &[Inputs], flips: &[Option<usize>]) {
+        let run = self.can.batch.expect("a cipher with batches");
         let on = |backend| keys.iter().map(|key| (self.new)(key, backend)).collect::<Vec<_>>();
         let alone = on(portable());
         let seal = |(inputs, alone): (&Inputs, &dyn Cipher)| {
             let wire = alone.seal(&inputs.nonce, &inputs.ad, &inputs.message).expect("legal");
             self.detach(&wire, inputs.message.len()).expect("a fixed expansion")
         };
-        let expected: Vec<_> =
+        let sealed: Vec<_> =
             batch.iter().zip(alone.iter().map(Box::as_ref).cycle()).map(seal).collect();
-        for backend in backends() {
-            let ciphers = on(backend);
+        let mut received = sealed.clone();
+        for ((body, tag), flip) in received.iter_mut().zip(flips) {
+            if let Some(flip) = flip {
+                let target = if flip % 2 == 0 || body.is_empty() { tag } else { body };
+                let at = flip / 16 % target.len();
+                target[at] ^= 1 << (flip / 2 % 8);
+            }
+        }
+
+        for (turn, backend) in backends().enumerate() {
+            let mut ciphers = on(backend);
+            // A key of another back end is stored differently, and must not join the others.
+            if let Some(stranger) = ciphers.get_mut(6) {
+                *stranger = (self.new)(keys[6], portable());
+            }
             let ciphers: Vec<_> = ciphers.iter().map(Box::as_ref).collect();
-            let packet = |(i, inputs): (usize, &Inputs)| Packet {
-                nonce: inputs.nonce.clone(),
-                ad: Placed::new(&inputs.ad, Place::guarded(i + 1)),
-                buffer: Placed::new(&inputs.message, Place::guarded(i)),
-                tag: vec![0xee; self.tag_len],
-                is_accepted: false,
+            let (places, no_tag) = (turn + batch.len().., vec![0xee; self.tag_len]);
+
+            let plain = |(inputs, place): (&Inputs, usize)| {
+                self.packet(Encrypt, place, inputs, [&inputs.message, &no_tag])
             };
-            let mut packets: Vec<_> = batch.iter().enumerate().map(packet).collect();
+            let mut packets: Vec<_> = batch.iter().zip(places.clone()).map(plain).collect();
             assert_eq!(run(Encrypt, &ciphers, &mut packets), Ok(()));
-            for (i, (packet, (body, tag))) in packets.iter_mut().zip(&expected).enumerate() {
-                let is_right = packet.buffer.as_ref() == body && packet.tag == *tag;
+            for (i, (packet, (body, tag))) in packets.iter().zip(&sealed).enumerate() {
+                let expected = if packet.has_tag_inside { &self.attach(body, tag) } else { body };
+                let is_right = packet.buffer.as_ref() == expected && packet.tag == *tag;
                 assert!(is_right && packet.is_accepted, "{backend}, message {i}, {}", batch[i]);
-                if let Some(flip) = flips[i] {
-                    let in_tag = flip % 2 == 0 || body.is_empty();
-                    let target = if in_tag { &mut packet.tag[..] } else { packet.buffer.as_mut() };
-                    target[flip / 16 % target.len()] ^= 1 << (flip / 2 % 8);
-                }
             }
 
+            for (i, ((body, tag), place)) in received.iter().zip(places).enumerate() {
+                packets[i] = self.packet(Decrypt, place, &batch[i], [body, tag]);
+            }
             let outcome = run(Decrypt, &ciphers, &mut packets);
             assert_eq!(outcome.is_ok(), flips.iter().all(Option::is_none), "{backend}");
             for (i, (packet, Inputs { message, .. })) in packets.iter().zip(batch).enumerate() {
-                let expected = if flips[i].is_some() { &vec![0; message.len()] } else { message };
+                let expected = match flips[i] {
+                    Some(_) => vec![0; packet.buffer.as_ref().len()],
+                    None if packet.has_tag_inside && packet.input.is_none() => {
+                        self.attach(message, &sealed[i].1)
+                    }
+                    None => message.clone(),
+                };
                 assert_eq!(packet.is_accepted, flips[i].is_none(), "{backend}, message {i}");
                 assert!(packet.buffer.as_ref() == expected, "{backend}, message {i}, {}", batch[i]);
             }
+        }
+    }
+
+    /// A message whose `place` decides where its tag is, and whether it has two buffers.
+    fn packet(
+        &self,
+        direction: Direction,
+        place: usize,
+        inputs: &Inputs,
+        [text, tag]: [&[u8]; 2],
+    ) -> Packet {
+        let (has_tag_inside, is_apart) = (place % 3 == 1, place % 5 >= 3);
+        let whole = if has_tag_inside { &self.attach(text, tag) } else { text };
+        let (input, buffer) = match direction {
+            _ if !is_apart => (None, whole.to_vec()),
+            Encrypt => (Some(text), vec![0xdd; whole.len()]),
+            Decrypt => (Some(whole), vec![0xdd; text.len()]),
+        };
+        Packet {
+            nonce: inputs.nonce.clone(),
+            ad: Placed::new(&inputs.ad, Place::guarded(place + 1)),
+            input: input.map(|input| Placed::new(input, Place::guarded(place / 2))),
+            buffer: Placed::new(&buffer, Place::guarded(place)),
+            tag: if has_tag_inside { vec![0xcc; tag.len()] } else { tag.to_vec() },
+            has_tag_inside,
+            is_accepted: false,
+        }
+    }
+
+    fn attach(&self, text: &[u8], tag: &[u8]) -> Vec<u8> {
+        match self.tag_position {
+            TagPosition::Postfix => [text, tag].concat(),
+            TagPosition::Prefix => [tag, text].concat(),
         }
     }
 }

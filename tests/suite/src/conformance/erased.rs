@@ -7,7 +7,7 @@ use crate::vectors::Inputs;
 use aead::array::{Array, ArraySize};
 use aead::inout::InOutBuf;
 use aead::{Aead, AeadInOut, AeadInPlace, Buffer, Payload, Result};
-use aeadkit_catalogue::traits::{AdInPieces, BatchWithKeys, Direction, Segments, Trailer};
+use aeadkit_catalogue::traits::{AdInPieces, Direction, Segments, Trailer};
 use aeadkit_common::{AeadBatch, Encryptor, Message, Piecewise};
 use std::any::Any;
 
@@ -140,8 +140,10 @@ impl<A: AeadInOut + Send + Sync + 'static> Cipher for A {
 pub(super) struct Packet {
     pub nonce: Vec<u8>,
     pub ad: Placed,
+    pub input: Option<Placed>,
     pub buffer: Placed,
     pub tag: Vec<u8>,
+    pub has_tag_inside: bool,
     pub is_accepted: bool,
 }
 
@@ -153,38 +155,30 @@ pub(super) fn run_batch<A: AeadBatch + 'static>(
     keys: &[&dyn Cipher],
     packets: &mut [Packet],
 ) -> Result<()> {
-    as_messages::<A>(packets, &|messages| {
-        without_allocating(|| match direction {
-            Direction::Encrypt => typed::<A>(keys[0]).encrypt_batch(messages),
-            Direction::Decrypt => typed::<A>(keys[0]).decrypt_batch(messages),
-        })
-    })
-}
-
-pub(super) fn run_batch_with_keys<A: BatchWithKeys + 'static>(
-    direction: Direction,
-    keys: &[&dyn Cipher],
-    packets: &mut [Packet],
-) -> Result<()> {
-    as_messages::<A>(packets, &|messages| {
-        let keys = keys.iter().map(|&key| typed::<A>(key));
-        let mut pairs: Vec<_> = keys.zip(std::mem::take(messages)).collect();
-        let outcome = without_allocating(|| A::crypt_with_keys(direction, &mut pairs));
-        messages.extend(pairs.into_iter().map(|(_, message)| message));
-        outcome
-    })
-}
-
-type BatchCall<'c, A> = &'c dyn Fn(&mut Vec<Message<'_, A>>) -> Result<()>;
-
-fn as_messages<A: AeadBatch>(packets: &mut [Packet], call: BatchCall<'_, A>) -> Result<()> {
     let (mut messages, mut results) = (Vec::new(), Vec::new());
-    for Packet { nonce, ad, buffer, tag, is_accepted } in packets {
+    for Packet { nonce, ad, input, buffer, tag, has_tag_inside, is_accepted } in packets {
         let (ad, buffer) = (Placed::as_ref(ad), buffer.as_mut());
-        messages.push(Message::<A>::with_tag(sized(nonce), ad, buffer, sized(tag)));
+        let mut message = Message::<A>::with_tag(sized(nonce), ad, buffer, sized(tag));
+        if let Some(input) = input {
+            message = message.reading_from(Placed::as_ref(input));
+        }
+        messages.push(if *has_tag_inside { message.tag_in_packet() } else { message });
         results.push((tag, is_accepted));
     }
-    let outcome = call(&mut messages);
+    let outcome = if let &[key] = keys {
+        without_allocating(|| match direction {
+            Direction::Encrypt => typed::<A>(key).encrypt_batch(&mut messages),
+            Direction::Decrypt => typed::<A>(key).decrypt_batch(&mut messages),
+        })
+    } else {
+        let mut pairs: Vec<_> = keys.iter().map(|&key| typed::<A>(key)).zip(messages).collect();
+        let outcome = without_allocating(|| match direction {
+            Direction::Encrypt => A::encrypt_batch_with_keys(&mut pairs),
+            Direction::Decrypt => A::decrypt_batch_with_keys(&mut pairs),
+        });
+        messages = pairs.into_iter().map(|(_, message)| message).collect();
+        outcome
+    };
     for (message, (tag, is_accepted)) in messages.iter().zip(results) {
         tag.copy_from_slice(&message.tag);
         *is_accepted = message.verdict().is_ok();

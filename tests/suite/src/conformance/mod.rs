@@ -16,7 +16,7 @@ use crate::keys::{Named, check_key, from_key, keyed};
 use crate::models::Model;
 use crate::vectors::Inputs;
 use aead::{AeadInOut, KeySizeUser, TagPosition, array::typenum::Unsigned};
-use aeadkit_catalogue::traits::{AdInPieces, BatchWithKeys, FromKey, Segments, Trailer};
+use aeadkit_catalogue::traits::{AdInPieces, FromKey, Segments, Trailer};
 use aeadkit_catalogue::{Expansion, Listed, Row};
 use aeadkit_common::{AeadBatch, Backend, Piecewise, WithBackend};
 
@@ -41,7 +41,6 @@ pub struct Subject {
 #[derive(Default)]
 pub struct Capabilities {
     batch: Option<erased::RunBatch>,
-    keys: Option<erased::RunBatch>,
     pieces: Option<erased::WithEncryptor>,
     ad_pieces: Option<erased::WithEncryptor>,
     segments: Option<erased::DecryptSegments>,
@@ -52,10 +51,6 @@ pub struct Capabilities {
 impl Capabilities {
     pub fn batch<A: AeadBatch + 'static>(&mut self) {
         self.batch = Some(erased::run_batch::<A>);
-    }
-
-    pub fn keys<A: BatchWithKeys + 'static>(&mut self) {
-        self.keys = Some(erased::run_batch_with_keys::<A>);
     }
 
     pub fn pieces<A: Piecewise + 'static>(&mut self) {
@@ -105,11 +100,6 @@ impl Subject {
     /// Whether it has the capability `batch`.
     pub fn has_batches(&self) -> bool {
         self.can.batch.is_some()
-    }
-
-    /// Whether it has the capability `keys`.
-    pub fn has_keys(&self) -> bool {
-        self.can.keys.is_some()
     }
 
     /// Whether it has the capability `pieces`.
