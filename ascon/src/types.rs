@@ -24,7 +24,7 @@ macro_rules! modes {
                 alone::crypt::<Self>(job.key.backend(), job, direction);
             }
 
-            fn lanes(backend: Backend) -> Option<&'static Lanes<Key>> {
+            fn lanes<'k>(backend: Backend) -> Option<&'k Lanes<Key>> {
                 lanes::<Self>(backend)
             }
         }

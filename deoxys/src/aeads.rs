@@ -34,7 +34,7 @@ macro_rules! modes {
             }
 
             $(#[inline]
-            fn pool(backend: Backend) -> Option<&'static Pool<$key>> {
+            fn pool<'k>(backend: Backend) -> Option<&'k Pool<$key>> {
                 $pool(backend)
             })?
         }

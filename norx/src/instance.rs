@@ -80,7 +80,7 @@ impl<W: Kernels, const L: usize, const P: usize> Mode for Instance<W, L, P> {
     }
 
     #[inline]
-    fn lanes(backend: Backend) -> Option<&'static Lanes<Key<W>>> {
+    fn lanes<'k>(backend: Backend) -> Option<&'k Lanes<Key<W>>> {
         if P == 1 { W::lanes(backend) } else { None }
     }
 }

@@ -38,12 +38,12 @@ impl<const POOLED: bool> Mode for Toy<POOLED> {
     }
 
     /// Four lanes take as long as two and a half messages.
-    fn lanes(_: Backend) -> Option<&'static Lanes<Key>> {
+    fn lanes<'k>(_: Backend) -> Option<&'k Lanes<Key>> {
         const GROUPS: &[(usize, Cost)] = &[(4, Cost::new(25.0, 2.5))];
         (!POOLED).then_some(&const { Lanes { alone: Cost::new(10.0, 1.0), groups: GROUPS, crypt } })
     }
 
-    fn pool(_: Backend) -> Option<&'static Pool<Key>> {
+    fn pool<'k>(_: Backend) -> Option<&'k Pool<Key>> {
         POOLED.then_some(&Pool { fewest: 3, longest: 1000, crypt })
     }
 }

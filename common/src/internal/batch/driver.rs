@@ -47,6 +47,7 @@ impl<M: Mode, F> Driver<M, F> {
         parts: F,
     ) -> Result<()>
     where
+        M::Key: 'k,
         F: Fn(&mut I) -> (&'k M::Key, &mut SizedMessage<'m, N, T>),
     {
         let (count, mut all) = (items.len(), Ok(()));
@@ -77,6 +78,7 @@ impl<M: Mode, F> Driver<M, F> {
         pool: &Pool<M::Key>,
     ) -> Result<()>
     where
+        M::Key: 'k,
         F: Fn(&mut I) -> (&'k M::Key, &mut SizedMessage<'m, N, T>),
     {
         let (direction, backend, longest) = (self.direction, self.backend, pool.longest);
@@ -118,6 +120,7 @@ impl<M: Mode, F> Driver<M, F> {
         lanes: &Lanes<M::Key>,
     ) -> Result<()>
     where
+        M::Key: 'k,
         F: Fn(&mut I) -> (&'k M::Key, &mut SizedMessage<'m, N, T>),
     {
         let plan = Plan::new(lanes, window.iter_mut().map(|item| (self.parts)(item).1.size()));
@@ -151,6 +154,7 @@ impl<M: Mode, F> Driver<M, F> {
         lanes: &Lanes<M::Key>,
     ) -> bool
     where
+        M::Key: 'k,
         F: Fn(&mut I) -> (&'k M::Key, &mut SizedMessage<'m, N, T>),
     {
         let mut jobs = ArrayVec::<_, MAX_LANES>::new();

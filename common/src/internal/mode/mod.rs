@@ -94,8 +94,8 @@ pub trait HasBackend {
 
 /// An AEAD whose ciphertext is as long as its message. `impl_aead!` gives it the public traits.
 pub trait Mode {
-    /// The key, as it is stored.
-    type Key: HasBackend + 'static;
+    /// The key, as it is stored. It may hold a user's cipher, and so need not be `'static`.
+    type Key: HasBackend;
 
     /// Where the tag goes on the wire.
     const TAG_POSITION: TagPosition = TagPosition::Postfix;
@@ -109,13 +109,13 @@ pub trait Mode {
 
     /// How `backend` takes several messages side by side, if that can be faster.
     #[inline]
-    fn lanes(_backend: Backend) -> Option<&'static Lanes<Self::Key>> {
+    fn lanes<'k>(_backend: Backend) -> Option<&'k Lanes<Self::Key>> {
         None
     }
 
     /// The same for a mode whose blocks are independent.
     #[inline]
-    fn pool(_backend: Backend) -> Option<&'static Pool<Self::Key>> {
+    fn pool<'k>(_backend: Backend) -> Option<&'k Pool<Self::Key>> {
         None
     }
 }
