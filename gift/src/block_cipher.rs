@@ -1,17 +1,16 @@
 //! The block ciphers behind `cipher`'s traits.
 
-use crate::rounds::{Block64, Block128, Layout, Schedule};
+use crate::rounds::variant::{Block64, Block128};
+use crate::rounds::{layout::Layout, schedule::Schedule};
+use aead::array::AssocArraySize;
 use aead::consts::{U8, U16};
-use aeadkit_common::internal::Io;
+use aeadkit_common::internal::{mode::Io, target::WIDE_WORDS};
 use cipher::{Block, BlockSizeUser, InOut, InOutBuf, ParBlocks, ParBlocksSizeUser};
 use cipher::{BlockCipherDecBackend, BlockCipherDecClosure, BlockCipherDecrypt};
 use cipher::{BlockCipherEncBackend, BlockCipherEncClosure, BlockCipherEncrypt};
 
-/// Modes keep this many blocks on the stack, so it is small where there are no vectors to fill.
-#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
-type Parallel = aead::consts::U128;
-#[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
-type Parallel = aead::consts::U2;
+/// Modes keep this many blocks on the stack, so it is small on small CPUs.
+type Parallel = <[(); if WIDE_WORDS { 128 } else { 2 }] as AssocArraySize>::Size;
 
 /// GIFT-128 as the 2017 paper writes its blocks, a nibble for each S-box. A bare permutation, with
 /// no integrity.
@@ -39,9 +38,9 @@ impl<C: BlockSizeUser> ParBlocksSizeUser for Keyed<'_, C> {
 }
 
 macro_rules! block_ciphers {
-    ($($name:ident: $variant:ty, $size:ty, $layout:expr;)*) => {$(
+    ($($name:ident: $size:ty, $layout:expr;)*) => {$(
         aeadkit_common::impl_named!([] $name, stringify!($name));
-        aeadkit_common::old_impl_keyed!([] $name, Schedule<$variant>, key: U16);
+        aeadkit_common::impl_keyed!([] $name, key: U16, new: |key, backend| Self(Schedule::new(key, backend)));
 
         impl BlockSizeUser for $name {
             type BlockSize = $size;
@@ -80,7 +79,7 @@ macro_rules! block_ciphers {
 }
 
 block_ciphers! {
-    Gift128: Block128, U16, Layout::Nibbles;
-    Gift128b: Block128, U16, Layout::Slices;
-    Gift64: Block64, U8, Layout::Nibbles;
+    Gift128: U16, Layout::Nibbles;
+    Gift128b: U16, Layout::Slices;
+    Gift64: U8, Layout::Nibbles;
 }

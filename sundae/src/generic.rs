@@ -1,14 +1,27 @@
 //! SUNDAE over a block cipher of the user's choice.
 
-use crate::ciphers::Foreign;
-use crate::mode::{Core, NonceSize};
+use crate::ciphers::foreign::Foreign;
+use crate::mode;
+use aead::array::ArraySize;
 use aead::common::AlgorithmName;
-use aead::consts::{U12, U16};
+use aead::consts::{U0, U8, U12, U16};
 use aead::{Key, KeyInit, KeySizeUser};
-use aeadkit_common::Backend;
-use aeadkit_common::internal::{Mode, Sealed};
+use aeadkit_common::{impl_aead, internal::Sealed};
 use cipher::BlockCipherEncrypt;
-use core::fmt;
+use core::{fmt, marker::PhantomData};
+
+/// The nonce sizes that SUNDAE defines: `U0`, `U8`, `U12` and `U16` bytes.
+pub trait NonceSize: ArraySize + Defined {}
+pub trait Defined {}
+
+impl Defined for U0 {}
+impl Defined for U8 {}
+impl Defined for U12 {}
+impl Defined for U16 {}
+impl NonceSize for U0 {}
+impl NonceSize for U8 {}
+impl NonceSize for U12 {}
+impl NonceSize for U16 {}
 
 /// SUNDAE over any block cipher `C` with 16-byte blocks, with a nonce of `N` bytes.
 ///
@@ -43,7 +56,7 @@ use core::fmt;
 /// Sundae::<Gift64, U8>::new(&[7; 16].into());
 /// ```
 #[derive(Clone)]
-pub struct Sundae<C, N = U12>(Core<Foreign<C>, N>);
+pub struct Sundae<C, N = U12>(mode::Key<Foreign<C>>, PhantomData<N>);
 
 impl<C, N> Sealed for Sundae<C, N> {}
 
@@ -53,13 +66,13 @@ impl<C: KeySizeUser, N> KeySizeUser for Sundae<C, N> {
 
 impl<C: BlockCipherEncrypt<BlockSize = U16> + KeyInit, N: NonceSize> KeyInit for Sundae<C, N> {
     fn new(key: &Key<Self>) -> Self {
-        Self(Core::new(key, Backend::best()))
+        Self(Foreign::key(C::new(key), N::USIZE), PhantomData)
     }
 }
 
-aeadkit_common::old_impl_aead!(
-    [C: BlockCipherEncrypt<BlockSize = U16> + KeyInit, N: NonceSize] Sundae<C, N>,
-    Core<Foreign<C>, N>, nonce: N, tag: U16
+impl_aead!(
+    [C: BlockCipherEncrypt<BlockSize = U16>, N: NonceSize] Sundae<C, N>,
+    Foreign<C>, nonce: N, tag: U16
 );
 
 impl<C: AlgorithmName, N: NonceSize> AlgorithmName for Sundae<C, N> {
@@ -79,7 +92,7 @@ impl<C: AlgorithmName, N: NonceSize> fmt::Debug for Sundae<C, N> {
 
 #[cfg(feature = "zeroize")]
 const _: () = {
-    use aeadkit_common::internal::zeroize::ZeroizeOnDrop;
+    use aeadkit_common::internal::secret::ZeroizeOnDrop;
 
     impl<C: ZeroizeOnDrop, N> ZeroizeOnDrop for Sundae<C, N> {}
 };

@@ -1,115 +1,130 @@
-//! The mode, over any of the [`ciphers`](crate::ciphers).
+//! SUNDAE: "SUNDAE-GIFT v1.0" (Banik, Bogdanov, Peyrin, Sasaki, Sim, Tischhauser and Todo), which
+//! adds nonces to the mode of ToSC 2018. The plain model is `tests/suite/src/models/sundae.rs`.
+//!
+//! ```text
+//! V = E(flags)
+//! for each of N || A and M, unless it is empty:
+//!     V = E(V ^ block)                for each block but the last
+//!     V = E(2 × (V ^ pad(last)))      with 4 in place of 2 if the last block is whole
+//! T = V
+//! C = M ^ (E(T) || E(E(T)) || ..)
+//! ```
+//!
+//! Here V is always E's next *input*, so that every step is `V = E(V) ^ block`.
+#![allow(non_snake_case, reason = "the specification's symbols")]
 
-use crate::batch::{Job, WINDOW, Window};
-use crate::chain::{Header, Open, Precompute, Seal, Starts};
-use crate::ciphers::{Cipher, RunInLanes};
-use aead::TagPosition;
-use aead::array::{Array, ArraySize};
-use aead::consts::{U0, U8, U12, U16};
-use aeadkit_common::internal::scheduler::{longest_first, windows};
-use aeadkit_common::internal::{Block, Io, Mode, Secret, Verdict, conclude, open_each, seal_each};
-use aeadkit_common::{Backend, SizedMessage};
-use core::marker::PhantomData;
+use aeadkit_common::Backend;
+use aeadkit_common::internal::mode::{Direction, HasBackend, Job, Part, pad};
+use aeadkit_common::internal::{Block, secret::Secret, simd::Vector};
 
-/// The nonce sizes that SUNDAE defines: `U0`, `U8`, `U12` and `U16` bytes.
-pub trait NonceSize: ArraySize + Sealed {}
-pub trait Sealed {}
-
-macro_rules! nonce_sizes {
-    ($($size:ty)*) => {$(
-        impl Sealed for $size {}
-        impl NonceSize for $size {}
-    )*};
-}
-nonce_sizes!(U0 U8 U12 U16);
-
-/// A key of SUNDAE over the cipher `E`, with nonces of `N` bytes.
+/// A key of SUNDAE over the cipher `E`, for one size of nonce.
 #[derive(Clone)]
-pub struct Core<E, N> {
-    cipher: E,
-    starts: Secret<Starts>,
-    nonce_size: PhantomData<N>,
+pub struct Key<E> {
+    pub cipher: E,
+    /// `E(flags)` without and with a message, if `N || A` is not empty. They are as secret as a key.
+    pub starts: Secret<[Block; 2]>,
 }
 
-impl<E: Cipher, N: NonceSize> Core<E, N> {
-    /// The cipher's lanes, if they are faster than one message after another.
-    fn lanes(&self, count: usize) -> Option<RunInLanes<E>> {
-        self.cipher.lanes().filter(|_| count > 2)
-    }
-
-    fn run_in_lanes(
-        &self,
-        run: RunInLanes<E>,
-        messages: &mut [SizedMessage<'_, N, U16>],
-        open: bool,
-    ) {
-        for window in windows::<_, WINDOW>(messages) {
-            let ranks = longest_first::<WINDOW>(window.iter().map(|message| message.buffer.len()));
-            let (mut tags, count) = (Secret::<[Block; WINDOW]>::default(), window.len());
-            let mut jobs: [_; WINDOW] = core::array::from_fn(|_| Job::default());
-            for (message, rank) in window.iter_mut().zip(ranks.map(usize::from)) {
-                let header = Header { nonce: &message.nonce, ad: message.associated_data };
-                (jobs[rank], tags[rank]) = (Job { header, buffer: message.buffer }, message.tag.0);
-            }
-            let (starts, jobs) = (&*self.starts, &mut jobs[..count]);
-            run(&self.cipher, Window { starts, jobs, tags: &mut tags[..count], open });
-            for (message, &rank) in window.iter_mut().zip(&ranks) {
-                let tag = &tags[usize::from(rank)];
-                if open {
-                    conclude(message, Verdict::compare(tag, &message.tag));
-                } else {
-                    message.tag.0 = *tag;
-                }
-            }
-        }
-    }
-}
-
-impl<E: Cipher, N: NonceSize> Mode for Core<E, N> {
-    type KeySize = E::KeySize;
-    type NonceSize = N;
-    type TagSize = U16;
-    const TAG_POSITION: TagPosition = TagPosition::Prefix;
-
+impl<E: HasBackend> HasBackend for Key<E> {
     #[inline]
-    fn new(key: &Array<u8, E::KeySize>, backend: Backend) -> Self {
-        let mut core = Self {
-            cipher: E::new(key, backend),
-            starts: Secret::default(),
-            nonce_size: PhantomData,
-        };
-        core.cipher.run(Precompute(N::USIZE, &mut core.starts));
-        core
-    }
-
     fn backend(&self) -> Backend {
         self.cipher.backend()
     }
+}
 
-    #[inline]
-    fn seal(&self, nonce: &Array<u8, N>, ad: &[u8], io: Io<'_>) -> Array<u8, U16> {
-        self.cipher.run(Seal(&self.starts, Header { nonce, ad }, io)).into()
+/// The V of one message, or those of several that take each step together.
+pub trait Chains {
+    type Cipher;
+    type Block: Vector;
+
+    /// Each V, with its message.
+    fn each(&mut self) -> impl Iterator<Item = (&mut Self::Block, Job<'_, Key<Self::Cipher>>)>;
+    /// `V = E(V)`.
+    fn encipher(&mut self);
+    /// `V = E(V) ^ pad(block)`, for each block of that [`string`].
+    fn absorb(&mut self, part: Part);
+    /// XORs `E(T) || E(E(T)) || ..` into the text, where T is the job's tag.
+    fn xor_keystream(&mut self);
+
+    /// Both of those, which can run side by side, one block apart.
+    #[inline(always)]
+    fn decrypt_and_absorb(&mut self) {
+        self.xor_keystream();
+        self.absorb(Part::Output);
+    }
+}
+
+/// Encrypts or decrypts, and sets the tags.
+#[inline(always)]
+pub fn sundae(chains: &mut impl Chains, direction: Direction) {
+    for (V, Job { key, nonce: N, ad: A, io: M, .. }) in chains.each() {
+        *V = if N.len() + A.len() == 0 {
+            flags(0, false, !M.is_empty())
+        } else {
+            first_block(N, A, &key.starts[usize::from(!M.is_empty())])
+        };
+    }
+    chains.absorb(Part::Ad);
+    for (V, Job { nonce: N, ad: A, .. }) in chains.each() {
+        end_string(V, N.len() + A.len());
     }
 
-    #[inline]
-    fn open(&self, nonce: &Array<u8, N>, ad: &[u8], io: Io<'_>, tag: &Array<u8, U16>) -> Verdict {
-        Verdict::compare(
-            &self.cipher.run(Open(&self.starts, Header { nonce, ad }, io, &tag.0)),
-            tag,
-        )
+    match direction {
+        Direction::Encrypt => chains.absorb(Part::Input),
+        Direction::Decrypt => chains.decrypt_and_absorb(),
+    }
+    for (V, Job { io: M, .. }) in chains.each() {
+        end_string(V, M.len());
+    }
+    chains.encipher();
+    for (V, Job { tag: T, .. }) in chains.each() {
+        V.store_nth(T, 0);
     }
 
-    fn seal_many(&self, messages: &mut [SizedMessage<'_, N, U16>]) {
-        match self.lanes(messages.len()) {
-            Some(run) => self.run_in_lanes(run, messages, false),
-            None => seal_each(self, messages),
+    if direction == Direction::Encrypt {
+        chains.xor_keystream();
+    }
+}
+
+/// The block that starts the MAC.
+#[inline(always)]
+pub fn flags<B: Vector>(nonce_len: usize, has_N_or_A: bool, has_M: bool) -> B {
+    let nonce_code = (nonce_len as u8 / 4).saturating_sub(1);
+    B::splat_u128((u8::from(has_N_or_A) << 7 | u8::from(has_M) << 6 | nonce_code << 4).into())
+}
+
+/// `start ^ pad(the first block of N || A)`.
+#[inline(always)]
+fn first_block<B: Vector>(N: &[u8], A: &[u8], start: &Block) -> B {
+    let after_N = B::zeroed().sixteen_from(pad(&A[..A.len().min(16)]), 16 - N.len());
+    B::load_nth(start, 0) ^ B::load_nth(N, 0) ^ after_N
+}
+
+/// What [`Chains::absorb`] takes: the text, or `N || A` without its first block.
+#[inline(always)]
+pub fn string<K>(job: Job<'_, K>, part: Part) -> &[u8] {
+    match part {
+        Part::Ad => job.ad.get(16 - job.nonce.len()..).unwrap_or_default(),
+        text => job.string(text),
+    }
+}
+
+/// Marks the end of a string of `len` bytes, whose last block has just been added.
+#[inline(always)]
+fn end_string<B: Vector>(V: &mut B, len: usize) {
+    if len > 0 {
+        *V = times_2(*V);
+        if len.is_multiple_of(16) {
+            *V = times_2(*V);
         }
     }
+}
 
-    fn open_many(&self, messages: &mut [SizedMessage<'_, N, U16>]) {
-        match self.lanes(messages.len()) {
-            Some(run) => self.run_in_lanes(run, messages, true),
-            None => open_each(self, messages),
-        }
-    }
+/// Multiplies by x, modulo x^16 + x^5 + x^3 + x + 1. The coefficients are whole bytes.
+#[inline(always)]
+fn times_2<B: Vector>(block: B) -> B {
+    const NONE: u8 = 0x80;
+    const CARRY: Block =
+        [NONE, NONE, NONE, NONE, NONE, NONE, NONE, NONE, NONE, NONE, 0, NONE, 0, NONE, 0, NONE];
+    block.align_bytes::<1>(block) ^ block.shuffle_bytes(B::splat_block(&CARRY))
 }

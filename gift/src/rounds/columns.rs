@@ -5,18 +5,25 @@
 //! deep, against fourteen in general registers.
 
 use super::moves::move_bytes;
-use super::variant::{ByteTable, Lap, MAX_LAPS, Variant, each_row, slot};
-use super::{Layout, Schedule, Serial, sbox};
-use aeadkit_common::internal::nibbles::{deinterleave, interleave};
-use aeadkit_common::internal::{Bits, Block, Secret, Simd, Vector, Zero};
-use aeadkit_common::{array, each};
+use super::variant::{ByteTable, MAX_PERIODS, Period, Variant, each_phase, slot};
+use super::{
+    layout::Layout,
+    sbox,
+    schedule::Schedule,
+    single::{OneAtATime, State},
+};
+use aeadkit_common::internal::bits::nibbles::{deinterleave, interleave};
+use aeadkit_common::internal::secret::{Secret, Zero};
+use aeadkit_common::internal::simd::{Bits, Simd, Vector};
+use aeadkit_common::internal::{Block, target::Align64};
+use aeadkit_common::{array, each, inlined};
 use core::{marker::PhantomData, ops::BitXor};
 
 /// The even and the odd columns of one state in each lane.
 #[derive(Clone, Copy)]
-pub struct Halves<V>([V; 2]);
+pub struct ByParity<V>(pub(crate) [V; 2]);
 
-impl<V: Vector> BitXor for Halves<V> {
+impl<V: Vector> BitXor for ByParity<V> {
     type Output = Self;
 
     #[inline(always)]
@@ -25,27 +32,53 @@ impl<V: Vector> BitXor for Halves<V> {
     }
 }
 
-impl<V: Vector> Halves<V> {
+impl<V: Vector> ByParity<V> {
     /// See [`sbox`].
     #[inline(always)]
     fn complemented(self) -> Self {
         self ^ Self([V::splat_word(0b0010_u8); 2])
     }
 
+    /// Looks each column up in `table`.
     #[inline(always)]
-    fn through(self, table: &Block) -> Self {
+    pub(crate) fn through(self, table: &Block) -> Self {
         let table = V::splat_block(table);
         Self([table.lookup(self.0[0]), table.lookup(self.0[1])])
     }
 
     /// Moves each slice in its own way, and adds `key`.
     #[inline(always)]
-    fn moved<S: Simd, G: Variant, const ROW: usize, const INVERSE: bool>(self, key: Self) -> Self {
-        let [a, b, c, d] = move_bytes::<G, ROW, INVERSE, V>(array!(_ => self.0));
+    fn moved<S: Simd, G: Variant, const PHASE: usize, const INVERSE: bool>(
+        self,
+        key: Self,
+    ) -> Self {
+        let [a, b, c, d] = move_bytes::<G, PHASE, INVERSE, V>(array!(_ => self.0));
         Self([
             merge::<S, G, V>([a[0], b[0], c[0], d[0]], key.0[0]),
             merge::<S, G, V>([a[1], b[1], c[1], d[1]], key.0[1]),
         ])
+    }
+}
+
+impl<V: Vector<Lane = V>> State for ByParity<V> {
+    type Block = V;
+
+    #[inline(always)]
+    fn enter(layout: Layout, block: V) -> Self {
+        let nibbles = match layout {
+            Layout::Slices => interleave(block.swap_bytes::<u32>()),
+            Layout::Nibbles => block.reverse_bytes(),
+        };
+        ByParity(nibbles.nibbles().into())
+    }
+
+    #[inline(always)]
+    fn leave(self, layout: Layout) -> V {
+        let nibbles = self.0[0] | self.0[1].shl::<u16>(4);
+        match layout {
+            Layout::Slices => deinterleave(nibbles).swap_bytes::<u32>(),
+            Layout::Nibbles => nibbles.reverse_bytes(),
+        }
     }
 }
 
@@ -65,78 +98,57 @@ fn merge<S: Simd, G: Variant, V: Vector>(columns: [V; 4], key: V) -> V {
 }
 
 /// A key, with each round's words and constant spread over the columns.
-#[cfg_attr(not(target_arch = "avr"), repr(align(64)))]
 pub struct Columns<S, G> {
     keys: Secret<ByteTable>,
     marker: PhantomData<(S, G)>,
+    _align: Align64,
 }
 
 impl<S: Simd, G: Variant> Columns<S, G> {
+    /// Room for a key.
     #[inline(always)]
     pub fn empty() -> Self {
-        Self { keys: Secret::default(), marker: PhantomData }
+        Self { keys: Secret::default(), marker: PhantomData, _align: Align64 }
     }
 
-    /// Working in place leaves no copy behind.
+    /// Fills in the key. Working in place leaves no copy behind.
     #[inline(always)]
     pub fn expand(&mut self, key: &Schedule<G>) {
         let unkeyed = S::Wide::splat_word(if G::KEYED == 1 { 0_u8 } else { 0b0100 });
-        for row in 0..G::ROWS {
-            for first in (0..MAX_LAPS / 2).step_by(S::Wide::LANES) {
-                // Each nibble gets one column's V and U of an even lap, and of the next lap.
-                let nibbles = interleave(key.lap_pairs::<S::Wide>(row, first));
-                each!(half in 2 => each!(lap in 2 => {
-                    let at = slot(2 * first + lap);
-                    let words = nibbles.shr::<u16>((4 * half + 2 * lap) as u32) & Vector::splat_word(3_u8);
-                    let constants = S::Wide::load(G::CONSTANT_MASKS[row][half][at..].as_flattened());
+        for phase in 0..G::PHASES {
+            for first in (0..MAX_PERIODS / 2).step_by(S::Wide::LANES) {
+                // Each nibble gets one column's V and U of an even period, and of the next period.
+                let nibbles = interleave(key.period_pairs::<S::Wide>(phase, first));
+                each!(half in 2 => each!(period in 2 => {
+                    let at = slot(2 * first + period);
+                    let words = nibbles.shr::<u16>((4 * half + 2 * period) as u32) & Vector::splat_word(3_u8);
+                    let constants = S::Wide::load(G::CONSTANT_MASKS[phase][half][at..].as_flattened());
                     let columns = words.shl::<u16>(G::KEYED as u32) ^ unkeyed;
                     let columns = columns.xor_and(constants, Vector::splat_word(0b1000_u8));
-                    columns.store(self.keys[row][half][at..].as_flattened_mut());
+                    columns.store(self.keys[phase][half][at..].as_flattened_mut());
                 }));
             }
         }
     }
 
     #[inline(always)]
-    fn encrypt_all<V: Vector, const N: usize>(&self, states: [Halves<V>; N]) -> [Halves<V>; N] {
-        S::call(
-            #[inline(always)]
-            move || {
-                let mut states: [_; N] = array!(n => states[n].complemented());
-                for lap in 0..G::LAPS {
-                    let keys = Lap::of(&self.keys, lap);
-                    each_row!(ROW => each!(n in N => {
-                        let substituted = states[n].through(&sbox::TABLES[0]);
-                        states[n] = substituted.moved::<S, G, ROW, false>(Halves(keys.halves(ROW)));
-                    }));
-                }
-                array!(n => states[n].complemented())
-            },
-        )
+    fn encrypt_all<V: Vector, const N: usize>(&self, states: [ByParity<V>; N]) -> [ByParity<V>; N] {
+        S::call(inlined!(move || {
+            let mut states: [_; N] = array!(n => states[n].complemented());
+            for period in 0..G::PERIODS {
+                let keys = Period::of(&self.keys, period);
+                each_phase!(PHASE => each!(n in N => {
+                    let substituted = states[n].through(&sbox::TABLES[0]);
+                    states[n] = substituted.moved::<S, G, PHASE, false>(ByParity(keys.halves(PHASE)));
+                }));
+            }
+            array!(n => states[n].complemented())
+        }))
     }
 }
 
-impl<S: Simd, G: Variant> Serial for Columns<S, G> {
-    type Block = S::V128;
-    type State = Halves<S::V128>;
-
-    #[inline(always)]
-    fn enter(layout: Layout, block: S::V128) -> Self::State {
-        let nibbles = match layout {
-            Layout::Slices => interleave(block.swap_bytes::<u32>()),
-            Layout::Nibbles => block.reverse_bytes(),
-        };
-        Halves(nibbles.nibbles().into())
-    }
-
-    #[inline(always)]
-    fn leave(layout: Layout, Halves([even, odd]): Self::State) -> S::V128 {
-        let nibbles = even | odd.shl::<u16>(4);
-        match layout {
-            Layout::Slices => deinterleave(nibbles).swap_bytes::<u32>(),
-            Layout::Nibbles => nibbles.reverse_bytes(),
-        }
-    }
+impl<S: Simd, G: Variant> OneAtATime for Columns<S, G> {
+    type State = ByParity<S::V128>;
 
     #[inline(always)]
     fn encrypt(&self, state: Self::State) -> Self::State {
@@ -148,32 +160,21 @@ impl<S: Simd, G: Variant> Serial for Columns<S, G> {
         if const { S::UpTo256::LANES == 1 } {
             return self.encrypt_all(states);
         }
-        let both = array!(half => S::UpTo256::from_lanes(#[inline(always)] |n| states[n].0[half]));
-        let [Halves(both)] = self.encrypt_all([Halves(both)]);
-        array!(n => Halves([both[0].lane(n), both[1].lane(n)]))
+        let both = array!(half => S::UpTo256::from_lanes(inlined!(|n| states[n].0[half])));
+        let [ByParity(both)] = self.encrypt_all([ByParity(both)]);
+        array!(n => ByParity([both[0].lane(n), both[1].lane(n)]))
     }
 
     #[inline(always)]
     fn decrypt(&self, state: Self::State) -> Self::State {
-        let (mut state, no_key) = (state.complemented(), Halves(Zero::zeroed()));
-        for lap in (0..G::LAPS).rev() {
-            let keys = Lap::of(&self.keys, lap);
-            each_row!(ROW in [4 3 2 1 0] => {
-                let keyed = state ^ Halves(keys.halves(ROW));
-                state = keyed.moved::<S, G, ROW, true>(no_key).through(&sbox::TABLES[1]);
+        let (mut state, no_key) = (state.complemented(), ByParity(Zero::zeroed()));
+        for period in (0..G::PERIODS).rev() {
+            let keys = Period::of(&self.keys, period);
+            each_phase!(PHASE in [4 3 2 1 0] => {
+                let keyed = state ^ ByParity(keys.halves(PHASE));
+                state = keyed.moved::<S, G, PHASE, true>(no_key).through(&sbox::TABLES[1]);
             });
         }
         state.complemented()
-    }
-
-    #[inline(always)]
-    fn feedback(state: Self::State) -> Self::State {
-        const LOWERED: Block = [0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3];
-        const RAISED: Block = [0, 4, 8, 12, 0, 4, 8, 12, 0, 4, 8, 12, 0, 4, 8, 12];
-        // What leaves the last column of one slice enters the first column of the other.
-        const CROSSED: Block = [0, 8, 4, 12, 0, 8, 4, 12, 0, 8, 4, 12, 0, 8, 4, 12];
-        let (Halves([even, odd]), Halves([_, wrapped])) =
-            (state.through(&RAISED), state.through(&CROSSED));
-        state.through(&LOWERED) ^ Halves([wrapped.align_bytes::<15>(odd), even])
     }
 }

@@ -2,23 +2,24 @@
 
 use super::variant::Variant;
 use aeadkit_common::array;
-use aeadkit_common::internal::nibbles::delta_swap;
-use aeadkit_common::internal::{Bits, Vector, Words};
+use aeadkit_common::internal::bits::nibbles::delta_swap;
+use aeadkit_common::internal::simd::{Bits, Vector, Words};
+use aeadkit_common::internal::target::{FREE_ROTATE, WIDE_WORDS};
 use core::marker::PhantomData;
 
-/// How a slice moves in the rounds of a row, or back: a rotation within groups of four columns.
+/// How a slice moves in the rounds of a phase, or back: a rotation within groups of four columns.
 ///
 /// Bits `LOW_BIT` and `LOW_BIT + 1` (mod 5) of a position make a digit from 0 to 3. Each bit of the
 /// slice goes to the position whose digit is `BY` less. Both are constants, so that only the arm
 /// that applies is ever compiled.
-pub struct Move<G, const ROW: usize, const SLICE: usize, const INVERSE: bool>(PhantomData<G>);
+pub struct Move<G, const PHASE: usize, const SLICE: usize, const INVERSE: bool>(PhantomData<G>);
 
-impl<G: Variant, const ROW: usize, const SLICE: usize, const INVERSE: bool>
-    Move<G, ROW, SLICE, INVERSE>
+impl<G: Variant, const PHASE: usize, const SLICE: usize, const INVERSE: bool>
+    Move<G, PHASE, SLICE, INVERSE>
 {
-    const LOW_BIT: u32 = G::STEPS[ROW % G::ROWS].0;
+    const LOW_BIT: u32 = G::MOVES[PHASE % G::PHASES].0;
     const BY: u32 = {
-        let by = G::STEPS[ROW % G::ROWS].1 * (SLICE + 4 - G::FIXED) as u32;
+        let by = G::MOVES[PHASE % G::PHASES].1 * (SLICE + 4 - G::FIXED) as u32;
         (if INVERSE { 3 * by } else { by }) % 4
     };
 
@@ -53,7 +54,7 @@ impl<G: Variant, const ROW: usize, const SLICE: usize, const INVERSE: bool>
         let mask = u32::MAX / ((1 << size) - 1) * ((1 << by) - 1);
         let wrapping = (slice & mask).hide();
         // On 32-bit ARM a second mask may cost a load, and elsewhere it shortens the chain.
-        let rest = if usize::BITS < 64 { slice ^ wrapping } else { (slice & !mask).hide() };
+        let rest = if WIDE_WORDS { (slice & !mask).hide() } else { slice ^ wrapping };
         (key ^ rest >> by).hide() ^ wrapping << (size - by)
     }
 
@@ -87,42 +88,42 @@ impl<G: Variant, const ROW: usize, const SLICE: usize, const INVERSE: bool>
 
 /// Moves all four slices with [`Move::bits`].
 #[inline(always)]
-pub fn move_bits<G: Variant, const ROW: usize, const INVERSE: bool>(
+pub fn move_bits<G: Variant, const PHASE: usize, const INVERSE: bool>(
     [a, b, c, d]: [u32; 4],
 ) -> [u32; 4] {
     [
-        Move::<G, ROW, 0, INVERSE>::bits(a),
-        Move::<G, ROW, 1, INVERSE>::bits(b),
-        Move::<G, ROW, 2, INVERSE>::bits(c),
-        Move::<G, ROW, 3, INVERSE>::bits(d),
+        Move::<G, PHASE, 0, INVERSE>::bits(a),
+        Move::<G, PHASE, 1, INVERSE>::bits(b),
+        Move::<G, PHASE, 2, INVERSE>::bits(c),
+        Move::<G, PHASE, 3, INVERSE>::bits(d),
     ]
 }
 
 /// Moves all four slices forwards, and adds `key`.
 #[inline(always)]
-pub fn move_and_add<G: Variant, const ROW: usize>(slices: [u32; 4], key: [u32; 4]) -> [u32; 4] {
-    if const { !cfg!(any(target_arch = "arm", target_arch = "aarch64")) } {
-        let moved = move_bits::<G, ROW, false>(slices);
+pub fn move_and_add<G: Variant, const PHASE: usize>(slices: [u32; 4], key: [u32; 4]) -> [u32; 4] {
+    if const { !FREE_ROTATE } {
+        let moved = move_bits::<G, PHASE, false>(slices);
         return array!(j => moved[j] ^ key[j]);
     }
     [
-        Move::<G, ROW, 0, false>::bits_onto(key[0], slices[0]),
-        Move::<G, ROW, 1, false>::bits_onto(key[1], slices[1]),
-        Move::<G, ROW, 2, false>::bits_onto(key[2], slices[2]),
-        Move::<G, ROW, 3, false>::bits_onto(key[3], slices[3]),
+        Move::<G, PHASE, 0, false>::bits_onto(key[0], slices[0]),
+        Move::<G, PHASE, 1, false>::bits_onto(key[1], slices[1]),
+        Move::<G, PHASE, 2, false>::bits_onto(key[2], slices[2]),
+        Move::<G, PHASE, 3, false>::bits_onto(key[3], slices[3]),
     ]
 }
 
 /// Moves all four slices with [`Move::bytes`].
 #[inline(always)]
-pub fn move_bytes<G: Variant, const ROW: usize, const INVERSE: bool, V: Vector>(
+pub fn move_bytes<G: Variant, const PHASE: usize, const INVERSE: bool, V: Vector>(
     [a, b, c, d]: [[V; 2]; 4],
 ) -> [[V; 2]; 4] {
     [
-        Move::<G, ROW, 0, INVERSE>::bytes(a),
-        Move::<G, ROW, 1, INVERSE>::bytes(b),
-        Move::<G, ROW, 2, INVERSE>::bytes(c),
-        Move::<G, ROW, 3, INVERSE>::bytes(d),
+        Move::<G, PHASE, 0, INVERSE>::bytes(a),
+        Move::<G, PHASE, 1, INVERSE>::bytes(b),
+        Move::<G, PHASE, 2, INVERSE>::bytes(c),
+        Move::<G, PHASE, 3, INVERSE>::bytes(d),
     ]
 }
 

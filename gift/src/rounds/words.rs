@@ -1,15 +1,22 @@
 //! A slice in each of four general registers.
 
 use super::moves::{move_and_add, move_bits};
-use super::variant::{Variant, each_row};
-use super::{Layout, Schedule, Serial, sbox};
-use aeadkit_common::internal::nibbles::{BYTE_OF_SLICE, bytes_to_nibbles, nibbles_to_bytes};
-use aeadkit_common::internal::{Block, InOrder, Simd, Vector};
+use super::variant::{Variant, each_phase};
+use super::{
+    layout::Layout,
+    sbox,
+    schedule::Schedule,
+    single::{OneAtATime, State},
+};
+use aeadkit_common::internal::bits::nibbles::{BYTE_OF_SLICE, bytes_to_nibbles, nibbles_to_bytes};
+use aeadkit_common::internal::simd::{Portable, Simd, Vector};
+use aeadkit_common::internal::{Block, bits::InOrder, target::PREFERS_CALLS};
 use aeadkit_common::{array, each};
-use core::{marker::PhantomData, ops::BitXor};
+use core::ops::BitXor;
 
+/// One state.
 #[derive(Clone, Copy)]
-pub struct Slices([u32; 4]);
+pub struct Slices(pub(crate) [u32; 4]);
 
 impl BitXor for Slices {
     type Output = Self;
@@ -48,6 +55,26 @@ impl Slices {
     }
 }
 
+impl State for Slices {
+    type Block = <Portable as Simd>::V128;
+
+    #[inline(always)]
+    fn enter(layout: Layout, block: Self::Block) -> Self {
+        match layout {
+            Layout::Slices => Self::from_be_bytes(block.to_block()),
+            Layout::Nibbles => Self::from_nibbles(block.to_block()),
+        }
+    }
+
+    #[inline(always)]
+    fn leave(self, layout: Layout) -> Self::Block {
+        Vector::splat_block(&match layout {
+            Layout::Slices => self.to_be_bytes(),
+            Layout::Nibbles => self.to_nibbles(),
+        })
+    }
+}
+
 /// Exchanges byte i of `words[j]` with byte j of `words[i]`.
 #[inline(always)]
 fn transpose_bytes(mut words: [u32; 4]) -> [u32; 4] {
@@ -64,28 +91,21 @@ fn transpose_bytes(mut words: [u32; 4]) -> [u32; 4] {
 const COMPLEMENT: Slices = Slices([0, !0, 0, 0]);
 
 /// A key, used as it is stored.
-pub struct Scalar<'a, S, G>(&'a Schedule<G>, PhantomData<S>);
-
-impl<'a, S, G> Scalar<'a, S, G> {
-    #[inline(always)]
-    pub fn new(key: &'a Schedule<G>) -> Self {
-        Self(key, PhantomData)
-    }
-}
+pub struct Scalar<'a, G>(pub &'a Schedule<G>);
 
 #[inline(always)]
-fn round_key<G: Variant>(key: &Schedule<G>, row: usize, lap: usize) -> Slices {
-    let [v, u] = key.words(row, lap);
-    Slices(sbox::round_key::<G, _>(v, u, G::CONSTANTS[row][lap]))
+fn round_key<G: Variant>(key: &Schedule<G>, phase: usize, period: usize) -> Slices {
+    let [v, u] = key.words(phase, period);
+    Slices(sbox::round_key::<G, _>(v, u, G::CONSTANTS[phase][period]))
 }
 
 #[inline(never)]
 fn encrypt<G: Variant, const N: usize>(key: &Schedule<G>, states: [Slices; N]) -> [Slices; N] {
     let mut states: [_; N] = array!(n => (states[n] ^ COMPLEMENT).0);
-    for lap in 0..G::LAPS {
-        each_row!(ROW => each!(n in N => {
+    for period in 0..G::PERIODS {
+        each_phase!(PHASE => each!(n in N => {
             let substituted = InOrder::leave(sbox::forward(InOrder::enter(states[n]), None));
-            states[n] = move_and_add::<G, ROW>(substituted, round_key(key, ROW, lap).0);
+            states[n] = move_and_add::<G, PHASE>(substituted, round_key(key, PHASE, period).0);
         }));
     }
     array!(n => Slices(states[n]) ^ COMPLEMENT)
@@ -94,36 +114,19 @@ fn encrypt<G: Variant, const N: usize>(key: &Schedule<G>, states: [Slices; N]) -
 #[inline(never)]
 fn decrypt<G: Variant>(key: &Schedule<G>, state: Slices) -> Slices {
     let mut slices = (state ^ COMPLEMENT).0;
-    for lap in (0..G::LAPS).rev() {
-        each_row!(ROW in [4 3 2 1 0] => {
-            let keyed = Slices(slices) ^ round_key(key, ROW, lap);
-            slices = sbox::inverse(move_bits::<G, ROW, true>(keyed.0), [0; 4]);
+    for period in (0..G::PERIODS).rev() {
+        each_phase!(PHASE in [4 3 2 1 0] => {
+            let keyed = Slices(slices) ^ round_key(key, PHASE, period);
+            slices = sbox::inverse(move_bits::<G, PHASE, true>(keyed.0), [0; 4]);
         });
     }
     Slices(slices) ^ COMPLEMENT
 }
 
-impl<S: Simd, G: Variant> Serial for Scalar<'_, S, G> {
-    type Block = S::V128;
+impl<G: Variant> OneAtATime for Scalar<'_, G> {
     type State = Slices;
     /// Smaller CPUs have neither the registers nor the idle units for a second state.
-    const OVERLAPS: bool = usize::BITS >= 64 && !cfg!(aeadkit_compact);
-
-    #[inline(always)]
-    fn enter(layout: Layout, block: S::V128) -> Slices {
-        match layout {
-            Layout::Slices => Slices::from_be_bytes(block.to_block()),
-            Layout::Nibbles => Slices::from_nibbles(block.to_block()),
-        }
-    }
-
-    #[inline(always)]
-    fn leave(layout: Layout, state: Slices) -> S::V128 {
-        Vector::splat_block(&match layout {
-            Layout::Slices => state.to_be_bytes(),
-            Layout::Nibbles => state.to_nibbles(),
-        })
-    }
+    const OVERLAPS: bool = !PREFERS_CALLS;
 
     #[inline(always)]
     fn encrypt(&self, state: Slices) -> Slices {
@@ -141,10 +144,5 @@ impl<S: Simd, G: Variant> Serial for Scalar<'_, S, G> {
     #[inline(always)]
     fn decrypt(&self, state: Slices) -> Slices {
         decrypt(self.0, state)
-    }
-
-    #[inline(always)]
-    fn feedback(Slices([a, b, c, d]): Slices) -> Slices {
-        Slices([c, d, a << 1 | b >> 31, b << 1 | a >> 31])
     }
 }

@@ -4,7 +4,7 @@ use super::{Cipher, through_memory};
 use crate::passes::Pass;
 use aead::{array::Array, consts::U16};
 use aeadkit_common::Backend;
-use aeadkit_common::internal::{Block, Kernel, Simd};
+use aeadkit_common::internal::{Block, Kernel, Simd, mode::HasBackend};
 use aeadkit_gift::internal::GiftKey;
 
 #[derive(Clone)]

@@ -1,95 +1,144 @@
 //! AES-128.
 
-use super::{Cipher, RunInLanes};
-use crate::batch::{InLanes, Parallel, Window};
-use crate::chain::{Chain, Task};
-use aead::{array::Array, consts::U16};
-use aeadkit_common::internal::{
-    Aes, Aes128Key, AesKernel, Bits, KeyedAes, RoundKeys, Rounds, Vector, Zero,
-};
-use aeadkit_common::{Backend, each};
+use crate::alone::{self, Chained};
+use crate::lanes::{self, Parallel};
+use crate::mode::Key;
+use aead::{TagPosition, array::Array, consts::U16};
+use aeadkit_common::internal::aes::{Aes, Aes128Key, Blocks, KeyedAes, RoundKeys, Rounds};
+use aeadkit_common::internal::batch::{Cost, Lanes, MAX_LANES};
+use aeadkit_common::internal::mode::{Direction, HasBackend, Job, Mode};
+use aeadkit_common::internal::secret::{Secret, Zero};
+use aeadkit_common::internal::simd::{Bits, Vector};
+use aeadkit_common::{Backend, array, each, inlined, kernel};
+use core::{marker::PhantomData, ptr};
 
-impl Cipher for KeyedAes {
-    type KeySize = U16;
+pub enum OverAes {}
 
-    #[inline]
-    fn new(key: &Array<u8, U16>, backend: Backend) -> Self {
-        Self::expand(&key.0, backend)
-    }
-
-    fn backend(&self) -> Backend {
-        self.backend
-    }
-
-    #[inline]
-    fn run<T: Task>(&self, task: T) -> T::Output {
-        self.backend.run_aes(Keyed(&self.key, task))
-    }
-
-    fn lanes(&self) -> Option<RunInLanes<Self>> {
-        self.backend().run_aes(ChooseLanes)
+impl OverAes {
+    pub fn key<const NONCE: usize>(key: &Array<u8, U16>, backend: Backend) -> Key<KeyedAes> {
+        let mut key = Key { cipher: KeyedAes::expand(&key.0, backend), starts: Secret::default() };
+        precompute(backend, &mut key, NONCE);
+        key
     }
 }
 
-struct Keyed<'a, T>(&'a Aes128Key, T);
+impl Mode for OverAes {
+    type Key = Key<KeyedAes>;
+    const TAG_POSITION: TagPosition = TagPosition::Prefix;
 
-impl<T: Task> AesKernel for Keyed<'_, T> {
-    type Output = T::Output;
+    fn crypt(job: &mut Job<'_, Self::Key>, direction: Direction) {
+        crypt(job.key.backend(), job, direction);
+    }
 
-    #[inline(always)]
-    fn run<A: Aes>(self) -> T::Output {
+    fn lanes<'k>(backend: Backend) -> Option<&'k Lanes<Self::Key>> {
+        lanes(backend)
+    }
+}
+
+kernel! {
+    fn precompute<A: Aes>(key: &mut Key<KeyedAes>, nonce_len: usize) {
+        let Key { cipher: KeyedAes { key, .. }, starts } = key;
         if const { A::HARDWARE } {
-            self.1.run(&Instructions::<A::One>(self.0.for_encryption::<A::One>().0))
+            alone::precompute(&Instructions(key.for_encryption::<A::One>()), nonce_len, starts);
         } else {
-            self.1.run(&Software::<A>(self.0.for_encryption()))
+            alone::precompute(&Software::<A>(&key.for_encryption()), nonce_len, starts);
         }
     }
-}
 
-const fn has_lanes<A: Aes>() -> bool {
-    A::HARDWARE || <A::Many as Rounds>::Blocks::LANES > 1
-}
-
-struct ChooseLanes;
-
-impl AesKernel for ChooseLanes {
-    type Output = Option<RunInLanes<KeyedAes>>;
-
-    #[inline(always)]
-    fn run<A: Aes>(self) -> Self::Output {
+    fn crypt<A: Aes>(job: &mut Job<'_, Key<KeyedAes>>, direction: Direction) {
+        let key = &job.key.cipher.key;
         if const { A::HARDWARE } {
-            Some(run_in_lanes::<A, 8>)
-        } else if const { has_lanes::<A>() } {
-            Some(run_in_lanes::<A, 1>)
+            alone::crypt(&Instructions(key.for_encryption::<A::One>()), job, direction);
+        } else {
+            alone::crypt(&Software::<A>(&key.for_encryption()), job, direction);
+        }
+    }
+
+    fn lanes<A: Aes>() -> Option<&'static Lanes<Key<KeyedAes>>> {
+        if const { A::HARDWARE } {
+            Some(&const { Lanes {
+                alone: Cost::new(100.0, 4.0),
+                groups: match Blocks::<A>::LANES {
+                    _ if MAX_LANES == 8 => &[(8, Cost::new(450.0, 6.5))],
+                    1 => &[(8, Cost::new(450.0, 6.5)), (MAX_LANES, Cost::new(1300.0, 26.0))],
+                    _ => &[(8, Cost::new(450.0, 6.5)), (16, Cost::new(750.0, 7.5)), (MAX_LANES, Cost::new(1300.0, 15.0))],
+                },
+                crypt: |jobs, direction| A::call(inlined!(move || with_instructions::<A>(jobs, direction))),
+            } })
+        } else if const { Blocks::<A>::LANES > 1 } {
+            Some(&const { Lanes {
+                alone: Cost::new(1000.0, 60.0),
+                groups: &[(Blocks::<A>::LANES, Cost::new(2500.0, 82.0))],
+                crypt: |jobs, direction| A::call(inlined!(move || in_software::<A>(jobs, direction))),
+            } })
         } else {
             None
         }
     }
 }
 
-fn run_in_lanes<A: Aes, const N: usize>(KeyedAes { key, .. }: &KeyedAes, window: Window<'_, '_>) {
-    A::call(
-        #[inline(always)]
-        || Keyed(key, InLanes::<_, N>(window, &key.for_encryption::<A::Many>())).run::<A>(),
-    );
+#[inline(always)]
+fn with_instructions<A: Aes>(jobs: &mut [Job<'_, Key<KeyedAes>>], direction: Direction) {
+    let (first, fills_vectors) = (jobs[0].key, Blocks::<A>::LANES == 1 || jobs.len() > 8);
+    if fills_vectors && jobs.iter().all(|job| ptr::eq(job.key, first)) {
+        let cipher = &SharedKey::<A>(&first.cipher.key, PhantomData);
+        if const { Blocks::<A>::LANES == 1 } {
+            lanes::crypt::<_, _, 8, 8>(cipher, jobs, direction);
+        } else if const { Blocks::<A>::LANES == 2 } {
+            lanes::crypt::<_, _, 8, 16>(cipher, jobs, direction);
+        } else {
+            lanes::crypt::<_, _, 4, 16>(cipher, jobs, direction);
+        }
+    } else {
+        let mut keys = [&first.cipher.key; MAX_LANES];
+        keys.iter_mut().zip(&*jobs).for_each(|(key, job)| *key = &job.key.cipher.key);
+        lanes::crypt::<_, _, 8, 8>(&OwnKeys::<A>(&keys, PhantomData), jobs, direction);
+    }
 }
 
-impl<R: Rounds, const N: usize> Parallel<N> for RoundKeys<R> {
-    type Cpu = R::Cpu;
-    type Blocks = R::Blocks;
-    // ARM's registers hold two blocks of each lane beside the keys.
-    const IN_GROUPS: bool = R::KEY_FIRST && N > 1 && !cfg!(aeadkit_compact);
+#[inline(always)]
+fn in_software<A: Aes>(jobs: &mut [Job<'_, Key<KeyedAes>>], direction: Direction) {
+    let key = |lane: usize| &jobs[lane.min(jobs.len() - 1)].key.cipher.key;
+    let cipher = &Software::<A>(&Aes128Key::for_each_lane::<A>(key));
+    if const { Blocks::<A>::LANES == 2 } {
+        lanes::crypt::<_, _, 1, 2>(cipher, jobs, direction);
+    } else {
+        lanes::crypt::<_, _, 1, 4>(cipher, jobs, direction);
+    }
+}
+
+/// One key for every lane of the widest vectors.
+struct SharedKey<'a, A>(&'a Aes128Key, PhantomData<A>);
+
+impl<A: Aes, const N: usize> Parallel<N> for SharedKey<'_, A> {
+    type Cpu = A;
+    type Blocks = Blocks<A>;
 
     #[inline(always)]
-    fn encrypt(&self, blocks: [R::Blocks; N]) -> [R::Blocks; N] {
-        self.apply(blocks)
+    fn set(&self, _: usize) -> impl FnMut([Blocks<A>; N], usize) -> [Blocks<A>; N] {
+        let keys = self.0.for_encryption::<A::Many>();
+        inlined!(move |blocks, _| keys.apply(blocks))
+    }
+}
+
+/// A key for each message. To gather them into wider vectors would take as long as the rounds.
+struct OwnKeys<'a, A>(&'a [&'a Aes128Key; MAX_LANES], PhantomData<A>);
+
+impl<A: Aes> Parallel<8> for OwnKeys<'_, A> {
+    type Cpu = A;
+    type Blocks = A::V128;
+
+    #[inline(always)]
+    fn set(&self, first: usize) -> impl FnMut([A::V128; 8], usize) -> [A::V128; 8] {
+        let keys = &self.0.as_chunks().0[first / 8];
+        inlined!(move |blocks, _| Aes128Key::encrypt_each::<A::One, 8>(keys, blocks))
     }
 }
 
 /// Round keys for a chain that is nothing but AES instructions, ten for each block.
-struct Instructions<R: Rounds>([R::State; 11]);
+struct Instructions<R: Rounds>(RoundKeys<R>);
 
-impl<R: Rounds<Blocks: Vector<Lane = R::Blocks>>> Chain for Instructions<R> {
+impl<R: Rounds<Blocks: Vector<Lane = R::Blocks>>> Chained for Instructions<R> {
     type Block = R::Blocks;
     /// Two values whose XOR is the block plus the first round key. ARM's instruction does that
     /// XOR itself; on x86 the second value is zero.
@@ -97,20 +146,20 @@ impl<R: Rounds<Blocks: Vector<Lane = R::Blocks>>> Chain for Instructions<R> {
 
     #[inline(always)]
     fn enter(&self, block: R::Blocks) -> Self::State {
-        let (block, key) = (R::enter(block, 0), self.0[0]);
+        let (block, key) = (R::enter(block, 0), self.0.0[0]);
         if R::KEY_FIRST { (block, key) } else { (block ^ key, Zero::zeroed()) }
     }
 
     #[inline(always)]
     fn leave(&self, (state, pending): Self::State) -> R::Blocks {
-        R::leave(state ^ (pending ^ self.0[0]), 0)
+        R::leave(state ^ (pending ^ self.0.0[0]), 0)
     }
 
     #[inline(always)]
     fn step(&self, (state, pending): Self::State, next: R::Blocks) -> Self::State {
         // Hidden, it stays in its register, and no copy lengthens the chain.
         let state = if R::KEY_FIRST { R::enter(R::leave(state, 0).hide(), 0) } else { state };
-        let (keys, mut state) = (&self.0, state ^ pending);
+        let (keys, mut state) = (&self.0.0, state ^ pending);
         each!(r in 9 => state = R::round(state, keys[r + 1], r + 1));
         let between_calls = keys[10] ^ keys[0] ^ R::enter(next, 0);
         if R::KEY_FIRST {
@@ -122,9 +171,9 @@ impl<R: Rounds<Blocks: Vector<Lane = R::Blocks>>> Chain for Instructions<R> {
 }
 
 /// Round keys for AES in software. They serve every lane, so that one call can take two blocks.
-struct Software<A: Aes>(RoundKeys<A::Many>);
+struct Software<'a, A: Aes>(&'a RoundKeys<A::Many>);
 
-impl<A: Aes> Chain for Software<A> {
+impl<A: Aes> Chained for Software<'_, A> {
     type Block = A::V128;
     type State = A::V128;
 
@@ -145,15 +194,23 @@ impl<A: Aes> Chain for Software<A> {
 
     #[inline(always)]
     fn step_both(&self, states: [A::V128; 2], ciphertext: A::V128) -> [A::V128; 2] {
-        let [keystream, mac] = if const { has_lanes::<A>() } {
-            let both = self.0.apply_one(Vector::from_lanes(
-                #[inline(always)]
-                |lane| states[lane % 2],
-            ));
+        let [keystream, mac] = if const { Blocks::<A>::LANES > 1 } {
+            let both = self.0.apply_one(Vector::from_lanes(inlined!(|lane| states[lane % 2])));
             [both.lane(0), both.lane(1)]
         } else {
-            [self.encrypt(states[0]), self.encrypt(states[1])]
+            array!(n => self.step(states[n], Zero::zeroed()))
         };
         [keystream, mac ^ keystream ^ ciphertext]
+    }
+}
+
+/// A whole group is one vector.
+impl<A: Aes> Parallel<1> for Software<'_, A> {
+    type Cpu = A;
+    type Blocks = Blocks<A>;
+
+    #[inline(always)]
+    fn set(&self, _: usize) -> impl FnMut([Blocks<A>; 1], usize) -> [Blocks<A>; 1] {
+        inlined!(|blocks, _| self.0.apply(blocks))
     }
 }

@@ -1,53 +1,68 @@
 //! A block cipher of the user's choice.
 
-use super::Cipher;
-use crate::chain::{Chain, Task};
-use aead::{Key, KeyInit, consts::U16};
+use crate::alone::{self, Chained};
+use crate::mode::{Key, flags};
+use aead::{TagPosition, consts::U16};
 use aeadkit_common::Backend;
-use aeadkit_common::internal::{Portable, Simd, Vector};
+use aeadkit_common::internal::mode::{Direction, HasBackend, Job, Mode};
+use aeadkit_common::internal::secret::Secret;
+use aeadkit_common::internal::simd::{Portable, Simd, Vector};
 use cipher::{BlockCipherEncBackend, BlockCipherEncClosure, BlockCipherEncrypt, BlockSizeUser};
 
 type Integer = <Portable as Simd>::V128;
 
-/// The cipher picks its own instructions, so the back end is only kept to be handed back.
+/// The cipher `C`, and the mode over it.
 #[derive(Clone)]
-pub struct Foreign<C>(C, Backend);
+pub struct Foreign<C>(C);
 
-impl<C: BlockCipherEncrypt<BlockSize = U16> + KeyInit> Cipher for Foreign<C> {
-    type KeySize = C::KeySize;
-
-    fn new(key: &Key<C>, backend: Backend) -> Self {
-        Self(C::new(key), backend)
+impl<C: BlockCipherEncrypt<BlockSize = U16>> Foreign<C> {
+    pub fn key(cipher: C, nonce_len: usize) -> Key<Self> {
+        let mut key = Key { cipher: Self(cipher), starts: Secret::default() };
+        for (start, has_message) in key.starts.iter_mut().zip([false, true]) {
+            *start = flags::<Integer>(nonce_len, true, has_message).to_block();
+            key.cipher.0.encrypt_block(start.into());
+        }
+        key
     }
+}
 
+/// The cipher picks its own instructions, so nothing depends on this.
+impl<C> HasBackend for Foreign<C> {
     fn backend(&self) -> Backend {
-        self.1
+        Backend::best()
     }
+}
 
-    fn run<T: Task>(&self, task: T) -> T::Output {
-        let mut output = None;
-        self.0.encrypt_with_backend(Closure(task, &mut output));
-        output.expect("a block cipher calls the closure that it is given")
+impl<C: BlockCipherEncrypt<BlockSize = U16>> Mode for Foreign<C> {
+    type Key = Key<Self>;
+    const TAG_POSITION: TagPosition = TagPosition::Prefix;
+
+    fn crypt(job: &mut Job<'_, Key<Self>>, direction: Direction) {
+        let (cipher, mut has_run) = (&job.key.cipher.0, false);
+        cipher.encrypt_with_backend(Crypt(job.reborrow(), direction, &mut has_run));
+        // Otherwise the received tag would be compared with itself.
+        assert!(has_run, "a block cipher calls the closure that it is given");
     }
 }
 
 /// The whole message runs inside one call, so the cipher dispatches once.
-struct Closure<'a, T: Task>(T, &'a mut Option<T::Output>);
+struct Crypt<'a, E>(Job<'a, Key<E>>, Direction, &'a mut bool);
 
-impl<T: Task> BlockSizeUser for Closure<'_, T> {
+impl<E> BlockSizeUser for Crypt<'_, E> {
     type BlockSize = U16;
 }
 
-impl<T: Task> BlockCipherEncClosure for Closure<'_, T> {
+impl<E> BlockCipherEncClosure for Crypt<'_, E> {
     #[inline(always)]
-    fn call<B: BlockCipherEncBackend<BlockSize = U16>>(self, backend: &B) {
-        *self.1 = Some(self.0.run(&Chained(backend)));
+    fn call<B: BlockCipherEncBackend<BlockSize = U16>>(mut self, backend: &B) {
+        alone::crypt(&Dispatched(backend), &mut self.0, self.1);
+        *self.2 = true;
     }
 }
 
-struct Chained<'a, B>(&'a B);
+struct Dispatched<'a, B>(&'a B);
 
-impl<B: BlockCipherEncBackend<BlockSize = U16>> Chain for Chained<'_, B> {
+impl<B: BlockCipherEncBackend<BlockSize = U16>> Chained for Dispatched<'_, B> {
     type Block = Integer;
     type State = Integer;
 

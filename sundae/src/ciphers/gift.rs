@@ -1,117 +1,130 @@
 //! `Gift128b`.
 
-use super::{Cipher, RunInLanes};
-use crate::batch::{InLanes, Parallel, Window};
-use crate::chain::{Chain, Task};
-use aead::{array::Array, consts::U16};
-use aeadkit_common::internal::{Kernel, Simd, Vector};
-use aeadkit_common::{Backend, array, each};
-use aeadkit_gift::internal::{GiftKey, Layout, Planes, Serial, SerialJob};
+use crate::alone::{self, Chained};
+use crate::lanes::{self, Parallel};
+use crate::mode::Key;
+use aead::{TagPosition, array::Array, consts::U16};
+use aeadkit_common::internal::batch::{Cost, Lanes, MAX_LANES};
+use aeadkit_common::internal::mode::{Direction, HasBackend, Job, Mode};
+use aeadkit_common::internal::simd::{Simd, Vector};
+use aeadkit_common::internal::{Block, secret::Secret};
+use aeadkit_common::{Backend, array, each, inlined, kernel};
+use aeadkit_gift::internal::{EncryptLanes, GiftKey, Layout, OneAtATime, State};
+use aeadkit_gift::internal::{most_lanes, prefers_columns, with_lanes};
+use aeadkit_gift::one_at_a_time;
+use core::marker::PhantomData;
 
-#[derive(Clone)]
-pub struct Gift(GiftKey);
+pub enum OverGift {}
 
-impl Cipher for Gift {
-    type KeySize = U16;
-
-    #[inline]
-    fn new(key: &Array<u8, U16>, backend: Backend) -> Self {
-        Self(GiftKey::new(key, backend))
-    }
-
-    fn backend(&self) -> Backend {
-        self.0.backend()
-    }
-
-    #[inline]
-    fn run<T: Task>(&self, task: T) -> T::Output {
-        self.0.backend().run(Keyed(&self.0, task))
-    }
-
-    fn lanes(&self) -> Option<RunInLanes<Self>> {
-        self.backend().run(ChooseLanes)
+impl OverGift {
+    pub fn key<const NONCE: usize>(key: &Array<u8, U16>, backend: Backend) -> Key<GiftKey> {
+        let mut key = Key { cipher: GiftKey::new(key, backend), starts: Secret::default() };
+        precompute(backend, &mut key, NONCE);
+        key
     }
 }
 
-struct Keyed<'a, T>(&'a GiftKey, T);
+impl Mode for OverGift {
+    type Key = Key<GiftKey>;
+    const TAG_POSITION: TagPosition = TagPosition::Prefix;
 
-impl<T: Task> Kernel for Keyed<'_, T> {
-    type Output = T::Output;
+    fn crypt(job: &mut Job<'_, Self::Key>, direction: Direction) {
+        crypt(job.key.backend(), job, direction);
+    }
 
-    #[inline(always)]
-    fn run<S: Simd>(self) -> T::Output {
-        self.0.run_serial::<S, _>(self)
+    fn lanes<'k>(backend: Backend) -> Option<&'k Lanes<Self::Key>> {
+        lanes(backend)
     }
 }
 
-impl<T: Task> SerialJob for Keyed<'_, T> {
-    type Output = T::Output;
+kernel! {
+    fn precompute<S: Simd>(key: &mut Key<GiftKey>, nonce_len: usize) where (prefers_columns::<S>()) {
+        one_at_a_time!(S, &key.cipher, |cipher| alone::precompute(&Gift(cipher), nonce_len, &mut key.starts))
+    }
 
-    #[inline(always)]
-    fn run<C: Serial>(self, cipher: &C) -> T::Output {
-        self.1.run(&Chained(cipher))
+    fn crypt<S: Simd>(job: &mut Job<'_, Key<GiftKey>>, direction: Direction)
+    where (prefers_columns::<S>()) {
+        one_at_a_time!(S, &job.key.cipher, |cipher| alone::crypt(&Gift(cipher), job, direction))
+    }
+
+    fn lanes<S: Simd>() -> Option<&'static Lanes<Key<GiftKey>>> {
+        if const { S::HAS_VECTORS } { Some(&InPlanes::<S>::LANES) } else { None }
     }
 }
 
-struct ChooseLanes;
+struct Gift<'a, C>(&'a C);
 
-impl Kernel for ChooseLanes {
-    type Output = Option<RunInLanes<Gift>>;
-
-    #[inline(always)]
-    fn run<S: Simd>(self) -> Self::Output {
-        if const { S::REGISTERS > 0 } { Some(run_in_lanes::<S>) } else { None }
-    }
-}
-
-fn run_in_lanes<S: Simd>(Gift(key): &Gift, window: Window<'_, '_>) {
-    S::call(
-        #[inline(always)]
-        || {
-            let mut planes = Planes::<S>::empty();
-            planes.expand(key);
-            Kernel::run::<S>(Keyed(key, InLanes::<_, 8>(window, &planes)));
-        },
-    );
-}
-
-impl<S: Simd> Parallel<8> for Planes<S> {
-    type Cpu = S;
-    type Blocks = S::Wide;
-
-    #[inline(always)]
-    fn encrypt(&self, blocks: [S::Wide; 8]) -> [S::Wide; 8] {
-        let mut bytes = [[0; 16]; 32];
-        each!(i in 8 => blocks[i].store(bytes[i * S::Wide::LANES..].as_flattened_mut()));
-        self.encrypt_group(&mut bytes);
-        array!(i => Vector::load(bytes[i * S::Wide::LANES..].as_flattened()))
-    }
-}
-
-struct Chained<'a, C>(&'a C);
-
-impl<C: Serial> Chain for Chained<'_, C> {
-    type Block = C::Block;
+impl<C: OneAtATime> Chained for Gift<'_, C> {
+    type Block = <C::State as State>::Block;
     type State = C::State;
 
     #[inline(always)]
-    fn enter(&self, block: C::Block) -> C::State {
-        C::enter(Layout::Slices, block)
+    fn enter(&self, block: Self::Block) -> C::State {
+        State::enter(Layout::Slices, block)
     }
 
     #[inline(always)]
-    fn leave(&self, state: C::State) -> C::Block {
-        C::leave(Layout::Slices, state)
+    fn leave(&self, state: C::State) -> Self::Block {
+        state.leave(Layout::Slices)
     }
 
     #[inline(always)]
-    fn step(&self, state: C::State, next: C::Block) -> C::State {
+    fn step(&self, state: C::State, next: Self::Block) -> C::State {
         self.0.encrypt(state) ^ self.enter(next)
     }
 
     #[inline(always)]
-    fn step_both(&self, states: [C::State; 2], ciphertext: C::Block) -> [C::State; 2] {
+    fn step_both(&self, states: [C::State; 2], ciphertext: Self::Block) -> [C::State; 2] {
         let [keystream, mac] = self.0.encrypt_two(states);
         [keystream, mac ^ keystream ^ self.enter(ciphertext)]
+    }
+}
+
+/// A whole group is one set.
+struct InPlanes<'a, S>(EncryptLanes<'a>, PhantomData<S>);
+
+impl<S: Simd> InPlanes<'_, S> {
+    const LANES: Lanes<Key<GiftKey>> = Lanes {
+        alone: if S::TERNARY { Cost::new(650.0, 45.0) } else { Cost::new(850.0, 55.0) },
+        groups: match most_lanes::<S>() / S::Wide::LANES {
+            8 => &[(8 * S::Wide::LANES, Cost::new(2000.0, 120.0))],
+            _ => &[
+                (8 * S::Wide::LANES, Cost::new(2000.0, 140.0)),
+                (16 * S::Wide::LANES, Cost::new(4000.0, 185.0)),
+            ],
+        },
+        crypt: |jobs, direction| {
+            with_lanes(
+                jobs,
+                |key| &key.cipher,
+                |jobs, encrypt| {
+                    let cipher = &InPlanes::<S>(encrypt, PhantomData);
+                    S::call(inlined!(move || if const { most_lanes::<S>() == 8 } {
+                        lanes::crypt::<_, _, 8, 8>(cipher, jobs, direction)
+                    } else if const { S::Wide::LANES == 1 } {
+                        lanes::crypt::<_, _, 16, 16>(cipher, jobs, direction)
+                    } else if const { S::Wide::LANES == 2 } {
+                        lanes::crypt::<_, _, 16, 32>(cipher, jobs, direction)
+                    } else {
+                        lanes::crypt::<_, _, 8, 32>(cipher, jobs, direction)
+                    }))
+                },
+            )
+        },
+    };
+}
+
+impl<S: Simd, const N: usize> Parallel<N> for InPlanes<'_, S> {
+    type Cpu = S;
+    type Blocks = S::Wide;
+
+    #[inline(always)]
+    fn set(&self, _: usize) -> impl FnMut([S::Wide; N], usize) -> [S::Wide; N] {
+        let mut blocks = Secret::<[Block; MAX_LANES]>::default();
+        inlined!(move |vectors: [S::Wide; N], count| {
+            each!(n in N => vectors[n].store(blocks[n * S::Wide::LANES..].as_flattened_mut()));
+            self.0(&mut blocks, count);
+            array!(n => Vector::load(blocks[n * S::Wide::LANES..].as_flattened()))
+        })
     }
 }

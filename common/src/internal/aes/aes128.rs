@@ -1,11 +1,12 @@
 //! AES-128 on any implementation of the round.
 
-use super::{Aes, Rounds, field};
+use super::{Aes, Blocks, Rounds, field};
 use crate::internal::Block;
 use crate::internal::secret::{Secret, Zero, wipe};
-use crate::internal::simd::{Bits, Portable, Simd, Vector};
+use crate::internal::simd::{Bits, Portable, Simd, Vector, pin_reference};
 use crate::internal::target::{Align16, PREFERS_CALLS};
 use crate::{array, each, inlined};
+use core::ptr;
 
 /// The round keys, in the stored form of the back end that expanded them.
 ///
@@ -38,6 +39,33 @@ impl Aes128Key {
         self.unpack()
     }
 
+    /// The same with a key for each lane. Where that is one key, it is unpacked only once.
+    #[inline(always)]
+    pub fn for_each_lane<'k, A: Aes>(key: impl Fn(usize) -> &'k Self) -> RoundKeys<A::Many> {
+        let mut keys = key(0).for_encryption::<A::Many>();
+        if (1..Blocks::<A>::LANES).any(|lane| !ptr::eq(key(lane), key(0))) {
+            for round in 0..11 {
+                keys.0[round] = A::Many::unpack_keys(inlined!(|lane| &key(lane).0[round]));
+            }
+        }
+        keys
+    }
+
+    /// Encrypts each vector under its own key, with instructions.
+    #[inline(always)]
+    pub fn encrypt_each<R: Rounds, const N: usize>(
+        keys: &[&Self; N],
+        blocks: [R::Blocks; N],
+    ) -> [R::Blocks; N] {
+        // Read ahead of a loop, so many round keys would only be copied to the stack.
+        let keys: [_; N] = array!(n => &pin_reference(keys[n]).0);
+        let mut states: [_; N] = array!(n => R::enter(blocks[n], 0) ^ R::unpack_key(&keys[n][0]));
+        each!(i in 9 => each!(n in N => {
+            states[n] = in_turn::<R, N>(R::round(states[n], R::unpack_key(&keys[n][i + 1]), 0));
+        }));
+        array!(n => R::leave(R::last_round(states[n], R::unpack_key(&keys[n][10])), 0))
+    }
+
     /// The keys for the cipher, or for its `INVERSE`.
     #[inline(always)]
     pub fn unpack<R: Rounds, const INVERSE: bool>(&self) -> RoundKeys<R, INVERSE> {
@@ -52,6 +80,13 @@ impl Aes128Key {
             key => key,
         }))
     }
+}
+
+/// Keeps `N` chains interleaved: LLVM's x86 scheduler would run one after the other, to save a
+/// register. On ARM a pin would part the key from the next round's instruction.
+#[inline(always)]
+fn in_turn<R: Rounds, const N: usize>(state: R::State) -> R::State {
+    if const { N == 1 || R::KEY_FIRST } { state } else { R::enter(R::leave(state, 0).pin(), 0) }
 }
 
 /// The eleven round keys of the cipher or its `INVERSE`, ready for use.
@@ -105,9 +140,7 @@ impl<R: Rounds, const INVERSE: bool> RoundKeys<R, INVERSE> {
             let key = self.0[if INVERSE { 9 - i } else { i + 1 }];
             each!(n in N => {
                 let state = if const { INVERSE } { R::inverse_round(states[n], key, 0) } else { R::round(states[n], key, 0) };
-                // LLVM's x86 scheduler would run one chain after the other, to save a register. On
-                // ARM a pin would part the key from the next round's instruction.
-                states[n] = if const { N == 1 || R::KEY_FIRST } { state } else { R::enter(R::leave(state, 0).pin(), 0) };
+                states[n] = in_turn::<R, N>(state);
             });
             if i < N {
                 chore(i);

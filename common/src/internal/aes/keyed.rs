@@ -2,7 +2,7 @@
 
 use super::Aes128Key;
 use crate::Backend;
-use crate::internal::Block;
+use crate::internal::{Block, mode::HasBackend};
 
 /// Round keys, and the back end in whose form they are stored.
 #[derive(Clone)]
@@ -22,6 +22,13 @@ impl KeyedAes {
         let mut keyed = Self { key: Aes128Key::default(), backend, _fill: [0; _] };
         expand(backend, &mut keyed.key, key);
         keyed
+    }
+}
+
+impl HasBackend for KeyedAes {
+    #[inline]
+    fn backend(&self) -> Backend {
+        self.backend
     }
 }
 

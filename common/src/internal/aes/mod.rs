@@ -61,6 +61,8 @@ pub trait Rounds: 'static {
     fn pack_key(key: Block, phase: usize) -> Block;
     /// A stored round key, for every lane.
     fn unpack_key(packed: &Block) -> Self::State;
+    /// A stored round key for each lane.
+    fn unpack_keys<'k>(packed: impl Fn(usize) -> &'k Block) -> Self::State;
 
     /// SubBytes, ShiftRows, MixColumns, then the key.
     fn round(state: Self::State, key: Self::State, phase: usize) -> Self::State;
@@ -118,6 +120,11 @@ impl<T: ByteRounds> Rounds for T {
     #[inline(always)]
     fn unpack_key(packed: &Block) -> T::Vector {
         Vector::splat_block(packed)
+    }
+
+    #[inline(always)]
+    fn unpack_keys<'k>(packed: impl Fn(usize) -> &'k Block) -> T::Vector {
+        Vector::from_lanes(crate::inlined!(|lane| Vector::load(packed(lane))))
     }
 
     #[inline(always)]

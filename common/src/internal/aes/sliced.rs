@@ -301,6 +301,14 @@ impl<const N: usize> Rounds for Sliced<N> {
     }
 
     #[inline(always)]
+    fn unpack_keys<'k>(packed: impl Fn(usize) -> &'k Block) -> Planes {
+        (0..N).fold(Planes::zeroed(), |planes, lane| {
+            let first = Sliced::<1>::unpack_key(packed(lane)).0;
+            planes ^ Planes(array!(b => first[b] << lane))
+        })
+    }
+
+    #[inline(always)]
     fn round(state: Planes, key: Planes, phase: usize) -> Planes {
         let substituted = state.substituted();
         in_phase!(phase => substituted.mix_columns(phase)) ^ key

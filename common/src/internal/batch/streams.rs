@@ -54,7 +54,7 @@ impl<D: Data, const N: usize> Streams<D, N> {
     /// The next blocks, up to where a lane ends or sooner.
     #[inline(always)]
     pub fn next_run(&mut self) -> Option<Run<'_, D>> {
-        let (start, mut end) = (self.offset, self.shortest);
+        let (start, mut end, mut busy) = (self.offset, self.shortest, self.width);
         if start >= self.longest {
             return None;
         }
@@ -65,14 +65,23 @@ impl<D: Data, const N: usize> Streams<D, N> {
                 if self.ends[lane] <= start {
                     (self.inputs[lane], self.outputs[lane]) = (scratch, scratch);
                 } else {
-                    end = end.min(self.ends[lane]);
+                    (end, busy) = (end.min(self.ends[lane]), lane + 1);
                 }
             }
         }
         self.offset = end;
         let Self { inputs, outputs, ends, width, block, .. } = self;
         let (inputs, outputs, ends) = (&inputs[..*width], &outputs[..*width], &ends[..*width]);
-        Some(Run { inputs, outputs, ends, block: *block, next: start, end, data: PhantomData })
+        Some(Run {
+            inputs,
+            outputs,
+            ends,
+            busy,
+            block: *block,
+            next: start,
+            end,
+            data: PhantomData,
+        })
     }
 }
 
@@ -82,6 +91,7 @@ pub struct Run<'s, D> {
     inputs: &'s [*const u8],
     outputs: &'s [*mut u8],
     ends: &'s [usize],
+    busy: usize,
     block: usize,
     next: usize,
     end: usize,
@@ -98,6 +108,12 @@ impl<D: Data> Run<'_, D> {
         }
         self.next += block;
         Some(Step { inputs, outputs, block, offset, data: PhantomData })
+    }
+
+    /// A number of lanes after which all are idle.
+    #[inline(always)]
+    pub fn busy(&self) -> usize {
+        self.busy
     }
 
     /// Whether this run has the last block of the string in `lane`.

@@ -1,0 +1,127 @@
+//! The mode on several messages side by side, one in each lane of the cipher.
+
+use super::mode::{self, Chains, State, inner_block, inner_len};
+use crate::rounds::lanes::{EncryptLanes, most_lanes, with_lanes};
+use crate::rounds::schedule::GiftKey;
+use aeadkit_common::internal::Block;
+use aeadkit_common::internal::batch::{Cost, Lanes, MAX_LANES, Streams};
+use aeadkit_common::internal::mode::{Data, Direction, Job};
+use aeadkit_common::internal::secret::Secret;
+use aeadkit_common::internal::simd::{Packed, Simd, Vector};
+use aeadkit_common::{each, inlined, kernel};
+
+kernel! {
+    pub fn lanes<S: Simd>() -> Option<&'static Lanes<GiftKey>> {
+        if const { S::HAS_VECTORS } { Some(&SideBySide::<S>::LANES) } else { None }
+    }
+}
+
+struct SideBySide<'a, 'j, S: Simd> {
+    cipher: EncryptLanes<'a>,
+    states: &'a mut [State<S::V128>; MAX_LANES],
+    jobs: &'a mut [Job<'j, GiftKey>],
+}
+
+impl<S: Simd> SideBySide<'_, '_, S> {
+    const LANES: Lanes<GiftKey> = Lanes {
+        alone: if S::TERNARY { Cost::new(1100.0, 29.0) } else { Cost::new(1400.0, 35.5) },
+        groups: match most_lanes::<S>() / S::Wide::LANES {
+            8 => &[(8 * S::Wide::LANES, Cost::new(3500.0, 62.0))],
+            _ => &[
+                (8 * S::Wide::LANES, Cost::new(3500.0, 72.0)),
+                (16 * S::Wide::LANES, Cost::new(6000.0, 95.0)),
+            ],
+        },
+        crypt: |jobs, direction| {
+            with_lanes(
+                jobs,
+                |key| key,
+                |jobs, cipher| {
+                    S::call(inlined!(move || {
+                        let states = &mut Secret::default();
+                        mode::cofb(&mut SideBySide::<S> { cipher, states, jobs }, direction);
+                    }))
+                },
+            )
+        },
+    };
+}
+
+impl<S: Simd> Chains for SideBySide<'_, '_, S> {
+    type Key = GiftKey;
+    type Form = S::V128;
+
+    #[inline(always)]
+    fn each(&mut self) -> impl Iterator<Item = (&mut State<S::V128>, Job<'_, GiftKey>)> {
+        self.states.iter_mut().zip(self.jobs.iter_mut().map(Job::reborrow))
+    }
+
+    #[inline(always)]
+    fn encipher(&mut self, chosen: impl Fn(&Job<'_, GiftKey>) -> bool) {
+        let Some(last) = self.jobs.iter().rposition(&chosen) else { return };
+        let mut blocks = Secret::<[Block; MAX_LANES]>::default();
+        for (state, block) in self.states[..=last].iter().zip(&mut *blocks) {
+            state.Y.store(block);
+        }
+        (self.cipher)(&mut blocks, last + 1);
+        for ((state, block), job) in self.states.iter_mut().zip(&*blocks).zip(&*self.jobs) {
+            if chosen(job) {
+                state.Y = Vector::load(block);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn absorb_blocks(&mut self) {
+        if self.jobs.iter().any(|job| job.ad.len() > 16) {
+            let strings = self.jobs.iter().map(|job| &job.ad[..inner_len(job.ad.len())]);
+            inner_blocks::<S, _>(self.cipher, self.states, strings, Direction::Encrypt);
+        }
+    }
+
+    #[inline(always)]
+    fn crypt_blocks(&mut self, direction: Direction) {
+        let strings = self.jobs.iter_mut().map(|job| {
+            let len = inner_len(job.io.len());
+            job.io.reborrow().front(len)
+        });
+        inner_blocks::<S, _>(self.cipher, self.states, strings, direction);
+    }
+}
+
+/// Takes each state through its string.
+#[inline(always)]
+fn inner_blocks<S: Simd, D: Data>(
+    cipher: EncryptLanes<'_>,
+    states: &mut [State<S::V128>; MAX_LANES],
+    strings: impl Iterator<Item = D>,
+    direction: Direction,
+) {
+    let mut streams = Streams::<D, MAX_LANES>::new(most_lanes::<S>(), 16, strings);
+    let [ys, ls] = &mut *Secret::<[[Block; MAX_LANES]; 2]>::default();
+    for lane in 0..most_lanes::<S>() {
+        (ys[lane], ls[lane]) = (states[lane].Y.to_block(), states[lane].L.0.to_block());
+    }
+    while let Some(mut run) = streams.next_run() {
+        let busy = run.busy();
+        while let Some(mut step) = run.next_step() {
+            each!(vector in 16 => if vector * S::Wide::LANES < busy.min(most_lanes::<S>()) {
+                let first = vector * S::Wide::LANES;
+                let (y, l) = (ys[first..].as_flattened_mut(), ls[first..].as_flattened_mut());
+                let state = &mut State { Y: S::Wide::load(y), L: Packed::new(Vector::load(l)) };
+                let input = S::Wide::from_lanes(inlined!(|n| Vector::load(step.input(first + n))));
+                let output = inner_block(state, input, direction);
+                each!(n in 4 => if D::WRITABLE && n < S::Wide::LANES {
+                    output.lane(n).store(step.output(first + n));
+                });
+                state.Y.store(y);
+                state.L.0.store(l);
+            });
+            cipher(ys, busy);
+        }
+        for lane in (0..busy).filter(|&lane| run.ends(lane)) {
+            states[lane] =
+                State { Y: Vector::load(&ys[lane]), L: Packed::new(Vector::load(&ls[lane])) };
+        }
+    }
+}

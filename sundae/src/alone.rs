@@ -1,0 +1,128 @@
+//! The mode on one message.
+
+use crate::mode::{self, Chains, Key, flags, string};
+use aeadkit_common::internal::mode::{Direction, Job, Part, pad, tail};
+use aeadkit_common::internal::{Block, secret::Zero, simd::Vector};
+use core::iter;
+
+/// A keyed block cipher on one CPU level, for calls that each wait for the last.
+pub trait Chained {
+    /// A block as it is in memory.
+    type Block: Vector<Lane = Self::Block>;
+    /// A block as the cipher wants it.
+    type State: Copy;
+
+    fn enter(&self, block: Self::Block) -> Self::State;
+    fn leave(&self, state: Self::State) -> Self::Block;
+
+    /// `E(state) ^ next`. AES adds `next` with its last round key, which takes an XOR off the chain.
+    fn step(&self, state: Self::State, next: Self::Block) -> Self::State;
+
+    /// Steps the keystream, and then the MAC with the plaintext that this uncovers.
+    ///
+    /// The two calls of the cipher are independent. Override this if the CPU cannot overlap them
+    /// by itself.
+    #[inline(always)]
+    fn step_both(
+        &self,
+        [keystream, mac]: [Self::State; 2],
+        ciphertext: Self::Block,
+    ) -> [Self::State; 2] {
+        let keystream = self.step(keystream, Zero::zeroed());
+        [keystream, self.step(mac, self.leave(keystream) ^ ciphertext)]
+    }
+}
+
+/// Computes a key's `starts`, for nonces of `nonce_len` bytes.
+#[inline(always)]
+pub fn precompute<C: Chained>(cipher: &C, nonce_len: usize, starts: &mut [Block; 2]) {
+    let (without, with) = (flags(nonce_len, true, false), flags(nonce_len, true, true));
+    let [without, sum] =
+        cipher.step_both([cipher.enter(without), cipher.enter(with)], Zero::zeroed());
+    cipher.leave(without).store(&mut starts[0]);
+    (cipher.leave(without) ^ cipher.leave(sum)).store(&mut starts[1]);
+}
+
+/// Does what `Mode::crypt` does, with `cipher` standing for the job's key.
+#[inline(always)]
+pub fn crypt<C: Chained, E>(cipher: &C, job: &mut Job<'_, Key<E>>, direction: Direction) {
+    mode::sundae(&mut Alone { cipher, mac: Zero::zeroed(), job: job.reborrow() }, direction);
+}
+
+struct Alone<'a, C: Chained, E> {
+    cipher: &'a C,
+    mac: C::Block,
+    job: Job<'a, Key<E>>,
+}
+
+impl<C: Chained, E> Chains for Alone<'_, C, E> {
+    type Cipher = E;
+    type Block = C::Block;
+
+    #[inline(always)]
+    fn each(&mut self) -> impl Iterator<Item = (&mut C::Block, Job<'_, Key<E>>)> {
+        iter::once((&mut self.mac, self.job.reborrow()))
+    }
+
+    #[inline(always)]
+    fn encipher(&mut self) {
+        let cipher = self.cipher;
+        self.mac = cipher.leave(cipher.step(cipher.enter(self.mac), Zero::zeroed()));
+    }
+
+    #[inline(always)]
+    fn absorb(&mut self, part: Part) {
+        let (cipher, string) = (self.cipher, string(self.job.reborrow(), part));
+        if string.is_empty() {
+            return;
+        }
+        let mut state = cipher.enter(self.mac);
+        for block in string.as_chunks::<16>().0 {
+            state = cipher.step(state, Vector::load(block));
+        }
+        if !tail(string, 16).is_empty() {
+            state = cipher.step(state, pad(tail(string, 16)));
+        }
+        self.mac = cipher.leave(state);
+    }
+
+    #[inline(always)]
+    fn xor_keystream(&mut self) {
+        let (cipher, mut io) = (self.cipher, self.job.io.reborrow());
+        let mut state = cipher.enter(Vector::load_nth(self.job.tag, 0));
+        while io.len() >= 16 {
+            let mut block = io.take(16);
+            state = cipher.step(state, Zero::zeroed());
+            block.store(0, cipher.leave(state) ^ block.load(0));
+        }
+        if !io.is_empty() {
+            io.store(0, cipher.leave(cipher.step(state, Zero::zeroed())) ^ io.load(0));
+        }
+    }
+
+    #[inline(always)]
+    fn decrypt_and_absorb(&mut self) {
+        let (cipher, mut io) = (self.cipher, self.job.io.reborrow());
+        if io.is_empty() {
+            return;
+        }
+        let mut states = [cipher.enter(Vector::load_nth(self.job.tag, 0)), cipher.enter(self.mac)];
+        while io.len() >= 16 {
+            let mut block = io.take(16);
+            let ciphertext = block.load(0);
+            states = cipher.step_both(states, ciphertext);
+            block.store(0, cipher.leave(states[0]) ^ ciphertext);
+        }
+        let mut correction = C::Block::zeroed();
+        if !io.is_empty() {
+            let ciphertext = io.load(0);
+            states = cipher.step_both(states, ciphertext);
+            let plaintext = cipher.leave(states[0]) ^ ciphertext;
+            io.store(0, plaintext);
+            // The MAC took in the unused keystream, where it should have had the padding.
+            correction =
+                plaintext ^ plaintext.clip_nth(io.len(), 0) ^ Vector::byte_at(io.len(), 0x80);
+        }
+        self.mac = cipher.leave(states[1]) ^ correction;
+    }
+}

@@ -1,0 +1,169 @@
+//! The mode on several messages side by side, one in each lane of a set of vectors.
+//!
+//! A group may have several sets. They take each step in turn, so the CPU can start on one while
+//! the one before it is still waiting for its last rounds.
+
+use crate::mode::{self, Chains, Key, string};
+use aeadkit_common::internal::batch::{MAX_LANES, Streams};
+use aeadkit_common::internal::mode::{Data, Direction, Job, Part, pad, tail};
+use aeadkit_common::internal::secret::{Secret, Zero};
+use aeadkit_common::internal::simd::{Simd, Vector};
+use aeadkit_common::{array, each, inlined};
+
+/// A block cipher on one CPU level, with the keys of a group, for `N` vectors at a time.
+pub trait Parallel<const N: usize> {
+    type Cpu: Simd;
+    type Blocks: Vector<Lane = <Self::Cpu as Simd>::V128>;
+
+    /// The cipher for the set that starts with message `first`. It is told how many lanes count.
+    fn set(&self, first: usize) -> impl FnMut([Self::Blocks; N], usize) -> [Self::Blocks; N];
+}
+
+type Lane<P, const N: usize> = <<P as Parallel<N>>::Cpu as Simd>::V128;
+
+/// Does what `Lanes::crypt` does, in sets of `N` vectors, which have `WIDTH` lanes.
+#[inline(always)]
+pub fn crypt<P: Parallel<N>, E, const N: usize, const WIDTH: usize>(
+    cipher: &P,
+    jobs: &mut [Job<'_, Key<E>>],
+    direction: Direction,
+) {
+    assert!(WIDTH == N * P::Blocks::LANES);
+    let macs = &mut Secret::default();
+    mode::sundae(&mut SideBySide::<P, E, N, WIDTH> { cipher, macs, jobs }, direction);
+}
+
+struct SideBySide<'a, 'j, P: Parallel<N>, E, const N: usize, const WIDTH: usize> {
+    cipher: &'a P,
+    macs: &'a mut [Lane<P, N>; MAX_LANES],
+    jobs: &'a mut [Job<'j, Key<E>>],
+}
+
+impl<P: Parallel<N>, E, const N: usize, const WIDTH: usize> SideBySide<'_, '_, P, E, N, WIDTH> {
+    /// Encrypts the first `count` states of a set, or more.
+    #[inline(always)]
+    fn encrypt(cipher: &P, first: usize, count: usize, states: &mut [Lane<P, N>; WIDTH]) {
+        P::Cpu::call(inlined!(move || {
+            let vectors = cipher.set(first)(Self::join(states), count);
+            each!(i in WIDTH => states[i] = Self::lane(&vectors, i));
+        }));
+    }
+
+    /// Lane by lane, since a wider load would stall behind the mode's stores of single blocks.
+    #[inline(always)]
+    fn join(states: &[Lane<P, N>; WIDTH]) -> [P::Blocks; N] {
+        array!(n => Vector::from_lanes(inlined!(|i| states[n * P::Blocks::LANES + i])))
+    }
+
+    #[inline(always)]
+    fn lane(vectors: &[P::Blocks; N], index: usize) -> Lane<P, N> {
+        vectors[index / P::Blocks::LANES].lane(index % P::Blocks::LANES)
+    }
+
+    /// Takes each state of a set through the whole blocks of its string. They are added to the
+    /// state, unless they are writable: then the state is added to them.
+    #[inline(always)]
+    fn whole_blocks<D: Data>(
+        cipher: &P,
+        first: usize,
+        states: &mut [Lane<P, N>; WIDTH],
+        strings: impl Iterator<Item = D>,
+    ) {
+        let mut streams = Streams::<D, WIDTH>::new(WIDTH, 16, strings);
+        let (mut encrypt, mut vectors) = (cipher.set(first), Self::join(states));
+        while let Some(mut run) = streams.next_run() {
+            let busy = run.busy();
+            while let Some(mut step) = run.next_step() {
+                vectors = encrypt(vectors, busy);
+                each!(n in N => {
+                    let at = n * P::Blocks::LANES;
+                    let input = Vector::from_lanes(inlined!(|i| Vector::load(step.input(at + i))));
+                    let sum = vectors[n] ^ input;
+                    if const { D::WRITABLE } {
+                        each!(i in 4 => if i < P::Blocks::LANES {
+                            sum.lane(i).store(step.output(at + i));
+                        });
+                    } else {
+                        vectors[n] = sum;
+                    }
+                });
+            }
+            each!(i in WIDTH => if run.ends(i) {
+                states[i] = Self::lane(&vectors, i);
+            });
+        }
+    }
+}
+
+impl<P: Parallel<N>, E, const N: usize, const WIDTH: usize> Chains
+    for SideBySide<'_, '_, P, E, N, WIDTH>
+{
+    type Cipher = E;
+    type Block = Lane<P, N>;
+
+    #[inline(always)]
+    fn each(&mut self) -> impl Iterator<Item = (&mut Lane<P, N>, Job<'_, Key<E>>)> {
+        self.macs.iter_mut().zip(self.jobs.iter_mut().map(Job::reborrow))
+    }
+
+    #[inline(always)]
+    fn encipher(&mut self) {
+        let count = self.jobs.len();
+        for (first, macs) in (0..count).step_by(WIDTH).zip(self.macs.as_chunks_mut().0) {
+            Self::encrypt(self.cipher, first, WIDTH.min(count - first), macs);
+        }
+    }
+
+    #[inline(always)]
+    fn absorb(&mut self, part: Part) {
+        if self.jobs.iter_mut().all(|job| string(job.reborrow(), part).is_empty()) {
+            return;
+        }
+        let (cipher, macs, jobs) = (self.cipher, &mut *self.macs, &mut *self.jobs);
+        P::Cpu::call(inlined!(move || {
+            for (set, (jobs, macs)) in
+                jobs.chunks_mut(WIDTH).zip(macs.as_chunks_mut().0).enumerate()
+            {
+                let mut lengths = 0;
+                let strings = jobs.iter_mut().map(|job| string(job.reborrow(), part));
+                let strings = strings.inspect(|string| lengths |= string.len());
+                Self::whole_blocks(cipher, set * WIDTH, macs, strings);
+                if lengths.is_multiple_of(16) {
+                    continue;
+                }
+                let mut next = Secret(*macs);
+                Self::encrypt(cipher, set * WIDTH, jobs.len(), &mut next);
+                for ((job, mac), next) in jobs.iter_mut().zip(macs).zip(&*next) {
+                    let tail = tail(string(job.reborrow(), part), 16);
+                    if !tail.is_empty() {
+                        *mac = *next ^ pad(tail);
+                    }
+                }
+            }
+        }));
+    }
+
+    #[inline(always)]
+    fn xor_keystream(&mut self) {
+        let (cipher, jobs) = (self.cipher, &mut *self.jobs);
+        P::Cpu::call(inlined!(move || {
+            let mut states = Secret([Zero::zeroed(); WIDTH]);
+            for (set, jobs) in jobs.chunks_mut(WIDTH).enumerate() {
+                let mut lengths = 0;
+                for (state, job) in states.iter_mut().zip(&*jobs) {
+                    (*state, lengths) = (Vector::load(job.tag), lengths | job.io.len());
+                }
+                let texts = jobs.iter_mut().map(|job| job.io.reborrow());
+                Self::whole_blocks(cipher, set * WIDTH, &mut states, texts);
+                if lengths.is_multiple_of(16) {
+                    continue;
+                }
+                Self::encrypt(cipher, set * WIDTH, jobs.len(), &mut states);
+                for (state, job) in states.iter().zip(jobs) {
+                    let mut tail = job.io.reborrow().tail(16);
+                    tail.store(0, *state ^ tail.load(0));
+                }
+            }
+        }));
+    }
+}
