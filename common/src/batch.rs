@@ -64,6 +64,8 @@ pub struct SizedMessage<'a, N: ArraySize, T: ArraySize> {
     pub tag: Array<u8, T>,
     pub(crate) input: Option<&'a [u8]>,
     pub(crate) tag_in_packet: bool,
+    /// Whether a mode has computed its tag, and the driver need only conclude it.
+    pub(crate) has_job: bool,
     pub(crate) verdict: Result<()>,
 }
 
@@ -81,7 +83,7 @@ impl<'a, N: ArraySize, T: ArraySize> SizedMessage<'a, N, T> {
         tag: Array<u8, T>,
     ) -> Self {
         let (input, tag_in_packet, verdict) = (None, false, Err(Error));
-        Self { nonce, associated_data, buffer, tag, input, tag_in_packet, verdict }
+        Self { nonce, associated_data, buffer, tag, input, tag_in_packet, has_job: false, verdict }
     }
 
     /// Keeps the tag with the ciphertext, as `Aead::encrypt` does: after it, or for a cipher whose

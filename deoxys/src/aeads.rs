@@ -6,10 +6,12 @@ use crate::skinny::{self, Skinny};
 use crate::tweaks::{Ciphers, last_block, prefix::ASSOCIATED_DATA};
 use crate::{deoxys_i, deoxys_ii};
 use aead::consts::U16;
-use aeadkit_common::internal::aes::Aes;
+use aeadkit_common::internal::aes::{Aes, Blocks};
 use aeadkit_common::internal::batch::Pool;
 use aeadkit_common::internal::mode::Direction::{Decrypt, Encrypt};
-use aeadkit_common::internal::mode::{self, Direction, HasBackend, Job, Mode, Next, OnePass, Part};
+use aeadkit_common::internal::mode::{
+    self, Direction, HasBackend, Job, Mode, Next, OnePass, Part, Tag,
+};
 use aeadkit_common::internal::{Block, secret::Secret, simd::Vector, target::COMPACT};
 use aeadkit_common::{Backend, inlined, kernel};
 
@@ -67,8 +69,9 @@ kernel! {
 
     #[cfg_attr(not(debug_assertions), inline)]
     fn pool_i<A: Aes>() -> Option<&'static Pool<Schedule>> {
-        if const { A::HARDWARE && !COMPACT } {
-            Some(&Pool { fewest: 2, longest: LONGEST, crypt: pooled_i::<A> })
+        // The x86 CPUs with single blocks in their vectors overlap a loop's messages just as well.
+        if const { A::HARDWARE && !COMPACT && (Blocks::<A>::LANES > 1 || A::ROUND_REGISTERS > 16) } {
+            Some(&Pool { fewest: 12, longest: 256, crypt: pooled_i::<A> })
         } else {
             None
         }
@@ -76,10 +79,13 @@ kernel! {
 
     #[cfg_attr(not(debug_assertions), inline)]
     fn pool_ii<A: Aes>() -> Option<&'static Pool<Schedule>> {
-        if const { A::HARDWARE && !COMPACT } {
-            Some(&Pool { fewest: 2, longest: LONGEST, crypt: pooled_ii::<A> })
-        } else {
+        if const { !A::HARDWARE || COMPACT } {
             None
+        } else if const { A::Wide::LANES > 1 || A::REGISTERS > 16 } {
+            Some(&Pool { fewest: 3, longest: LONGEST, crypt: pooled_ii::<A> })
+        } else {
+            // Without AVX, most instructions need a copy first, and a quad gains less.
+            Some(&Pool { fewest: 4, longest: 256, crypt: pooled_ii::<A> })
         }
     }
 
@@ -111,11 +117,26 @@ kernel! {
 }
 
 fn pooled_i<A: Aes>(jobs: &mut [Job<'_, Schedule>], direction: Direction) {
-    A::call(inlined!(move || deoxys_i::deoxys_i(&mut Pooled::<A>::new(jobs), direction)));
+    let (quads, rest) = jobs.as_chunks_mut();
+    Pooled::<A>::run(quads, inlined!(|pool| deoxys_i::deoxys_i(pool, direction)));
+    rest.iter_mut().for_each(|job| DeoxysI::crypt(job, direction));
 }
 
+/// Alone, its messages wait longer than those of Deoxys-I, so even three are worth a quad.
 fn pooled_ii<A: Aes>(jobs: &mut [Job<'_, Schedule>], direction: Direction) {
-    A::call(inlined!(move || deoxys_ii::deoxys_ii(&mut Pooled::<A>::new(jobs), direction)));
+    let run = |quads: &mut [[Job<'_, Schedule>; 4]]| {
+        Pooled::<A>::run(quads, inlined!(|pool| deoxys_ii::deoxys_ii(pool, direction)));
+    };
+    let (quads, rest) = jobs.as_chunks_mut();
+    if !quads.is_empty() {
+        run(quads);
+    }
+    if let [a, b, c] = rest {
+        let (a, mut unused) = (a.reborrow(), Secret::<Tag>::default());
+        run(&mut [[a.empty(&mut unused), a, b.reborrow(), c.reborrow()]]);
+    } else {
+        rest.iter_mut().for_each(|job| DeoxysII::crypt(job, direction));
+    }
 }
 
 /// A message of Deoxys-I between two pieces.

@@ -7,6 +7,8 @@
 //! | [`software`] | one vector, without AES instructions | moving the tweak in the rounds' own form |
 //! | [`instructions`] | a few vectors | shuffling the tweak |
 //! | [`window`] | long runs | one XOR with a table |
+//!
+//! [`runs`] takes one message through them, and [`pool`] several.
 
 mod instructions;
 mod pool;

@@ -85,11 +85,6 @@ pub fn run_apart<A: Aes, U: Use<Blocks<A>>, const INVERSE: bool>(
     }))
 }
 
-/// The bytes in a batch that takes its keys from a window.
-pub const fn long_batch<A: Aes>() -> usize {
-    Blocks::<A>::BYTES * if A::Many::KEY_FIRST { 16 } else { 8 }
-}
-
 struct Run<'a, A: Aes, U, const INVERSE: bool> {
     key: &'a Schedule,
     base: A::V128,
@@ -114,9 +109,9 @@ impl<A: Aes, U: Use<Blocks<A>>, const INVERSE: bool> Run<'_, A, U, INVERSE> {
         let len = self.blocks.len().min(aligned);
         if const { !A::HARDWARE || COMPACT } {
             self.short::<1>(self.blocks.len().min(bytes - 16 * (self.next as usize % lanes)));
-        } else if const { A::Many::KEY_FIRST } && len >= long_batch::<A>() {
+        } else if const { A::Many::KEY_FIRST } && len >= 16 * bytes {
             self.windows::<16>();
-        } else if const { !A::Many::KEY_FIRST } && len >= long_batch::<A>() {
+        } else if const { !A::Many::KEY_FIRST } && len >= 8 * bytes {
             self.windows::<8>();
         } else if const { A::Many::KEY_FIRST } && len <= 2 * bytes {
             self.short::<2>(len);

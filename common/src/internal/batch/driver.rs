@@ -82,21 +82,13 @@ impl<M: Mode, F> Driver<M, F> {
         F: Fn(&mut I) -> (&'k M::Key, &mut SizedMessage<'m, N, T>),
     {
         let (direction, backend, longest) = (self.direction, self.backend, pool.longest);
-        let (mut tags, mut all) = (Secret::<[Tag; MAX_LANES]>::default(), Ok(()));
-        // A bit for each message that has a job.
-        let (mut jobs, mut pooled) = (ArrayVec::<_, MAX_LANES>::new(), 0_u32);
-        for (at, (item, tag)) in group.iter_mut().zip(&mut *tags).enumerate() {
-            let (key, message) = (self.parts)(item);
+        let mut tags = Secret::<[Tag; MAX_LANES]>::default();
+        let mut jobs = ArrayVec::<_, MAX_LANES>::new();
+        for ((key, message), tag) in group.iter_mut().map(&self.parts).zip(&mut *tags) {
             if message.size() > longest || key.backend() != backend {
-                all = all.and(message.run_alone::<M>(key, direction));
-                continue;
-            }
-            match message.begin::<M>(key, tag, direction) {
-                Ok(job) => {
-                    jobs.push(job);
-                    pooled |= 1 << at;
-                }
-                Err(refusal) => all = Err(refusal),
+                message.has_job = false;
+            } else if let Ok(job) = message.begin::<M>(key, tag, direction) {
+                jobs.push(job);
             }
         }
         if jobs.len() >= pool.fewest {
@@ -105,9 +97,16 @@ impl<M: Mode, F> Driver<M, F> {
             jobs.iter_mut().for_each(|job| M::crypt(job, direction));
         }
         drop(jobs);
-        for (at, (item, tag)) in group.iter_mut().zip(&*tags).enumerate() {
-            if pooled >> at & 1 == 1 {
-                all = all.and((self.parts)(item).1.conclude::<M>(tag, direction));
+        let mut all = Ok(());
+        for ((key, message), tag) in group.iter_mut().map(&self.parts).zip(&*tags) {
+            let has_job = message.has_job;
+            let verdict = if has_job {
+                message.conclude::<M>(tag, direction)
+            } else {
+                message.run_apart::<M>(key, direction)
+            };
+            if verdict.is_err() {
+                all = verdict;
             }
         }
         all
@@ -138,7 +137,7 @@ impl<M: Mode, F> Driver<M, F> {
                 }
             } else {
                 for (key, message) in group.into_iter().map(&self.parts) {
-                    all = all.and(message.run_alone::<M>(key, self.direction));
+                    all = all.and(message.run_apart::<M>(key, self.direction));
                 }
             }
         }

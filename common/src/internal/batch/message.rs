@@ -21,7 +21,8 @@ impl<N: ArraySize, T: ArraySize> SizedMessage<'_, N, T> {
     /// About how many bytes the mode will read.
     #[inline(always)]
     pub(super) fn size(&self) -> usize {
-        self.associated_data.len().saturating_add(self.buffer.len())
+        // No slice is longer than `isize::MAX`.
+        self.associated_data.len() + self.buffer.len()
     }
 
     /// The job for this message, unless its lengths are refused. It will compute its tag in `tag`.
@@ -32,7 +33,7 @@ impl<N: ArraySize, T: ArraySize> SizedMessage<'_, N, T> {
         tag: &'a mut Tag,
         direction: Direction,
     ) -> Result<Job<'a, M::Key>> {
-        self.verdict = Err(Error);
+        (self.has_job, self.verdict) = (false, Err(Error));
         let io = match (self.input, self.tag_in_packet, direction) {
             (None, false, _) => Io::from(&mut *self.buffer),
             (None, true, _) => {
@@ -53,6 +54,7 @@ impl<N: ArraySize, T: ArraySize> SizedMessage<'_, N, T> {
         };
         check_lengths::<M>(self.associated_data.len(), io.len())?;
         tag[..T::USIZE].copy_from_slice(&self.tag);
+        self.has_job = true;
         Ok(Job { key, nonce: &self.nonce, ad: self.associated_data, io, tag })
     }
 
@@ -80,6 +82,12 @@ impl<N: ArraySize, T: ArraySize> SizedMessage<'_, N, T> {
         let mut tag = Tag::default();
         M::crypt(&mut self.begin::<M>(key, &mut tag, direction)?, direction);
         self.conclude::<M>(&tag, direction)
+    }
+
+    /// The same out of line, which leaves the registers to the caller's loop.
+    #[inline(never)]
+    pub(super) fn run_apart<M: Mode>(&mut self, key: &M::Key, direction: Direction) -> Result<()> {
+        self.run_alone::<M>(key, direction)
     }
 }
 

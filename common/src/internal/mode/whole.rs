@@ -8,8 +8,13 @@ use aead::{Buffer, Error, Result, TagPosition};
 /// The one length check, for both directions.
 #[inline]
 pub fn check_lengths<M: Mode>(ad_len: usize, message_len: usize) -> Result<()> {
-    let fits = ad_len as u64 <= M::MAX_ASSOCIATED_DATA && message_len as u64 <= M::MAX_MESSAGE;
-    if fits { Ok(()) } else { Err(Error) }
+    // No slice is longer than `isize::MAX`.
+    let fits = |len: usize, limit: u64| limit >= isize::MAX as u64 || len as u64 <= limit;
+    if fits(ad_len, M::MAX_ASSOCIATED_DATA) && fits(message_len, M::MAX_MESSAGE) {
+        Ok(())
+    } else {
+        Err(Error)
+    }
 }
 
 /// Appends `extra` zeros, or leaves the buffer as it was.
