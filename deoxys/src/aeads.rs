@@ -69,8 +69,7 @@ kernel! {
 
     #[cfg_attr(not(debug_assertions), inline)]
     fn pool_i<A: Aes>() -> Option<&'static Pool<Schedule>> {
-        // The x86 CPUs with single blocks in their vectors overlap a loop's messages just as well.
-        if const { A::HARDWARE && !COMPACT && (Blocks::<A>::LANES > 1 || A::ROUND_REGISTERS > 16) } {
+        if const { A::HARDWARE && !COMPACT && !is_cramped::<A>() } {
             Some(&Pool { fewest: 12, longest: 256, crypt: pooled_i::<A> })
         } else {
             None
@@ -81,11 +80,10 @@ kernel! {
     fn pool_ii<A: Aes>() -> Option<&'static Pool<Schedule>> {
         if const { !A::HARDWARE || COMPACT } {
             None
-        } else if const { A::Wide::LANES > 1 || A::REGISTERS > 16 } {
-            Some(&Pool { fewest: 3, longest: LONGEST, crypt: pooled_ii::<A> })
-        } else {
-            // Without AVX, most instructions need a copy first, and a quad gains less.
+        } else if const { is_cramped::<A>() } {
             Some(&Pool { fewest: 4, longest: 256, crypt: pooled_ii::<A> })
+        } else {
+            Some(&Pool { fewest: 3, longest: LONGEST, crypt: pooled_ii::<A> })
         }
     }
 
@@ -114,6 +112,12 @@ kernel! {
     fn advance<A: Aes>(progress: &mut Progress, job: &mut Job<'_, Schedule>, next: Next, direction: Direction) {
         progress.take::<A>(job.reborrow(), next, direction);
     }
+}
+
+/// Whether the registers hold only 16 blocks. A pool then gains less, and for Deoxys-I, whose calls
+/// a plain loop already overlaps, nothing.
+const fn is_cramped<A: Aes>() -> bool {
+    Blocks::<A>::LANES * A::ROUND_REGISTERS <= 16
 }
 
 fn pooled_i<A: Aes>(jobs: &mut [Job<'_, Schedule>], direction: Direction) {

@@ -98,7 +98,8 @@ impl<A: Aes, U: Use<Blocks<A>>, const INVERSE: bool> Run<'_, A, U, INVERSE> {
     ///
     /// | Vectors left | Step |
     /// |---|---|
-    /// | 8 or more | batches of 8, or on ARM of 16, with a window's keys |
+    /// | 16 or more, with 32 registers; of four blocks each, 32 or more | batches of 16, with a window's keys |
+    /// | 8 or more, on x86 | batches of 8, likewise |
     /// | fewer | a batch of 4, or of 2 if a vector is one block |
     /// | any, in software | one vector |
     #[inline(always)]
@@ -109,7 +110,7 @@ impl<A: Aes, U: Use<Blocks<A>>, const INVERSE: bool> Run<'_, A, U, INVERSE> {
         let len = self.blocks.len().min(aligned);
         if const { !A::HARDWARE || COMPACT } {
             self.short::<1>(self.blocks.len().min(bytes - 16 * (self.next as usize % lanes)));
-        } else if const { A::Many::KEY_FIRST } && len >= 16 * bytes {
+        } else if const { A::ROUND_REGISTERS >= 32 } && len >= 16 * bytes * lanes.div_ceil(2) {
             self.windows::<16>();
         } else if const { !A::Many::KEY_FIRST } && len >= 8 * bytes {
             self.windows::<8>();

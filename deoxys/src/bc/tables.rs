@@ -22,7 +22,7 @@ pub const H_POWERS: &[Block; SLOTS] = &{
 pub const WINDOW: usize = 128;
 
 /// The most numbers that are read from a row at once.
-const SPAN: usize = 32;
+const SPAN: usize = 64;
 
 /// A row for each power of h, and one for round 0.
 #[repr(align(64))]

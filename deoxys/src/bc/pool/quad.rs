@@ -88,10 +88,14 @@ impl<A: Aes, P: Pass<A>, const INVERSE: bool> Quad<'_, '_, A, P, INVERSE> {
         (ends, left.div_ceil(STEP))
     }
 
-    /// Takes two messages at a time where the registers cannot hold the states and tweaks of four.
+    /// Takes one or two messages at a time where the registers cannot hold the states and tweaks of four.
     #[inline(always)]
     fn full_step<const ONE_KEY: bool>(&mut self, keys: [&Schedule; 4], starts: [usize; 4]) {
-        if const { Blocks::<A>::LANES == 1 } {
+        if const { Blocks::<A>::LANES == 1 && !ONE_KEY && A::ROUND_REGISTERS < 32 } {
+            for m in 0..4 {
+                self.step::<1, 4, 4>(m, keys, starts);
+            }
+        } else if const { Blocks::<A>::LANES == 1 } {
             each!(pair in 2 => self.step::<2, 4, 8>(2 * pair, keys, starts));
         } else if const { Blocks::<A>::LANES == 4 } {
             self.step::<4, 1, 4>(0, keys, starts);
