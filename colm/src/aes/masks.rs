@@ -1,11 +1,13 @@
 //! The masks of consecutive blocks, each twice the one before.
 //!
-//! Doubling is the cheapest product, so each lane doubles its way through a stretch of blocks. The
-//! *rows* that result are then put in the order of the blocks.
+//! | Lanes | How they are made |
+//! |---|---|
+//! | One or two | Doubling is the cheapest product, so each lane doubles its way through a stretch of blocks. The *rows* that result are then put in the order of the blocks |
+//! | Four | That chain would be slower than AES, so each vector is one larger product away from an earlier one. Those need the bytes reversed |
 
-use aeadkit_common::internal::gf128::{double, double_times};
+use aeadkit_common::internal::gf128::{double, double_times, times_x_to};
 use aeadkit_common::internal::simd::Vector;
-use aeadkit_common::{array, each, inlined};
+use aeadkit_common::{array, inlined};
 
 /// The `N` vectors of masks that follow `last`.
 #[inline(always)]
@@ -16,6 +18,10 @@ pub fn after<V: Vector, const N: usize>(mut last: V::Lane) -> [V; N] {
             last
         }));
         return [masks; N];
+    }
+    if const { V::LANES == 4 } {
+        let first = V::from_lanes(inlined!(|lane| times_x_to(last.reverse_bytes(), lane + 1)));
+        return array!(n => times_x_to(first, 4 * n).reverse_bytes());
     }
     let mut row = V::from_lanes(inlined!(|lane| double_times(last, N * lane)));
     in_order(array!(_ => {
@@ -35,11 +41,7 @@ pub fn last<V: Vector, const N: usize>(masks: [V; N], len: usize) -> V::Lane {
 }
 
 #[inline(always)]
-fn in_order<V: Vector, const N: usize>(mut rows: [V; N]) -> [V; N] {
-    if const { V::LANES == 4 && N >= 4 } {
-        each!(n in N => if n.is_multiple_of(4) { V::transpose_lanes(&mut rows[n..]) });
-        return array!(n => rows[n % (N / 4) * 4 + n / (N / 4)]);
-    }
+fn in_order<V: Vector, const N: usize>(rows: [V; N]) -> [V; N] {
     array!(n => V::from_lanes(inlined!(|lane| {
         let block = n * V::LANES + lane;
         rows[block % N].lane(block / N)
@@ -48,26 +50,31 @@ fn in_order<V: Vector, const N: usize>(mut rows: [V; N]) -> [V; N] {
 
 /// Two sequences of masks, which eight steps take on by four vectors each.
 pub struct Two<V> {
-    /// The latest row. The first sequence has the lower half of the lanes.
+    /// The latest row. With two lanes, each has one of the sequences.
     row: V,
-    /// Where there is only one lane, the sequence that is waiting for its turn.
+    /// With one lane, the sequence that is waiting for its turn.
     other: V,
+    /// With four lanes, the masks of the next steps, reversed.
+    ahead: [V; 8],
     rows: [V; 8],
 }
 
 impl<V: Vector> Two<V> {
     #[inline(always)]
     pub fn after(lasts: [V::Lane; 2]) -> Self {
-        let row = V::from_lanes(inlined!(|lane| match V::LANES {
-            1 => lasts[1],
-            2 => lasts[lane],
-            _ => double_times(lasts[lane / 2], 8 * (lane % 2)),
-        }));
-        Self { row, other: V::splat(lasts[0]), rows: [row; 8] }
+        let row = V::from_lanes(inlined!(|lane| lasts[if V::LANES == 2 { lane } else { 1 }]));
+        let next: [[V; 4]; 2] = array!(sequence => after(lasts[sequence]));
+        let ahead = array!(n => next[n / 4][n % 4].reverse_bytes());
+        Self { row, other: V::splat(lasts[0]), ahead, rows: [row; 8] }
     }
 
     #[inline(always)]
     pub fn step(&mut self, n: usize) {
+        if const { V::LANES == 4 } {
+            let masks = self.ahead[n].pin();
+            (self.rows[n], self.ahead[n]) = (masks.reverse_bytes(), times_x_to(masks, 16).pin());
+            return;
+        }
         if V::LANES == 1 && n.is_multiple_of(4) {
             (self.row, self.other) = (self.other, self.row);
         }
@@ -77,11 +84,8 @@ impl<V: Vector> Two<V> {
 
     /// The result of the steps.
     #[inline(always)]
-    pub fn take(&mut self) -> [[V; 4]; 2] {
-        if const { V::LANES == 4 } {
-            self.row = double_times(self.row, 8);
-        }
-        let both = in_order(self.rows);
+    pub fn take(&self) -> [[V; 4]; 2] {
+        let both = if const { V::LANES == 4 } { self.rows } else { in_order(self.rows) };
         [array!(n => both[n]), array!(n => both[4 + n])]
     }
 }

@@ -171,8 +171,9 @@ impl<A: Aes, const INVERSE: bool> Run for Crypt<'_, A, INVERSE> {
                 [inputs, mixed],
                 inlined!(|n| {
                     masks.step(n);
+                    // Pinned at both ends, or the compiler does every chore before the first round.
                     if n % 2 == 0 {
-                        mixed[n / 2] = mix.apply(unmixed[n / 2]).pin();
+                        mixed[n / 2] = mix.apply(unmixed[n / 2].pin()).pin();
                     }
                 }),
             );

@@ -18,19 +18,38 @@ impl Aes128Key {
     /// Runs the key schedule. Working in place leaves no copy behind.
     #[inline(always)]
     pub fn expand<A: Aes>(&mut self, key: &Block) {
-        const ROTATED_LAST_WORD: u32 = u32::from_le_bytes([13, 14, 15, 12]);
-        const CONSTANTS: [u8; 10] = field::powers_of_two();
         let mut key = A::V128::load(key);
         self.0[0] = A::One::pack_key(key.to_block(), 0);
+        if const { A::HARDWARE } {
+            return self.expand_by_last_words::<A>(key);
+        }
         for round in 1..=10 {
-            // With four equal columns ShiftRows does nothing, and the last round is SubWord.
-            let columns = key.shuffle_bytes(Vector::splat_word(ROTATED_LAST_WORD));
-            let substituted = A::One::last_round(A::One::enter(columns, 0), Zero::zeroed());
+            let substituted = A::One::leave(substitute::<A>(key, Zero::zeroed()), 0);
             key = key ^ key.shift_bytes_up(4);
             key = key ^ key.shift_bytes_up(8) ^ Vector::splat_word(u32::from(CONSTANTS[round - 1]));
-            key = key ^ A::One::leave(substituted, 0);
+            key = key ^ substituted;
             self.0[round] = A::One::pack_key(key.to_block(), round);
         }
+    }
+
+    /// The same keys, with only the S-box on the serial chain. If `a[r]` is the last word of key r:
+    ///
+    /// ```text
+    /// a[r]  = SubWord(RotWord(a[r-1])) ^ Rcon[r] ^ a[r-4]
+    /// key r = (a[r] ^ a[r-1] ^ a[r-2] ^ a[r-3],  a[r] ^ a[r-2],  a[r] ^ a[r-1],  a[r])
+    /// ```
+    #[inline(always)]
+    fn expand_by_last_words<A: Aes>(&mut self, key: A::V128) {
+        let [w0, w1, w2, w3] = array!(i => key.shuffle_u32([i as u8; 4]));
+        let [first, second, third] = array!(i => A::V128::splat_u128(0xffff_ffff << (32 * i)));
+        // The latest four, each in every column, from the newest to the oldest.
+        let mut a = [w3, w3 ^ w2, w3 ^ w1, w3 ^ w2 ^ w1 ^ w0];
+        each!(i in 10 => {
+            let added = (a[3] ^ Vector::splat_word(u32::from(CONSTANTS[i]))).hide();
+            a = [A::One::leave(substitute::<A>(a[0], A::One::enter(added, 0)), 0), a[0], a[1], a[2]];
+            let earlier = (a[3] & first).xor_and(a[2], first | second).xor_and(a[1], first | third);
+            self.0[i + 1] = (a[0] ^ earlier.hide()).to_block();
+        });
     }
 
     /// The keys for encrypting with `R`.
@@ -87,6 +106,16 @@ impl Aes128Key {
 #[inline(always)]
 fn in_turn<R: Rounds, const N: usize>(state: R::State) -> R::State {
     if const { N == 1 || R::KEY_FIRST } { state } else { R::enter(R::leave(state, 0).pin(), 0) }
+}
+
+const CONSTANTS: [u8; 10] = field::powers_of_two();
+
+/// `SubWord(RotWord(the last word))` in every column, plus `added`.
+#[inline(always)]
+fn substitute<A: Aes>(key: A::V128, added: <A::One as Rounds>::State) -> <A::One as Rounds>::State {
+    // With four equal columns ShiftRows does nothing, and the last round is SubWord.
+    let columns = key.shuffle_bytes(Vector::splat_word(u32::from_le_bytes([13, 14, 15, 12])));
+    A::One::last_round(A::One::enter(columns, 0), added)
 }
 
 /// The eleven round keys of the cipher or its `INVERSE`, ready for use.
