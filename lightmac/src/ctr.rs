@@ -1,78 +1,77 @@
-//! Counter mode, then LightMAC, under independent keys.
+//! Counter mode, then LightMAC, under independent keys. The composition is this project's own. The
+//! plain model is `tests/suite/src/models/lightmac.rs`.
 //!
 //! ```text
-//! ciphertext = message ^ (E(K0, nonce || 0) || E(K0, nonce || 1) || ..)
-//! tag = LightMAC(K1 || K2, nonce || ad || ciphertext || length of ad || length of message)
+//! C = M ^ (E(K0, N || 0) || E(K0, N || 1) || ..)            with a counter of 4 bytes
+//! T = LightMAC(K1 || K2, N || A || C || |A| || |M|)         with lengths and a counter of 8 bytes
 //! ```
+#![allow(non_snake_case, reason = "the specification's symbols")]
 
-use crate::ciphers::{Cipher, Counted};
-use crate::passes::Keystream;
-use crate::state::State;
-use aead::array::Array;
-use aead::consts::{U12, U16, U48};
 use aeadkit_common::Backend;
-use aeadkit_common::internal::{Io, Mode, Secret, Verdict, release};
+use aeadkit_common::internal::Block;
+use aeadkit_common::internal::mode::{Direction, HasBackend, Io, Job, Part};
+use aeadkit_common::internal::secret::{Verdict, release};
 
+/// The keystream's counter has 32 bits.
+pub const MAX_MESSAGE: u64 = 16 << 32;
+
+/// Three keys of the cipher `E`.
 #[derive(Clone)]
-pub struct CtrThenMac<E> {
-    keystream_key: E,
-    mac_keys: [Counted<E, 8>; 2],
+pub struct Key<E> {
+    pub K0: E,
+    /// K1 and K2.
+    pub mac: [E; 2],
 }
 
-impl<E: Cipher> CtrThenMac<E> {
-    fn tag(&self, nonce: &[u8], ad: &[u8], ciphertext: &[u8]) -> Secret<Array<u8, U16>> {
-        let lengths = [ad, ciphertext].map(|string| (string.len() as u64).to_be_bytes());
-        let mut state = State::default();
-        for piece in [nonce, ad, ciphertext, lengths.as_flattened()] {
-            state.update(&self.mac_keys, piece);
-        }
-        state.tag(&self.mac_keys)
-    }
-
-    fn xor_keystream(&self, nonce: &[u8; 12], io: Io<'_>) {
-        self.keystream_key.run(Keystream { nonce, first: 0, io });
-    }
-}
-
-impl<E: Cipher> Mode for CtrThenMac<E> {
-    type KeySize = U48;
-    type NonceSize = U12;
-    type TagSize = U16;
-    /// The keystream's counter has 32 bits.
-    const MAX_MESSAGE: u64 = 16 << 32;
-
+impl<E: HasBackend> HasBackend for Key<E> {
     #[inline]
-    fn new(key: &Array<u8, U48>, backend: Backend) -> Self {
-        let new = |i: usize| E::new(&Array::slice_as_chunks(key).0[i], backend);
-        Self { keystream_key: new(0), mac_keys: [Counted(new(1)), Counted(new(2))] }
-    }
-
     fn backend(&self) -> Backend {
-        self.keystream_key.backend()
-    }
-
-    fn seal(&self, nonce: &Array<u8, U12>, ad: &[u8], mut io: Io<'_>) -> Array<u8, U16> {
-        self.xor_keystream(&nonce.0, io.reborrow());
-        *self.tag(nonce, ad, io.output())
-    }
-
-    fn open(&self, nonce: &Array<u8, U12>, ad: &[u8], io: Io<'_>, tag: &Array<u8, U16>) -> Verdict {
-        let verdict = Verdict::compare(&self.tag(nonce, ad, io.input()), tag);
-        // A forgery is never decrypted. The caller zeroes the output.
-        if release(verdict, &mut []).is_ok() {
-            self.xor_keystream(&nonce.0, io);
-        }
-        verdict
+        self.K0.backend()
     }
 }
 
-#[cfg(test)]
-mod tests {
-    #[test]
-    #[cfg(target_pointer_width = "64")]
-    fn the_longest_message_uses_every_counter_once() {
-        let check = aeadkit_common::internal::check_lengths::<super::CtrThenMac<crate::Aes128>>;
-        assert!(check(usize::MAX, 1 << 36).is_ok());
-        assert!(check(0, (1 << 36) + 1).is_err());
+/// One message, or several that take each step together.
+pub trait Messages<'j, E: 'j> {
+    /// Each message, with its T once that has been computed.
+    fn each<'a>(&'a mut self) -> impl Iterator<Item = (&'a Block, &'a mut Job<'j, Key<E>>)>
+    where
+        'j: 'a;
+    /// XORs the keystream into each text.
+    fn xor_keystream(&mut self);
+    /// Computes each T, as LightMAC of the [`authenticated`] pieces. `C` names the ciphertext.
+    fn authenticate(&mut self, C: Part);
+}
+
+/// Encrypts or decrypts, and sets the tags.
+#[inline(always)]
+pub fn ctr_then_mac<'j, E: 'j>(messages: &mut impl Messages<'j, E>, direction: Direction) {
+    if direction == Direction::Encrypt {
+        messages.xor_keystream();
     }
+    messages.authenticate(direction.ciphertext(Part::Input, Part::Output));
+    for (T, job) in messages.each() {
+        // A forgery is never decrypted. The caller will refuse it, and zero its output.
+        if direction == Direction::Decrypt
+            && release(Verdict::compare(T, &job.tag[..16]), &mut []).is_err()
+        {
+            job.io = Io::apart(&[], &mut []);
+        }
+        job.tag[..16].copy_from_slice(T);
+    }
+    if direction == Direction::Decrypt {
+        messages.xor_keystream();
+    }
+}
+
+/// How many bytes LightMAC takes besides A and C.
+pub const FRAMING: usize = 12 + 16;
+
+/// Gives `take` the pieces of LightMAC's message, in order.
+#[inline(always)]
+pub fn authenticated<K>(job: Job<'_, K>, C: Part, mut take: impl FnMut(&[u8])) {
+    let (N, A, C) = (job.nonce, job.ad, job.string(C));
+    take(&N[..12]);
+    take(A);
+    take(C);
+    take([(A.len() as u64).to_be_bytes(), (C.len() as u64).to_be_bytes()].as_flattened());
 }

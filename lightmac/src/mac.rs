@@ -1,6 +1,7 @@
 //! The MACs: three named ones, and one over a block cipher of the user's choice.
 
-use crate::ciphers::{Aes128, Cipher, Counted, Foreign, Gift, MacCipher};
+use crate::ciphers::foreign::Foreign;
+use crate::ciphers::keyed::{Cipher, Counted, MacCipher};
 use crate::state::{Core, State};
 use aead::array::typenum::{IsLess, Sum, True, Unsigned};
 use aead::array::{Array, ArraySize};
@@ -8,6 +9,8 @@ use aead::common::AlgorithmName;
 use aead::consts::{U8, U16, U32};
 use aead::{Key, KeyInit, KeySizeUser};
 use aeadkit_common::Backend;
+use aeadkit_common::internal::{aes::KeyedAes, mode::HasBackend};
+use aeadkit_gift::internal::GiftKey;
 use cipher::{BlockCipherEncrypt, BlockSizeUser};
 use core::{fmt, marker::PhantomData, ops::Add};
 use digest::{
@@ -17,7 +20,7 @@ use digest::{
 
 /// LightMAC over AES-128 with a 64-bit counter.
 #[derive(Clone)]
-pub struct LightMacAes128(Core<Counted<Aes128, 8>>);
+pub struct LightMacAes128(Core<Counted<KeyedAes, 8>>);
 
 /// LightMAC over AES-128 with a 32-bit counter, which needs a third fewer calls of AES.
 ///
@@ -29,11 +32,11 @@ pub struct LightMacAes128(Core<Counted<Aes128, 8>>);
 /// Mac::update(&mut LightMacAes128S32::new(&[7; 32].into()), b"message");
 /// ```
 #[derive(Clone)]
-pub struct LightMacAes128S32(Core<Counted<Aes128, 4>>);
+pub struct LightMacAes128S32(Core<Counted<KeyedAes, 4>>);
 
 /// LightMAC over `Gift128b` with a 64-bit counter.
 #[derive(Clone)]
-pub struct LightMacGift128(Core<Counted<Gift, 8>>);
+pub struct LightMacGift128(Core<Counted<GiftKey, 8>>);
 
 /// LightMAC over any block cipher `C`, with a counter of `S` bytes and a tag of `T` bytes.
 ///
@@ -101,7 +104,8 @@ impl<E: MacCipher> Core<E> {
 }
 
 impl<E: Cipher, const COUNTER: usize> Core<Counted<E, COUNTER>> {
-    #[inline]
+    /// Out of line, or the copies that it builds a key from would stay in its caller's frame.
+    #[inline(never)]
     fn new(key: &Array<u8, U32>, backend: Backend) -> Self {
         let (k1, k2) = key.split_ref::<U16>();
         Self {
@@ -109,9 +113,11 @@ impl<E: Cipher, const COUNTER: usize> Core<Counted<E, COUNTER>> {
             state: State::default(),
         }
     }
+}
 
+impl<E: MacCipher + HasBackend> HasBackend for Core<E> {
     fn backend(&self) -> Backend {
-        self.keys[0].0.backend()
+        self.keys[0].backend()
     }
 }
 
@@ -190,9 +196,9 @@ macro_rules! impl_bounded_mac {
 }
 
 macro_rules! named_macs {
-    ($($name:ident($cipher:ty) by $methods:ident;)*) => {$(
+    ($($name:ident by $methods:ident;)*) => {$(
         aeadkit_common::impl_named!([] $name, stringify!($name));
-        aeadkit_common::old_impl_keyed!([] $name, Core<$cipher>, key: U32);
+        aeadkit_common::impl_keyed!([] $name, key: U32, new: |key, backend| Self(Core::new(key, backend)));
         $methods!([] $name);
 
         impl OutputSizeUser for $name {
@@ -202,9 +208,9 @@ macro_rules! named_macs {
 }
 
 named_macs! {
-    LightMacAes128(Counted<Aes128, 8>) by impl_mac;
-    LightMacAes128S32(Counted<Aes128, 4>) by impl_bounded_mac;
-    LightMacGift128(Counted<Gift, 8>) by impl_mac;
+    LightMacAes128 by impl_mac;
+    LightMacAes128S32 by impl_bounded_mac;
+    LightMacGift128 by impl_mac;
 }
 
 impl_mac!([C: BlockCipherEncrypt, T: ArraySize] LightMac<C, U8, T>);
@@ -260,7 +266,7 @@ impl<C: BlockCipherEncrypt + AlgorithmName, S: ArraySize, T: ArraySize> fmt::Deb
 
 #[cfg(feature = "zeroize")]
 const _: () = {
-    use aeadkit_common::internal::zeroize::ZeroizeOnDrop;
+    use aeadkit_common::internal::secret::ZeroizeOnDrop;
 
     impl<C: BlockCipherEncrypt + ZeroizeOnDrop, S: ArraySize, T: ArraySize> ZeroizeOnDrop
         for LightMac<C, S, T>

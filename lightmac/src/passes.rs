@@ -1,6 +1,8 @@
 //! The two passes over independent blocks: LightMAC's sum, and counter mode.
 
-use aeadkit_common::internal::{Block, Io, Vector, Words};
+use aeadkit_common::internal::Block;
+use aeadkit_common::internal::mode::{Io, Job};
+use aeadkit_common::internal::simd::{Vector, Words};
 use aeadkit_common::{array, each};
 
 /// Blocks that go through a 128-bit cipher in any order, `N` vectors at a time.
@@ -14,6 +16,10 @@ pub trait Pass {
     fn inputs<V: Vector, const N: usize>(&self, at: usize) -> [V; N];
     /// Takes the encryptions of those inputs.
     fn outputs<V: Vector, const N: usize>(&mut self, at: usize, outputs: [V; N]);
+
+    /// Follows the last outputs.
+    #[inline(always)]
+    fn finish(&mut self) {}
 }
 
 /// The first of `words`, as many as fit.
@@ -23,12 +29,21 @@ fn constant<V: Vector>(words: [u32; 16]) -> V {
     V::load(bytes.as_flattened())
 }
 
-/// Adds `E(counter || chunk)` for each chunk to a sum. The counter has 4 or 8 bytes.
+/// Adds `E(counter || chunk)` for each whole chunk to a sum. The counter has 4 or 8 bytes.
 pub struct Sum<'a, const COUNTER: usize> {
-    /// The counter of the first chunk.
-    pub first: u64,
-    pub chunks: &'a [u8],
-    pub sum: Block,
+    first: u64,
+    chunks: &'a [u8],
+    /// A copy of `home`, which can stay in a register.
+    sum: Block,
+    home: &'a mut Block,
+}
+
+impl<'a, const COUNTER: usize> Sum<'a, COUNTER> {
+    /// `first` is the counter of the first chunk.
+    #[inline(always)]
+    pub fn new(first: u64, chunks: &'a [u8], sum: &'a mut Block) -> Self {
+        Self { first, chunks, sum: *sum, home: sum }
+    }
 }
 
 impl<const COUNTER: usize> Pass for Sum<'_, COUNTER> {
@@ -67,6 +82,11 @@ impl<const COUNTER: usize> Pass for Sum<'_, COUNTER> {
         });
         self.sum = (sum.fold() ^ Vector::load(&self.sum)).to_block();
     }
+
+    #[inline(always)]
+    fn finish(&mut self) {
+        *self.home = self.sum;
+    }
 }
 
 /// One vector of counters and one of chunks make two of blocks. Their order does not matter.
@@ -103,6 +123,14 @@ pub struct Keystream<'a> {
     /// The counter of the first block.
     pub first: u32,
     pub io: Io<'a>,
+}
+
+impl<'a> Keystream<'a> {
+    /// The pass over a job's whole text.
+    #[inline(always)]
+    pub fn of<K>(job: Job<'a, K>) -> Self {
+        Self { nonce: &job.nonce.as_chunks().0[0], first: 0, io: job.io }
+    }
 }
 
 impl Pass for Keystream<'_> {

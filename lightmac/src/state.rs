@@ -1,13 +1,10 @@
 //! LightMAC on a message that arrives in pieces.
-//!
-//! ```text
-//! sum = E(K1, 1 || chunk 1) ^ E(K1, 2 || chunk 2) ^ ..      for every whole chunk
-//! tag = E(K2, sum ^ (the bytes that are left || 0x80 || zeros))
-//! ```
 
-use crate::ciphers::MacCipher;
+use crate::ciphers::keyed::MacCipher;
+use crate::lightmac::{Sums, lightmac};
 use aead::array::{Array, typenum::Unsigned};
-use aeadkit_common::internal::{Secret, wipe};
+use aeadkit_common::internal::secret::{Secret, wipe};
+use core::iter;
 
 /// Short pieces are gathered up to this many bytes, so that the cipher gets many chunks at once.
 const GATHERED: usize = 256;
@@ -67,23 +64,46 @@ impl<E: MacCipher> State<E> {
     }
 
     /// The whole tag of what has been taken in.
-    pub fn tag(&self, [k1, k2]: &[E; 2]) -> Secret<Array<u8, E::BlockSize>> {
-        let (chunks, rest) =
-            self.held[..self.held_len].split_at(self.held_len - self.held_len % Self::CHUNK);
-        let mut block = self.sum.clone();
-        if !chunks.is_empty() {
-            k1.add_chunks(self.chunks + 1, chunks, &mut block);
-        }
-        block.iter_mut().zip(rest).for_each(|(sum, byte)| *sum ^= byte);
-        block[rest.len()] ^= 0x80;
-        k2.encrypt_block(&mut block);
-        block
+    pub fn tag(&self, keys: &[E; 2]) -> Secret<Array<u8, E::BlockSize>> {
+        let mut sum = self.sum.clone();
+        lightmac(&mut Ending { keys, state: self, sum: &mut sum });
+        sum
     }
 
     /// Starts a new message.
     pub fn reset(&mut self) {
         wipe(&mut *self.held);
         (*self.sum, self.chunks, self.held_len) = (Array::default(), 0, 0);
+    }
+}
+
+/// A message whose last bytes are those that its state holds.
+struct Ending<'a, E: MacCipher> {
+    keys: &'a [E; 2],
+    state: &'a State<E>,
+    sum: &'a mut Array<u8, E::BlockSize>,
+}
+
+impl<E: MacCipher> Sums for Ending<'_, E> {
+    const CHUNK: usize = State::<E>::CHUNK;
+
+    fn each(&mut self) -> impl Iterator<Item = (&mut [u8], &[u8])> {
+        iter::once((&mut self.sum[..], &self.state.held[..self.state.held_len]))
+    }
+
+    fn add_chunks(&mut self) {
+        let State { chunks, held, held_len, .. } = self.state;
+        if *held_len >= Self::CHUNK {
+            self.keys[0].add_chunks(
+                chunks + 1,
+                &held[..held_len - held_len % Self::CHUNK],
+                self.sum,
+            );
+        }
+    }
+
+    fn encipher(&mut self) {
+        self.keys[1].encrypt_block(self.sum);
     }
 }
 

@@ -1,8 +1,8 @@
 //! A block cipher of the user's choice.
 
-use super::MacCipher;
+use super::keyed::MacCipher;
 use aead::array::{ArraySize, typenum::Unsigned};
-use aeadkit_common::internal::wipe;
+use aeadkit_common::internal::secret::wipe;
 use cipher::{
     Block, BlockCipherEncBackend, BlockCipherEncClosure, BlockCipherEncrypt, BlockSizeUser,
     ParBlocks,

@@ -1,42 +1,54 @@
 //! `Gift128b`.
 
-use super::{Cipher, through_memory};
-use crate::passes::Pass;
+use super::keyed::{Cipher, Counted, OnLevel};
+use crate::{ctr, memory, passes::Pass, pool::Pooled};
 use aead::{array::Array, consts::U16};
-use aeadkit_common::Backend;
-use aeadkit_common::internal::{Block, Kernel, Simd, mode::HasBackend};
+use aeadkit_common::internal::{
+    Block, batch::Pool, mode::HasBackend, simd::Simd, target::WIDE_WORDS,
+};
+use aeadkit_common::{Backend, kernel};
 use aeadkit_gift::internal::GiftKey;
+use core::marker::PhantomData;
 
-#[derive(Clone)]
-pub struct Gift(GiftKey);
-
-impl Cipher for Gift {
+impl Cipher for GiftKey {
     #[inline]
     fn new(key: &Array<u8, U16>, backend: Backend) -> Self {
-        Self(GiftKey::new(key, backend))
-    }
-
-    fn backend(&self) -> Backend {
-        self.0.backend()
+        Self::new(key, backend)
     }
 
     fn encrypt_block(&self, block: &mut Block) {
-        self.0.encrypt_sliced(block);
+        self.encrypt_sliced(block);
     }
 
     #[inline]
-    fn run<P: Pass>(&self, pass: P) -> P {
-        self.0.backend().run(Keyed(&self.0, pass))
+    fn run(&self, pass: impl Pass) {
+        run(self.backend(), self, pass);
     }
 }
 
-struct Keyed<'a, P>(&'a GiftKey, P);
+kernel! {
+    fn run<S: Simd, P: Pass>(key: &GiftKey, pass: P) {
+        memory::run::<S>(pass, |blocks| key.encrypt_sliced(blocks));
+    }
 
-impl<P: Pass> Kernel for Keyed<'_, P> {
-    type Output = P;
+    pub fn pool<S: Simd>() -> Option<&'static Pool<ctr::Key<Counted<GiftKey, 8>>>> {
+        if const { S::HAS_VECTORS && WIDE_WORDS } { Some(&Pooled::<GiftOn<S>>::POOL) } else { None }
+    }
+}
+
+struct GiftOn<S>(PhantomData<S>);
+
+impl<S: Simd> OnLevel for GiftOn<S> {
+    type Cipher = GiftKey;
+    type Cpu = S;
 
     #[inline(always)]
-    fn run<S: Simd>(self) -> P {
-        through_memory::<S, P>(self.1, |blocks| self.0.encrypt_sliced(blocks))
+    fn run_each<'k>(passes: impl Iterator<Item = (&'k GiftKey, impl Pass)>) {
+        memory::run_each::<S, _>(passes, GiftKey::encrypt_sliced);
+    }
+
+    #[inline(always)]
+    fn encrypt_each<'k>(key: impl Fn(usize) -> &'k GiftKey, blocks: &mut [Block]) {
+        memory::encrypt_each(key, blocks, GiftKey::encrypt_sliced);
     }
 }

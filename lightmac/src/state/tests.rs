@@ -1,9 +1,10 @@
 //! Counters next to their carries, which no message of a testable length reaches.
 
 use super::State;
-use crate::ciphers::{Aes128, Cipher, Counted, Gift};
+use crate::ciphers::keyed::{Cipher, Counted};
 use crate::passes::Keystream;
-use aeadkit_common::Backend;
+use aeadkit_common::{Backend, internal::aes::KeyedAes};
+use aeadkit_gift::internal::GiftKey;
 
 const CARRIES: [u64; 3] = [1 << 8, 1 << 16, 1 << 32];
 
@@ -44,15 +45,15 @@ fn check_sums<E: Cipher + Clone, const COUNTER: usize>(carries: &[u64]) {
 
 #[test]
 fn the_counter_of_the_sum_carries() {
-    check_sums::<Aes128, 8>(&CARRIES);
-    check_sums::<Gift, 8>(&CARRIES);
+    check_sums::<KeyedAes, 8>(&CARRIES);
+    check_sums::<GiftKey, 8>(&CARRIES);
     // 125 chunks from here end on the last counter.
-    check_sums::<Aes128, 4>(&[1 << 8, 1 << 16, 1 << 24, (1 << 32) - 125]);
+    check_sums::<KeyedAes, 4>(&[1 << 8, 1 << 16, 1 << 24, (1 << 32) - 125]);
 }
 
 #[test]
 fn a_32_bit_counter_stops_before_it_wraps() {
-    let keys = [1, 2].map(|key| Counted::<_, 4>(Aes128::new(&[key; 16].into(), Backend::best())));
+    let keys = [1, 2].map(|key| Counted::<_, 4>(KeyedAes::new(&[key; 16].into(), Backend::best())));
     let mut state = State { chunks: (1 << 32) - 100, ..State::default() };
     assert!(state.has_room_for(1199) && !state.has_room_for(1200));
     state.update(&keys, &message()[..1195]);
@@ -79,6 +80,6 @@ fn check_keystream<E: Cipher>() {
 
 #[test]
 fn the_counter_of_the_keystream_carries() {
-    check_keystream::<Aes128>();
-    check_keystream::<Gift>();
+    check_keystream::<KeyedAes>();
+    check_keystream::<GiftKey>();
 }

@@ -117,7 +117,7 @@ impl<A: Aes, const N: usize> Parallel<N> for SharedKey<'_, A> {
     #[inline(always)]
     fn set(&self, _: usize) -> impl FnMut([Blocks<A>; N], usize) -> [Blocks<A>; N] {
         let keys = self.0.for_encryption::<A::Many>();
-        inlined!(move |blocks, _| keys.apply(blocks))
+        inlined!(move |blocks, _| keys.apply_then_xor(blocks))
     }
 }
 

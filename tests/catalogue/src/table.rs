@@ -114,7 +114,7 @@ catalogue! { $
             LightMacOverGift128b = LightMac<aeadkit_gift::Gift128b> [key verify]
                 lightmac::over_gift, max_key_size = 960, algorithm = "LightMac<Gift128b, U8, U16>";
         }
-        aead named (standing = RESEARCH, encryption_only_key = 16, max_message = 1 << 36) {
+        aead named (standing = RESEARCH, encryption_only_key = 16, max_message = 1 << 36, fills_lanes = true) {
             LightMacCtrAes128 [batch] lightmac::ctr_aes, max_key_size = 576, aes_rounds = Some([30.0, 20.0]);
             LightMacCtrGift128 [batch] lightmac::ctr_gift, max_key_size = 980, measured = Timed;
         }

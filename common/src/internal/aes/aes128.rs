@@ -150,10 +150,30 @@ impl<R: Rounds, const INVERSE: bool> RoundKeys<R, INVERSE> {
         self.apply_beside(blocks, inlined!(|_| {}))
     }
 
+    /// The same, but on ARM the last round key may merge with the XORs that follow.
+    #[inline(always)]
+    pub fn apply_then_xor<const N: usize>(&self, blocks: [R::Blocks; N]) -> [R::Blocks; N] {
+        if const { R::KEY_FIRST } {
+            self.interleave(blocks, inlined!(|_| {}))
+        } else {
+            self.apply(blocks)
+        }
+    }
+
     /// The same, with `chore(0)` to `chore(N - 1)` done between the rounds. The CPU's other vector
     /// units are idle there, and it cannot look far enough ahead to find them work by itself.
     #[inline(always)]
     pub fn apply_beside<const N: usize>(
+        &self,
+        blocks: [R::Blocks; N],
+        chore: impl FnMut(usize),
+    ) -> [R::Blocks; N] {
+        let outputs = self.interleave(blocks, chore);
+        if const { R::HARDWARE } { array!(n => outputs[n].pin()) } else { outputs }
+    }
+
+    #[inline(always)]
+    fn interleave<const N: usize>(
         &self,
         blocks: [R::Blocks; N],
         mut chore: impl FnMut(usize),
@@ -179,7 +199,7 @@ impl<R: Rounds, const INVERSE: bool> RoundKeys<R, INVERSE> {
             R::inverse_last_round(states[n], self.0[last])
         } else {
             R::last_round(states[n], self.0[last])
-        }, 0).pin())
+        }, 0))
     }
 
     #[inline(always)]

@@ -1,0 +1,44 @@
+//! Counter mode and LightMAC on one message of any length.
+
+use crate::ciphers::keyed::{Cipher, Counted};
+use crate::ctr::{Key, Messages, authenticated, ctr_then_mac};
+use crate::passes::Keystream;
+use crate::state::State;
+use aeadkit_common::internal::mode::{Direction, Job, Part};
+use aeadkit_common::internal::{Block, secret::Secret};
+use core::iter;
+
+/// Does what `Mode::crypt` does.
+#[inline(always)]
+pub fn crypt<E: Cipher>(job: &mut Job<'_, Key<Counted<E, 8>>>, direction: Direction) {
+    ctr_then_mac(&mut Alone { job, tag: Secret::default() }, direction);
+}
+
+struct Alone<'a, 'j, E> {
+    job: &'a mut Job<'j, Key<Counted<E, 8>>>,
+    tag: Secret<Block>,
+}
+
+impl<'j, E: Cipher> Messages<'j, Counted<E, 8>> for Alone<'_, 'j, E> {
+    #[inline(always)]
+    fn each<'a>(
+        &'a mut self,
+    ) -> impl Iterator<Item = (&'a Block, &'a mut Job<'j, Key<Counted<E, 8>>>)>
+    where
+        'j: 'a,
+    {
+        iter::once((&*self.tag, &mut *self.job))
+    }
+
+    #[inline(never)]
+    fn xor_keystream(&mut self) {
+        self.job.key.K0.0.run(Keystream::of(self.job.reborrow()));
+    }
+
+    #[inline]
+    fn authenticate(&mut self, ciphertext: Part) {
+        let (keys, mut state) = (&self.job.key.mac, State::default());
+        authenticated(self.job.reborrow(), ciphertext, |piece| state.update(keys, piece));
+        *self.tag = state.tag(keys).0.0;
+    }
+}

@@ -1,0 +1,60 @@
+//! What the modes ask of a keyed block cipher.
+
+use crate::passes::{Pass, Sum};
+use aead::array::{Array, ArraySize};
+use aead::consts::U16;
+use aeadkit_common::Backend;
+use aeadkit_common::internal::{Block, mode::HasBackend, simd::Simd};
+
+/// What LightMAC needs from a keyed block cipher, with a counter of a fixed size.
+pub trait MacCipher {
+    type BlockSize: ArraySize;
+    const COUNTER_LEN: usize;
+
+    fn encrypt_block(&self, block: &mut Array<u8, Self::BlockSize>);
+
+    /// Adds `E(counter || chunk)` to `sum` for each of the whole `chunks`, counting from `first`.
+    fn add_chunks(&self, first: u64, chunks: &[u8], sum: &mut Array<u8, Self::BlockSize>);
+}
+
+/// One of our own ciphers, which picks the code that suits its back end.
+pub trait Cipher: HasBackend {
+    fn new(key: &Array<u8, U16>, backend: Backend) -> Self;
+    fn encrypt_block(&self, block: &mut Block);
+    fn run(&self, pass: impl Pass);
+}
+
+/// One of our own ciphers on one CPU level, for a batch.
+pub trait OnLevel {
+    type Cipher: Cipher + 'static;
+    type Cpu: Simd;
+
+    /// Runs short passes that do not depend on each other, each under its key.
+    fn run_each<'k>(passes: impl Iterator<Item = (&'k Self::Cipher, impl Pass)>);
+    /// Encrypts block i under `key(i)`.
+    fn encrypt_each<'k>(key: impl Fn(usize) -> &'k Self::Cipher, blocks: &mut [Block]);
+}
+
+/// One of our own ciphers, with a counter of `COUNTER` bytes.
+#[derive(Clone)]
+pub struct Counted<E, const COUNTER: usize>(pub E);
+
+impl<E: Cipher, const COUNTER: usize> MacCipher for Counted<E, COUNTER> {
+    type BlockSize = U16;
+    const COUNTER_LEN: usize = COUNTER;
+
+    fn encrypt_block(&self, block: &mut Array<u8, U16>) {
+        self.0.encrypt_block(&mut block.0);
+    }
+
+    fn add_chunks(&self, first: u64, chunks: &[u8], sum: &mut Array<u8, U16>) {
+        self.0.run(Sum::<COUNTER>::new(first, chunks, &mut sum.0));
+    }
+}
+
+impl<E: Cipher, const COUNTER: usize> HasBackend for Counted<E, COUNTER> {
+    #[inline]
+    fn backend(&self) -> Backend {
+        self.0.backend()
+    }
+}

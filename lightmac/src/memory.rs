@@ -1,0 +1,101 @@
+//! Passes through a cipher that is slow enough to work on blocks in memory.
+
+use crate::passes::Pass;
+use aeadkit_common::internal::simd::{Simd, Vector};
+use aeadkit_common::internal::{Block, batch::MAX_LANES, secret::Secret, target::WIDE_WORDS};
+use aeadkit_common::{array, each};
+use core::ptr;
+
+/// How many blocks the cipher is given at a time.
+pub const STRETCH: usize = if WIDE_WORDS { 128 } else { 8 };
+
+/// Runs one pass of any length.
+#[inline(always)]
+pub fn run<S: Simd>(mut pass: impl Pass, encrypt: impl Fn(&mut [u8])) {
+    let mut buffer = Secret::<[Block; STRETCH]>::default();
+    for start in (0..pass.blocks()).step_by(STRETCH) {
+        let blocks = &mut buffer[..STRETCH.min(pass.blocks() - start)];
+        write_inputs::<S>(&pass, start, blocks);
+        encrypt(blocks.as_flattened_mut());
+        read_outputs::<S>(&mut pass, start, blocks);
+    }
+    pass.finish();
+}
+
+/// Runs passes of a [`STRETCH`] at most. Neighbours that have the same key share the cipher's calls.
+#[inline(always)]
+pub fn run_each<'k, S: Simd, K: 'k>(
+    passes: impl Iterator<Item = (&'k K, impl Pass)>,
+    encrypt: impl Fn(&K, &mut [u8]),
+) {
+    let (mut passes, mut buffer) = (passes.peekable(), Secret::<[Block; STRETCH]>::default());
+    while let Some(&(key, _)) = passes.peek() {
+        let (mut waiting, mut filled) = ([const { None }; MAX_LANES], 0);
+        for slot in &mut waiting {
+            let Some((_, pass)) = passes.next_if(|(other, pass)| {
+                ptr::eq(*other, key) && (filled == 0 || filled + pass.blocks() <= STRETCH)
+            }) else {
+                break;
+            };
+            write_inputs::<S>(&pass, 0, &mut buffer[filled..][..pass.blocks()]);
+            filled += slot.insert(pass).blocks();
+        }
+        encrypt(key, buffer[..filled].as_flattened_mut());
+        let mut outputs = &buffer[..filled];
+        for pass in waiting.iter_mut().map_while(Option::as_mut) {
+            let own;
+            (own, outputs) = outputs.split_at(pass.blocks());
+            read_outputs::<S>(pass, 0, own);
+            pass.finish();
+        }
+    }
+}
+
+/// Encrypts block i under `key(i)`, with one call for neighbours that have the same key.
+#[inline(always)]
+pub fn encrypt_each<'k, K: 'k>(
+    key: impl Fn(usize) -> &'k K,
+    blocks: &mut [Block],
+    encrypt: impl Fn(&K, &mut [u8]),
+) {
+    let mut start = 0;
+    for end in 1..=blocks.len() {
+        if end == blocks.len() || !ptr::eq(key(end), key(start)) {
+            encrypt(key(start), blocks[start..end].as_flattened_mut());
+            start = end;
+        }
+    }
+}
+
+/// How many of `count` blocks from `start` on can be taken as pairs of the widest vectors.
+#[inline(always)]
+fn in_pairs<S: Simd>(pass: &impl Pass, start: usize, count: usize) -> usize {
+    let whole = if S::HAS_VECTORS { count.min(pass.whole_blocks() - start) } else { 0 };
+    whole - whole % (2 * S::Wide::LANES)
+}
+
+#[inline(always)]
+fn write_inputs<S: Simd>(pass: &impl Pass, start: usize, blocks: &mut [Block]) {
+    let (step, paired) = (2 * S::Wide::LANES, in_pairs::<S>(pass, start, blocks.len()));
+    let (wide, single) = blocks.split_at_mut(paired);
+    for (n, blocks) in wide.chunks_exact_mut(step).enumerate() {
+        let inputs = pass.inputs::<S::Wide, 2>(start + n * step);
+        each!(i in 2 => inputs[i].store(blocks[i * step / 2..].as_flattened_mut()));
+    }
+    for (n, block) in single.iter_mut().enumerate() {
+        pass.inputs::<S::V128, 1>(start + paired + n)[0].store(block);
+    }
+}
+
+#[inline(always)]
+fn read_outputs<S: Simd>(pass: &mut impl Pass, start: usize, blocks: &[Block]) {
+    let (step, paired) = (2 * S::Wide::LANES, in_pairs::<S>(pass, start, blocks.len()));
+    let (wide, single) = blocks.split_at(paired);
+    for (n, blocks) in wide.chunks_exact(step).enumerate() {
+        let outputs = array!(i => Vector::load(blocks[i * step / 2..].as_flattened()));
+        pass.outputs::<S::Wide, 2>(start + n * step, outputs);
+    }
+    for (n, block) in single.iter().enumerate() {
+        pass.outputs(start + paired + n, [S::V128::load(block)]);
+    }
+}
