@@ -3,12 +3,10 @@
 //! `cipher`'s tweak traits take any string of bytes as a tweak and cannot refuse one, so they do
 //! not fit.
 
-use crate::cipher::{Cipher, Key, Nonce};
-use crate::permutation::{BLOCK, Bytes, Cpu, Job, One};
-use crate::window::Window;
-use aead::{Error, Result, array::Array, consts::U32};
-use aeadkit_common::Backend;
-use aeadkit_common::internal::{Io, Secret};
+use crate::alone;
+use crate::block::{Bytes, Key};
+use aead::{Error, Result, consts::U32};
+use aeadkit_common::internal::mode::{Direction, Job};
 use aeadkit_common::masks::{Lfsr1024w64, Mask};
 
 /// A tweak of [`Mem4`] or [`Mem6`]. It selects the mask `phi0^alpha(phi1^beta(phi2^gamma(L)))`,
@@ -17,7 +15,7 @@ use aeadkit_common::masks::{Lfsr1024w64, Mask};
 /// A tweak is public: the time of a call depends on it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Tweak {
-    nonce: Nonce,
+    nonce: [u8; 16],
     alpha: u64,
     beta: u8,
     gamma: u8,
@@ -36,33 +34,10 @@ impl Tweak {
     }
 }
 
-/// MEM with `ROUNDS` rounds.
-#[derive(Clone)]
-struct Mem<const ROUNDS: u8>(Key);
-
-impl<const ROUNDS: u8> Mem<ROUNDS> {
-    fn new(key: &Array<u8, U32>, backend: Backend) -> Self {
-        Self(Key::new(&key.0, ROUNDS, backend))
-    }
-
-    fn backend(&self) -> Backend {
-        self.0.backend
-    }
-}
-
-struct Transform<'a, const ENCRYPT: bool>(&'a Key, &'a Tweak, Io<'a>);
-
-impl<const ENCRYPT: bool> Job for Transform<'_, ENCRYPT> {
-    type Output = ();
-
-    #[inline(always)]
-    fn run<C: Cpu>(self) {
-        let (Self(key, tweak, io), window) = (self, &mut Window::new());
-        let mut mask = Secret(key.base_mask::<C::One>(&tweak.nonce).first());
-        select_mask(&mut mask, tweak);
-        window.start(C::One::load(&*mask));
-        Cipher::<C>::new(key).transform::<ENCRYPT>(window, io, &mut [0; BLOCK]);
-    }
+fn crypt(key: &Key, first: &Tweak, blocks: &mut [Bytes], direction: Direction) {
+    let (nonce, io) = (&first.nonce, blocks.as_flattened_mut().into());
+    let job = &mut Job { key, nonce, ad: &[], io, tag: &mut [0; _] };
+    alone::blocks(key.backend, job, &|mask| select_mask(mask, first), direction);
 }
 
 /// Turns L into the tweak's mask.
@@ -79,10 +54,10 @@ macro_rules! block_ciphers {
         #[doc = concat!("The MEM tweakable block cipher with ", $rounds, " rounds:")]
         /// a 32-byte key and a 128-byte block. A bare permutation, with no integrity.
         #[derive(Clone)]
-        pub struct $name(Mem<$rounds>);
+        pub struct $name(Key);
 
         aeadkit_common::impl_named!([] $name, stringify!($name));
-        aeadkit_common::old_impl_keyed!([] $name, Mem<$rounds>, key: U32);
+        aeadkit_common::impl_keyed!([] $name, key: U32, new: |key, backend| Self(Key::new::<$rounds>(key, backend)));
 
         impl $name {
             /// Encrypts one block.
@@ -98,14 +73,12 @@ macro_rules! block_ciphers {
             /// Encrypts block i under the tweak with `alpha + i`, several blocks at a time. The sum
             /// does not wrap.
             pub fn encrypt_blocks(&self, first: &Tweak, blocks: &mut [[u8; 128]]) {
-                let (key, io) = (&self.0.0, blocks.as_flattened_mut().into());
-                Transform::<true>(key, first, io).run_on(key.backend);
+                crypt(&self.0, first, blocks, Direction::Encrypt);
             }
 
             /// Undoes [`encrypt_blocks`](Self::encrypt_blocks).
             pub fn decrypt_blocks(&self, first: &Tweak, blocks: &mut [[u8; 128]]) {
-                let (key, io) = (&self.0.0, blocks.as_flattened_mut().into());
-                Transform::<false>(key, first, io).run_on(key.backend);
+                crypt(&self.0, first, blocks, Direction::Decrypt);
             }
         }
     )*};

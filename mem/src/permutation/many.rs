@@ -1,11 +1,15 @@
-//! A batch of states side by side: register j holds word j of each, so P needs no shuffles.
+//! A set of states side by side: register j holds word j of each, so P needs no shuffles.
 //!
-//! A batch is 16 registers in either of two orders: *by blocks*, as it lies in memory, or *by
+//! A set is 16 registers in either of two orders: *by blocks*, as it lies in memory, or *by
 //! words*, as P wants it.
 
-use super::{BLOCK, Bytes, G, InverseG, each_round};
-use aeadkit_common::internal::{Io, Packed, Simd, Vector, Words, array, square};
-use aeadkit_common::{array, each};
+use super::one::{One, Scalar};
+use super::round::{each_round, round};
+use crate::block::{BLOCK, Block, Bytes};
+use aeadkit_common::internal::mode::Io;
+use aeadkit_common::internal::simd::{Packed, Simd, Vector, Words, array};
+use aeadkit_common::internal::target::PREFERS_CALLS;
+use aeadkit_common::{array, each, inlined};
 
 /// Calls `body` with each number below `count`, which is at most 16.
 ///
@@ -24,15 +28,11 @@ fn up_to<T: Many>(count: usize, mut body: impl FnMut(usize)) {
 /// [`up_to`] for the words `$t`, with the closure written and marked.
 macro_rules! up_to {
     ($t:ty, $i:ident in $count:expr => $body:expr) => {
-        up_to::<$t>(
-            $count,
-            #[inline(always)]
-            |$i| $body,
-        )
+        up_to::<$t>($count, inlined!(|$i| $body))
     };
 }
 
-/// One word of each state of a batch.
+/// One word of each state of a set.
 pub trait Many: Words<Word = u64> {
     /// The size in bytes.
     const BYTES: usize = 8 * Self::COUNT;
@@ -73,14 +73,14 @@ pub trait Many: Words<Word = u64> {
         blocks
     }
 
-    /// The XOR of two batches in the same order.
+    /// The XOR of two sets in the same order.
     #[inline(always)]
     fn xor(mut a: [Self; 16], b: [Self; 16]) -> [Self; 16] {
         up_to!(Self, i in 16 => a[i] = a[i] ^ b[i]);
         a
     }
 
-    /// The batch whose `i`th register is `register(i)`.
+    /// The set whose `i`th register is `register(i)`.
     #[inline(always)]
     fn from_fn(mut register: impl FnMut(usize) -> Self) -> [Self; 16] {
         if const { Self::COUNT > 1 } {
@@ -90,13 +90,10 @@ pub trait Many: Words<Word = u64> {
         }
     }
 
-    /// Reads the blocks that there are, and takes zeros for the rest of the batch.
+    /// Reads the blocks that there are, and takes zeros for the rest of the set.
     #[inline(always)]
     fn load_blocks(bytes: &[u8]) -> [Self; 16] {
-        let mut blocks = Self::from_fn(
-            #[inline(always)]
-            |_| Self::zeroed(),
-        );
+        let mut blocks = Self::from_fn(inlined!(|_| Self::zeroed()));
         up_to!(Self, i in Self::COUNT => if let Some(bytes) = bytes.as_chunks::<BLOCK>().0.get(i) {
             up_to!(Self, part in Self::PER_BLOCK => {
                 blocks[i * Self::PER_BLOCK + part] = Self::read_le(&bytes[part * Self::BYTES..]);
@@ -138,34 +135,56 @@ pub trait Many: Words<Word = u64> {
         });
     }
 
-    /// Zeroes all but the first `count` states of a batch that is held by words.
+    /// Zeroes all but the first `count` states of a set that is held by words.
     #[inline(always)]
     fn keep_first(mut words: [Self; 16], count: usize) -> [Self; 16] {
         if count < Self::COUNT {
-            // Hidden, so that a full batch does not pay for this.
+            // Hidden, so that a full set does not pay for this.
             let wanted = Self::first_words(core::hint::black_box(count));
             up_to!(Self, i in 16 => words[i] = words[i] & wanted);
         }
         words
     }
 
-    /// Rounds of P, by words.
+    /// The set, by words, whose `i`th state is `state(i)`.
     #[inline(always)]
-    fn permute<S: Simd>(mut words: [Self; 16], rounds: u8) -> [Self; 16] {
-        for _ in each_round(rounds) {
-            square::round(&mut words, &G, together::<S>());
-        }
-        words
+    fn gather(mut state: impl FnMut(usize) -> Bytes) -> [Self; 16] {
+        let mut blocks = Self::from_fn(inlined!(|_| Self::zeroed()));
+        up_to!(Self, i in Self::COUNT => {
+            let bytes = state(i);
+            up_to!(Self, part in Self::PER_BLOCK => {
+                blocks[i * Self::PER_BLOCK + part] = Self::read_le(&bytes[part * Self::BYTES..]);
+            });
+        });
+        Self::by_words(blocks)
     }
 
-    /// Rounds of the inverse of P, by words.
+    /// Hands out each state of a set that is held by words.
     #[inline(always)]
-    fn invert<S: Simd>(mut words: [Self; 16], rounds: u8) -> [Self; 16] {
-        for _ in each_round(rounds) {
-            square::inverse_round(&mut words, &InverseG, together::<S>());
-        }
-        words
+    fn scatter(words: [Self; 16], mut take: impl FnMut(usize, &Bytes)) {
+        let blocks = Self::by_blocks(words);
+        up_to!(Self, i in Self::COUNT => {
+            let mut bytes = [0; BLOCK];
+            up_to!(Self, part in Self::PER_BLOCK => {
+                blocks[i * Self::PER_BLOCK + part].write_le(&mut bytes[part * Self::BYTES..]);
+            });
+            take(i, &bytes);
+        });
     }
+
+    /// Rounds of P or of its inverse, by words.
+    #[inline(always)]
+    fn permute<S: Simd, const INVERSE: bool>(words: [Self; 16], rounds: u8) -> [Self; 16] {
+        by_words::<S, Self, INVERSE>(words, rounds)
+    }
+}
+
+#[inline(always)]
+fn by_words<S: Simd, T: Many, const INVERSE: bool>(mut words: [T; 16], rounds: u8) -> [T; 16] {
+    for _ in each_round(rounds) {
+        round::<T, INVERSE>(&mut words, together::<S>());
+    }
+    words
 }
 
 /// How many calls of G to overlap.
@@ -181,18 +200,15 @@ impl Many for u64 {
     #[inline(always)]
     fn transpose(_: &mut [Self; 16]) {}
 
-    #[cfg(target_arch = "arm")]
     #[inline(always)]
-    fn permute<S: Simd>(words: [Self; 16], rounds: u8) -> [Self; 16] {
-        use super::{One, Scalar};
-        Scalar::<S>::from_words(words).permute(rounds).into_words()
-    }
-
-    #[cfg(target_arch = "arm")]
-    #[inline(always)]
-    fn invert<S: Simd>(words: [Self; 16], rounds: u8) -> [Self; 16] {
-        use super::{One, Scalar};
-        Scalar::<S>::from_words(words).invert(rounds).into_words()
+    fn permute<S: Simd, const INVERSE: bool>(words: [Self; 16], rounds: u8) -> [Self; 16] {
+        if const { PREFERS_CALLS } {
+            let mut state = Scalar::<S>::from_words(words);
+            state.permute::<INVERSE>(rounds);
+            state.0
+        } else {
+            by_words::<S, Self, INVERSE>(words, rounds)
+        }
     }
 }
 
@@ -211,11 +227,4 @@ impl<V: Vector> Many for Packed<u64, V> {
             });
         });
     }
-}
-
-/// How many of `len` bytes the next batch takes, unless one block at a time is faster.
-#[inline(always)]
-pub fn next_batch_len<T: Many>(len: usize) -> Option<usize> {
-    let blocks = T::COUNT.min(len / BLOCK);
-    (blocks >= T::COUNT.min(3)).then_some(blocks * BLOCK)
 }

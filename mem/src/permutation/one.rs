@@ -1,72 +1,62 @@
 //! One state at a time.
 
-use super::{BLOCK, G, InverseG, each_round};
-use aeadkit_common::internal::square::{self, Row};
-use aeadkit_common::internal::{Simd, Vector, Words, Zero};
-use aeadkit_common::{array, each};
-use core::{marker::PhantomData, ops::BitXor};
+use super::assembly;
+use super::round::{each_round, round, round_of_rows};
+use crate::block::{BLOCK, Block, Bytes, words};
+use aeadkit_common::internal::mode::Io;
+use aeadkit_common::internal::secret::Zero;
+use aeadkit_common::internal::simd::{Bits, Portable, Simd, Vector, Words};
+use aeadkit_common::internal::square::Row;
+use aeadkit_common::internal::target::{MANY_REGISTERS, PREFERS_CALLS, WIDE_WORDS};
+use aeadkit_common::{array, each, inlined};
+use core::{
+    marker::PhantomData,
+    ops::{BitXor, BitXorAssign},
+};
 
-/// A state, or any other block.
-pub trait One: Copy + BitXor<Output = Self> {
-    /// Reads whole rows of 32 bytes, and fills up with zeros.
-    fn load(bytes: &[u8]) -> Self;
-    /// Writes as many whole rows as fit.
-    fn store(self, bytes: &mut [u8]);
-    /// Reads any length up to a block, and fills up with zeros.
-    fn load_tail(bytes: &[u8]) -> Self;
-    /// Writes any length up to a block.
-    fn store_tail(self, bytes: &mut [u8]);
-    /// The block with these words.
-    fn from_words(words: [u64; 16]) -> Self;
-    /// P.
-    fn permute(self, rounds: u8) -> Self;
-    /// The inverse of P.
-    fn invert(self, rounds: u8) -> Self;
+/// A block that is also a state of P.
+pub trait One: Block {
+    /// Whether two states take little longer than one.
+    const PAIRS_WELL: bool = false;
+
+    /// P, or its inverse.
+    fn permute<const INVERSE: bool>(&mut self, rounds: u8);
 
     /// P of two independent states.
     #[inline(always)]
-    fn permute_both([a, b]: [Self; 2], rounds: u8) -> [Self; 2] {
-        [a.permute(rounds), b.permute(rounds)]
-    }
-
-    /// Less than a block, then a one and zeros.
-    #[inline(always)]
-    fn padded(tail: &[u8]) -> Self {
-        static ONE_IN_THE_MIDDLE: [u8; 2 * BLOCK] = {
-            let mut bytes = [0; 2 * BLOCK];
-            bytes[BLOCK] = 1;
-            bytes
-        };
-        Self::load_tail(tail) ^ Self::load(&ONE_IN_THE_MIDDLE[BLOCK - tail.len()..][..BLOCK])
-    }
-
-    /// The first `N` bytes.
-    #[inline(always)]
-    fn first<const N: usize>(self) -> [u8; N] {
-        let mut bytes = [0; N];
-        self.store(&mut bytes);
-        bytes
+    fn permute_both(states: &mut [Self; 2], rounds: u8) {
+        each!(i in 2 => states[i].permute::<false>(rounds));
     }
 }
 
-/// A state in general registers. On a 32-bit CPU it is in memory, and each operation a subroutine.
+/// Whether one state is faster by rows. Those lose to integers when they take two registers, or when
+/// each operation takes two cycles.
+pub const fn suits_rows<S: Simd>() -> bool {
+    S::UpTo256::LANES == 2 && !S::SLOW_CHAINS
+}
+
+/// Whether a block is a [`Scalar`] rather than [`InVectors`].
+pub const fn suits_subroutines<S: Simd>() -> bool {
+    PREFERS_CALLS && !S::HAS_VECTORS
+}
+
+/// P, or its inverse, in general registers.
+#[inline(always)]
+pub fn in_integers<const INVERSE: bool>(mut state: [u64; 16], rounds: u8) -> [u64; 16] {
+    // With 16 registers or fewer, overlapping calls of G would only spill more.
+    let together = if MANY_REGISTERS { 4 } else { 1 };
+    for _ in each_round(rounds) {
+        round::<_, INVERSE>(&mut state, together);
+    }
+    state
+}
+
+/// A block for a small CPU, where each operation is a subroutine.
 #[derive(Clone, Copy)]
-pub struct Scalar<S>([u64; 16], PhantomData<S>);
+pub struct Scalar<S>(pub [u64; 16], PhantomData<S>);
 
-impl<S: Simd> Scalar<S> {
-    /// With 16 registers or fewer, overlapping calls of G would only spill more.
-    const TOGETHER: usize = if cfg!(target_arch = "aarch64") { 4 } else { 1 };
-
-    #[cfg(target_arch = "arm")]
-    #[inline(always)]
-    pub fn into_words(self) -> [u64; 16] {
-        self.0
-    }
-}
-
-impl<S: Simd> One for Scalar<S> {
-    #[cfg_attr(target_pointer_width = "64", inline)]
-    #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
+impl<S: Simd> Block for Scalar<S> {
+    #[inline(never)]
     fn load(bytes: &[u8]) -> Self {
         let mut words = [0; 16];
         for (word, bytes) in words.iter_mut().zip(bytes.as_chunks().0) {
@@ -75,9 +65,8 @@ impl<S: Simd> One for Scalar<S> {
         Self::from_words(words)
     }
 
-    #[cfg_attr(target_pointer_width = "64", inline)]
-    #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
-    fn store(self, bytes: &mut [u8]) {
+    #[inline(never)]
+    fn store(&self, bytes: &mut [u8]) {
         for (word, bytes) in self.0.iter().zip(bytes.as_chunks_mut().0) {
             *bytes = word.to_le_bytes();
         }
@@ -89,8 +78,10 @@ impl<S: Simd> One for Scalar<S> {
         Self::load(&block)
     }
 
-    fn store_tail(self, bytes: &mut [u8]) {
-        bytes.copy_from_slice(&self.first::<BLOCK>()[..bytes.len()]);
+    fn xor_into(&self, mut tail: Io<'_>) {
+        for (i, byte) in self.first::<BLOCK>().into_iter().enumerate().take(tail.len()) {
+            tail.output()[i] = tail.input()[i] ^ byte;
+        }
     }
 
     #[inline(always)]
@@ -99,140 +90,190 @@ impl<S: Simd> One for Scalar<S> {
     }
 
     #[inline(always)]
-    fn permute(mut self, rounds: u8) -> Self {
-        let words = &mut self.0;
-        #[cfg(target_arch = "arm")]
-        if const { S::NEON_ASSEMBLY } {
-            super::neon::permute::<S, false>(words, rounds);
-            return self;
-        }
-        S::call(
-            #[inline(always)]
-            move || {
-                let mut state = *words;
-                for _ in each_round(rounds) {
-                    square::round(&mut state, &G, Self::TOGETHER);
-                }
-                *words = state;
-            },
-        );
-        self
+    fn shared<R>(step: impl FnOnce() -> R) -> R {
+        Portable::call(step)
     }
+}
 
+impl<S: Simd> One for Scalar<S> {
     #[inline(always)]
-    fn invert(mut self, rounds: u8) -> Self {
+    fn permute<const INVERSE: bool>(&mut self, rounds: u8) {
         let words = &mut self.0;
-        #[cfg(target_arch = "arm")]
         if const { S::NEON_ASSEMBLY } {
-            super::neon::permute::<S, true>(words, rounds);
-            return self;
+            assembly::permute::<S, INVERSE>(words, rounds);
+        } else {
+            S::call(inlined!(move || *words = in_integers::<INVERSE>(*words, rounds)));
         }
-        S::call(
-            #[inline(always)]
-            move || {
-                let mut state = *words;
-                for _ in each_round(rounds) {
-                    square::inverse_round(&mut state, &InverseG, Self::TOGETHER);
-                }
-                *words = state;
-            },
-        );
-        self
+    }
+}
+
+impl<S: Simd> Zero for Scalar<S> {
+    #[inline(always)]
+    fn zeroed() -> Self {
+        Self::from_words([0; 16])
     }
 }
 
 impl<S: Simd> BitXor for Scalar<S> {
     type Output = Self;
 
-    #[cfg_attr(target_pointer_width = "64", inline)]
-    #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
-    fn bitxor(self, other: Self) -> Self {
-        Self::from_words(core::array::from_fn(|i| self.0[i] ^ other.0[i]))
+    #[inline(always)]
+    fn bitxor(mut self, other: Self) -> Self {
+        self ^= &other;
+        self
     }
 }
 
-/// A state with a row in each of four 256-bit vectors.
-#[derive(Clone, Copy)]
-pub struct Rows<S: Simd>([Row<u64, S::UpTo256>; 4]);
-
-impl<S: Simd> One for Rows<S> {
-    #[inline(always)]
-    fn load(bytes: &[u8]) -> Self {
-        let mut rows = [Row::zeroed(); 4];
-        for (row, bytes) in rows.iter_mut().zip(bytes.as_chunks::<32>().0) {
-            *row = Row::read_le(bytes);
+impl<S: Simd> BitXorAssign<&Self> for Scalar<S> {
+    #[inline(never)]
+    fn bitxor_assign(&mut self, other: &Self) {
+        for i in 0..16 {
+            self.0[i] ^= other.0[i];
         }
-        Self(rows)
+    }
+}
+
+/// A block that is read and written in vectors `V`, which may be emulated, and aligned as they are.
+/// The compiler keeps a local one in registers.
+#[derive(Clone, Copy)]
+pub struct InVectors<S, V>(Bytes, [V; 0], PhantomData<S>);
+
+impl<S: Simd, V: Vector> InVectors<S, V> {
+    const COUNT: usize = BLOCK / V::BYTES;
+
+    #[inline(always)]
+    fn from_fn(mut vector: impl FnMut(usize) -> V) -> Self {
+        let mut bytes = [0; BLOCK];
+        each!(i in 8 => if i < Self::COUNT { vector(i).store(&mut bytes[i * V::BYTES..]) });
+        Self(bytes, [], PhantomData)
     }
 
     #[inline(always)]
-    fn store(self, bytes: &mut [u8]) {
-        for (row, bytes) in self.0.iter().zip(bytes.as_chunks_mut::<32>().0) {
-            row.write_le(bytes);
+    fn vector(&self, index: usize) -> V {
+        V::load(&self.0[index * V::BYTES..])
+    }
+
+    #[inline(always)]
+    fn by_rows<const INVERSE: bool, const N: usize>(states: &mut [Self; N], rounds: u8) {
+        let mut rows: [[Row<u64, S::UpTo256>; 4]; N] =
+            array!(n => array!(i => Row::read_le(&states[n].0[32 * i..])));
+        for _ in each_round(rounds) {
+            each!(n in N => round_of_rows::<_, INVERSE>(&mut rows[n]));
         }
+        each!(n in N => each!(i in 4 => rows[n][i].write_le(&mut states[n].0[32 * i..])));
+    }
+}
+
+impl<S: Simd, V: Vector> Block for InVectors<S, V> {
+    #[inline(always)]
+    fn load(bytes: &[u8]) -> Self {
+        Self::from_fn(inlined!(|i| match bytes.len().saturating_sub(i * V::BYTES) {
+            0 => V::zeroed(),
+            left if left >= V::BYTES => V::load(&bytes[i * V::BYTES..]),
+            // Half a vector. A masked load would wait for a recent store to reach the cache.
+            _ => V::from_lanes(inlined!(|lane| V::Lane::load_nth(bytes, i * V::LANES + lane))),
+        }))
+    }
+
+    #[inline(always)]
+    fn store(&self, bytes: &mut [u8]) {
+        each!(i in 8 => if i < Self::COUNT {
+            match bytes.get_mut(i * V::BYTES..).unwrap_or_default() {
+                [] => {}
+                rest if rest.len() >= V::BYTES => self.vector(i).store(rest),
+                half => S::UpTo256::load(&self.0[i * V::BYTES..]).store(half),
+            }
+        });
     }
 
     #[inline(always)]
     fn load_tail(bytes: &[u8]) -> Self {
-        S::call(
-            #[inline(always)]
-            move || {
-                Self(array!(i => Row::from_vectors(
-                    #[inline(always)]
-                    |_| Vector::load_nth(bytes, i)
-                )))
-            },
-        )
+        // Only one vector can be short, so the long code that reads it stands outside the loop.
+        let whole = bytes.len() / V::BYTES;
+        let short = V::load_nth(bytes, whole);
+        Self::from_fn(inlined!(|i| match i {
+            _ if i < whole => V::load(&bytes[i * V::BYTES..]),
+            _ if i == whole => short,
+            _ => V::zeroed(),
+        }))
     }
 
     #[inline(always)]
-    fn store_tail(self, bytes: &mut [u8]) {
-        let rows = &self.0;
-        S::call(
-            #[inline(always)]
-            move || each!(i in 4 => rows[i].vector(0).store_nth(bytes, i)),
-        );
+    fn xor_into(&self, tail: Io<'_>) {
+        match Self::COUNT {
+            2 => tail.xor::<V, 2>(array!(i => self.vector(i))),
+            4 => tail.xor::<V, 4>(array!(i => self.vector(i))),
+            _ => tail.xor::<V, 8>(array!(i => self.vector(i))),
+        }
     }
 
     #[inline(always)]
     fn from_words(words: [u64; 16]) -> Self {
-        Self(array!(i => Row::from_words(words.as_chunks().0[i])))
+        Self::from_fn(inlined!(|i| V::from_lanes(inlined!(|lane| {
+            let index = i * V::LANES + lane;
+            let [low, high] = words.as_chunks().0[index];
+            let lane = V::Lane::splat_u128(u128::from(low) | u128::from(high) << 64);
+            // A tag or a key may just have been stored in halves, and one load of both would stall.
+            if V::LANES > 1 && matches!(index, 0 | 6) { lane.hide() } else { lane }
+        }))))
     }
 
     #[inline(always)]
-    fn permute(mut self, rounds: u8) -> Self {
-        for _ in each_round(rounds) {
-            square::round_of_rows(&mut self.0, &G);
-        }
-        self
-    }
-
-    #[inline(always)]
-    fn invert(mut self, rounds: u8) -> Self {
-        for _ in each_round(rounds) {
-            square::inverse_round_of_rows(&mut self.0, &InverseG);
-        }
-        self
-    }
-
-    /// One state leaves most of the vector units idle, so the second is nearly free.
-    #[inline(always)]
-    fn permute_both(mut states: [Self; 2], rounds: u8) -> [Self; 2] {
-        for _ in each_round(rounds) {
-            each!(i in 2 => square::round_of_rows(&mut states[i].0, &G));
-        }
-        states
+    fn shared<R>(step: impl FnOnce() -> R) -> R {
+        step()
     }
 }
 
-impl<S: Simd> BitXor for Rows<S> {
+impl<S: Simd, V: Vector> One for InVectors<S, V> {
+    const PAIRS_WELL: bool = suits_rows::<S>();
+
+    #[inline(always)]
+    fn permute<const INVERSE: bool>(&mut self, rounds: u8) {
+        if const { suits_rows::<S>() } {
+            return Self::by_rows::<INVERSE, 1>(core::array::from_mut(self), rounds);
+        }
+        let bytes = &mut self.0;
+        if const { WIDE_WORDS } {
+            Portable::call(inlined!(move || {
+                let state = in_integers::<INVERSE>(words(bytes), rounds);
+                each!(i in 16 => state[i].write_le(&mut bytes[8 * i..]));
+            }));
+        } else {
+            let mut state = Scalar::<S>::from_words(words(bytes));
+            state.permute::<INVERSE>(rounds);
+            each!(i in 16 => state.0[i].write_le(&mut bytes[8 * i..]));
+        }
+    }
+
+    #[inline(always)]
+    fn permute_both(states: &mut [Self; 2], rounds: u8) {
+        if const { suits_rows::<S>() } {
+            Self::by_rows::<false, 2>(states, rounds)
+        } else {
+            each!(i in 2 => states[i].permute::<false>(rounds))
+        }
+    }
+}
+
+impl<S: Simd, V: Vector> Zero for InVectors<S, V> {
+    #[inline(always)]
+    fn zeroed() -> Self {
+        Self([0; BLOCK], [], PhantomData)
+    }
+}
+
+impl<S: Simd, V: Vector> BitXor for InVectors<S, V> {
     type Output = Self;
 
     #[inline(always)]
-    fn bitxor(mut self, other: Self) -> Self {
-        for i in 0..4 {
-            self.0[i] = self.0[i] ^ other.0[i];
-        }
-        self
+    fn bitxor(self, other: Self) -> Self {
+        Self::from_fn(inlined!(|i| self.vector(i) ^ other.vector(i)))
+    }
+}
+
+impl<S: Simd, V: Vector> BitXorAssign<&Self> for InVectors<S, V> {
+    #[inline(always)]
+    fn bitxor_assign(&mut self, other: &Self) {
+        *self = *self ^ *other;
     }
 }

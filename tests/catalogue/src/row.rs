@@ -21,6 +21,9 @@ pub struct Row {
     pub measured: Measured,
     /// Whether a batch runs its messages side by side, and so is worth measuring.
     pub fills_lanes: bool,
+    /// How many messages share the bytes of a counted batch, so that each is whole blocks. By
+    /// default, 16, which is also the most.
+    pub counted_messages: usize,
     /// For an AES mode, the rounds that 16 bytes of a long message take, and 16 of associated data.
     pub aes_rounds: Option<[f64; 2]>,
     /// By default, `Fixed`.
@@ -46,6 +49,7 @@ impl Row {
             standing: None,
             measured: Measured::Counted,
             fills_lanes: false,
+            counted_messages: 16,
             aes_rounds: None,
             expansion: Expansion::Fixed,
             max_message: u64::MAX,

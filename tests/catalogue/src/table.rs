@@ -122,11 +122,11 @@ catalogue! { $
 
     mem if "mem" in aeadkit_mem {
         aead named (standing = RESEARCH, max_key_size = 40) {
-            Opp4 [batch pieces] mem::opp::<4>;
-            Opp6 [batch pieces] mem::opp::<6>, measured = Timed;
-            Mro4 [batch] mem::mro::<4>;
-            Mro6 [batch] mem::mro::<6>, measured = Timed;
-            Mrs4 [batch] mem::mrs::<4>, fills_lanes = true, widest_batch = 384;
+            Opp4 [batch pieces] mem::opp::<4>, fills_lanes = true, counted_messages = 8;
+            Opp6 [batch pieces] mem::opp::<6>, fills_lanes = true, measured = Timed;
+            Mro4 [batch] mem::mro::<4>, fills_lanes = true, counted_messages = 8;
+            Mro6 [batch] mem::mro::<6>, fills_lanes = true, measured = Timed;
+            Mrs4 [batch] mem::mrs::<4>, counted_messages = 8, fills_lanes = true, widest_batch = 384;
             Mrs6 [batch] mem::mrs::<6>, fills_lanes = true, widest_batch = 384, measured = Timed;
         }
         primitive masked (measured = Timed, max_key_size = 40) {

@@ -17,7 +17,7 @@ extern "C" fn counts_mark() {
 
 /// The bytes in the short run, and the extra ones in the long run: whole batches for every kernel.
 const STEP: usize = 3072;
-/// The messages in a batch.
+/// The most messages in a batch.
 const MESSAGES: usize = 16;
 
 /// A message with room to expand.
@@ -77,12 +77,13 @@ impl Rows {
     pub fn batch<A: AeadBatch + FromKey + Listed>(&self) {
         let cipher = self.keyed::<A>();
         self.row(A::ROW.name, "batch", &mut short_and_long(), &mut |wire| {
-            let len = wire.len / MESSAGES;
+            let len = wire.len / A::ROW.counted_messages;
             let mut buffers = wire.as_mut().chunks_exact_mut(len);
             let mut messages: [_; MESSAGES] = core::array::from_fn(|_| {
-                Message::<A>::new(Nonce::<A>::default(), &[], buffers.next().expect("equal parts"))
+                Message::<A>::new(Nonce::<A>::default(), &[], buffers.next().unwrap_or_default())
             });
-            cipher.encrypt_batch(black_box(&mut messages)).expect("they are short");
+            let messages = &mut messages[..A::ROW.counted_messages];
+            cipher.encrypt_batch(black_box(messages)).expect("they are short");
         });
     }
 

@@ -1,7 +1,8 @@
 //! P and its inverse on one state by rows, in the NEON assembly of 32-bit ARM.
 #![allow(unsafe_code)]
+#![cfg_attr(not(target_arch = "arm"), allow(unused))]
 
-use aeadkit_common::internal::Simd;
+use aeadkit_common::internal::simd::Simd;
 use aeadkit_common::{neon_columns, neon_diagonals};
 
 /// Rounds of P, or of its inverse.
@@ -13,7 +14,7 @@ pub fn permute<S: Simd, const INVERSE: bool>(words: &mut [u64; 16], rounds: u8) 
     unsafe { routine::<INVERSE>(words, rounds.into()) }
 }
 
-#[unsafe(naked)]
+#[cfg_attr(target_arch = "arm", unsafe(naked))]
 unsafe extern "C" fn routine<const INVERSE: bool>(words: &mut [u64; 16], rounds: u32) {
     aeadkit_common::neon_asm!([
         // `(z0, z1) = (x0, x1) >>> r`
@@ -47,6 +48,7 @@ unsafe extern "C" fn routine<const INVERSE: bool>(words: &mut [u64; 16], rounds:
         ".endif",
         ".endm",
 
+        "push {{lr}}",
         "vldm r0, {{d16-d31}}",
         "2:",
         ".if {inverse}", neon_diagonals!("mem_g"), neon_columns!("mem_g"),
@@ -57,7 +59,7 @@ unsafe extern "C" fn routine<const INVERSE: bool>(words: &mut [u64; 16], rounds:
         "vstm r0, {{d16-d31}}",
 
         ".irp name, rotate, line, g", r".purgem mem_\name", ".endr",
-        "bx lr",
+        "pop {{pc}}",
         ],
         inverse = const INVERSE as u8,
     )
