@@ -2,7 +2,7 @@
 
 use crate::{Case, Work};
 use aeadkit_answers::Case as Answer;
-use aeadkit_catalogue::Row;
+use aeadkit_catalogue::{Row, Standing};
 use aeadkit_common::Backend;
 
 /// What sort of function an entry is. Only those of one sort are ranked together.
@@ -100,6 +100,19 @@ impl Entry {
     /// Says how many AES rounds 16 bytes of a long message take, and 16 of associated data.
     pub fn with_aes_rounds(self, message: impl Into<f64>, ad: impl Into<f64>) -> Self {
         Self { aes_rounds: Some([message.into(), ad.into()]), ..self }
+    }
+
+    /// How far an AEAD can be trusted, in a few words.
+    pub fn standing(&self) -> Option<String> {
+        let Some(row) = self.row else {
+            return (self.kind == Kind::Aead).then(|| "standard".into());
+        };
+        let class = match row.standing? {
+            Standing::Recommended => "recommended",
+            Standing::Conditional => "conditional",
+            Standing::Research => "research",
+        };
+        Some(row.attack.map_or(class.into(), |attack| format!("{class}: {attack}")))
     }
 
     /// Whether the choice of back end reaches this code.

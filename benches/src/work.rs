@@ -30,12 +30,31 @@ pub enum Batch {
     Equal,
     /// As many bytes as `equal`, in messages of 40 to 1500 bytes.
     Mixed,
+    /// 32 packets of 64 bytes.
+    #[value(skip)]
+    Short,
+    /// 36 packets of 40, 576 and 1500 bytes, as 7 to 4 to 1, with headers of 12.
+    #[value(skip)]
+    Internet,
+    /// 32 packets of 64 bytes, each under another of 1024 keys.
+    #[value(skip)]
+    Keys,
 }
 
 impl Batch {
     /// The word for it on the command line.
     pub fn name(self) -> &'static str {
-        ["one", "equal", "mixed"][self as usize]
+        ["one", "equal", "mixed", "short", "internet", "keys"][self as usize]
+    }
+
+    /// Whether it is a burst of packets, which a cipher without batches takes in a loop.
+    pub fn is_packets(self) -> bool {
+        matches!(self, Self::Short | Self::Internet | Self::Keys)
+    }
+
+    /// How many keys take turns.
+    pub fn keys(self) -> usize {
+        if self == Self::Keys { 1024 } else { 1 }
     }
 }
 
@@ -63,12 +82,21 @@ impl Case {
         Self { len, ad_len: 0, direction, key_setup: false, batch, offset: 0 }
     }
 
+    /// Each burst of packets. Its `len` is their mean length.
+    pub fn packets(direction: Direction) -> [Self; 3] {
+        [(Batch::Short, 64, 0), (Batch::Internet, 340, 12), (Batch::Keys, 64, 0)]
+            .map(|(batch, len, ad_len)| Self { batch, ad_len, direction, ..Self::plain(len) })
+    }
+
     /// The length of each message.
     pub fn lengths(&self) -> Vec<usize> {
         let (mut lengths, mut left) = (Vec::new(), 32 * self.len);
         match self.batch {
             Batch::One => lengths.push(self.len),
-            Batch::Equal => lengths.resize(32, self.len),
+            Batch::Equal | Batch::Short | Batch::Keys => lengths.resize(32, self.len),
+            Batch::Internet => {
+                lengths = [40, 576, 40, 40, 576, 40, 1500, 40, 576, 40, 40, 576].repeat(3);
+            }
             Batch::Mixed => {
                 while left > 0 {
                     // A step near the golden ratio of the range scatters the lengths evenly.
@@ -113,9 +141,15 @@ impl Buffers {
         }
     }
 
+    /// The input and the output, for code that wants to write to both.
+    pub fn split_mut(&mut self) -> (&mut [u8], &mut [u8]) {
+        let (front, back) = self.memory.split_at_mut(self.output.start);
+        std::hint::black_box((&mut front[self.input.clone()], &mut back[..self.output.len()]))
+    }
+
     /// The input and the output.
     pub fn split(&mut self) -> (&[u8], &mut [u8]) {
-        let (front, back) = self.memory.split_at_mut(self.output.start);
-        std::hint::black_box((&front[self.input.clone()], &mut back[..self.output.len()]))
+        let (input, output) = self.split_mut();
+        (input, output)
     }
 }

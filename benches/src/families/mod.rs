@@ -6,6 +6,8 @@ mod masks;
 mod ours;
 #[cfg(feature = "peers")]
 mod peers;
+#[cfg(feature = "peers")]
+mod rivals;
 #[cfg(feature = "standards")]
 mod standards;
 
@@ -15,6 +17,8 @@ pub fn entries() -> Vec<Entry> {
     #[cfg(feature = "peers")]
     entries.extend(peers::rivals_of(&entries));
     entries.extend(masks::entries());
+    #[cfg(feature = "peers")]
+    entries.extend(rivals::entries());
     #[cfg(feature = "standards")]
     entries.extend(standards::entries());
     entries

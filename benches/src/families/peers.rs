@@ -18,6 +18,25 @@ fn blake2_mac(inputs: &Inputs) -> blake2::Blake2sMac256 {
     KeyInit::new(inputs.key[..].try_into().expect("a key's size"))
 }
 
+/// That crate compiles only if `RUSTFLAGS` promises it these instructions.
+#[cfg(all(target_arch = "x86_64", target_feature = "aes", target_feature = "ssse3"))]
+mod oasis {
+    pub struct DeoxysII(pub deoxysii::DeoxysII);
+
+    impl crate::subjects::looped::Calls for DeoxysII {
+        const NONCE_LEN: usize = 15;
+        const TAG_LEN: usize = 16;
+
+        fn seal(&self, nonce: &[u8], ad: &[u8], message: &[u8], wire: &mut [u8]) -> Option<()> {
+            self.0.seal_into(nonce.try_into().ok()?, message, ad, wire).ok().map(drop)
+        }
+
+        fn open(&self, nonce: &[u8], ad: &[u8], wire: &mut [u8], message: &mut [u8]) -> Option<()> {
+            self.0.open_into(nonce.try_into().ok()?, wire, ad, message).ok().map(drop)
+        }
+    }
+}
+
 /// Those that compete with one of `ours`. Each takes its name and its row.
 pub fn rivals_of(ours: &[Entry]) -> Vec<Entry> {
     let all = [
@@ -36,6 +55,11 @@ pub fn rivals_of(ours: &[Entry]) -> Vec<Entry> {
         Entry::peer_aead::<deoxys::DeoxysI256>("DeoxysI256", "deoxys"),
         Entry::peer_aead::<deoxys::DeoxysII128>("DeoxysII128", "deoxys"),
         Entry::peer_aead::<deoxys::DeoxysII256>("DeoxysII256", "deoxys"),
+        #[cfg(all(target_arch = "x86_64", target_feature = "aes", target_feature = "ssse3"))]
+        Entry::foreign_aead("DeoxysII256", 32, |key| {
+            oasis::DeoxysII(deoxysii::DeoxysII::new(key.try_into().expect("a key's size")))
+        })
+        .from_crate("deoxysii"),
         Entry::peer_block_cipher::<gift_cipher::Gift128>("Gift128", "gift-cipher"),
     ];
     let with_row = |peer: Entry| {

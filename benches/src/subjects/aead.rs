@@ -1,6 +1,6 @@
 //! Authenticated ciphers, one message at a time and in batches.
 
-use super::filled;
+use super::{filled, looped::in_a_loop};
 use crate::entry::Subject;
 use crate::{Batch, Buffers, Case, Direction, Entry, Inputs, Kind, Work, filler};
 use aead::array::typenum::Unsigned;
@@ -14,18 +14,18 @@ type New<A> = fn(&Key<A>, Backend) -> A;
 
 struct Cipher<A: KeySizeUser> {
     new: New<A>,
-    batches: fn(&Case, Backend) -> Option<Work>,
+    batches: Option<fn(&Case, Backend) -> Option<Work>>,
 }
 
 impl Entry {
     /// One of our AEADs.
     pub fn aead<A: AeadInOut + FromKey + 'static>(name: &'static str) -> Self {
-        Cipher { new: A::from_key, batches: |_, _| None }.entry(name)
+        Cipher { new: A::from_key, batches: None }.entry(name)
     }
 
     /// One of our AEADs that also takes batches.
     pub fn batched<A: AeadBatch + FromKey + 'static>(name: &'static str) -> Self {
-        Cipher { new: A::from_key, batches: many_messages::<A> }.entry(name)
+        Cipher { new: A::from_key, batches: Some(many_messages::<A>) }.entry(name)
     }
 
     /// Another crate's AEAD.
@@ -33,7 +33,7 @@ impl Entry {
         name: &'static str,
         peer: &'static str,
     ) -> Self {
-        Cipher { new: |key, _| A::new(key), batches: |_, _| None }.entry(name).from_crate(peer)
+        Cipher { new: |key, _| A::new(key), batches: None }.entry(name).from_crate(peer)
     }
 }
 
@@ -55,9 +55,14 @@ impl<A: AeadInOut + KeySizeUser + 'static> Subject for Cipher<A> {
     }
 
     fn prepare(&self, case: &Case, backend: Backend) -> Option<Work> {
-        match case.batch {
-            Batch::One => one_message(*case, self.new, backend),
-            Batch::Equal | Batch::Mixed => (self.batches)(case, backend),
+        let new = self.new;
+        match (case.batch, self.batches) {
+            (Batch::One, _) => one_message(*case, new, backend),
+            (_, Some(batches)) => batches(case, backend),
+            (batch, None) if batch.is_packets() => {
+                in_a_loop(*case, move || new(&filled(), backend))
+            }
+            (_, None) => None,
         }
     }
 }
@@ -117,30 +122,37 @@ fn one_message<A: AeadInOut + KeySizeUser + 'static>(
     }))
 }
 
-/// Batches work in place, so the time of a decryption includes copying the ciphertexts back.
+/// Works from one buffer to another. The time includes making the list of messages.
 fn many_messages<A: AeadBatch + FromKey + 'static>(case: &Case, backend: Backend) -> Option<Work> {
     let (lengths, ad, direction) = (case.lengths(), filler(case.ad_len), case.direction);
-    let (cipher, nonce): (A, Nonce<A>) = (A::from_key(&filled(), backend), filled());
-    let mut sealed = filler(lengths.iter().sum());
+    // Equal keys take as long as different ones, and can all open the same packets.
+    let keys: Vec<_> = (0..case.batch.keys()).map(|_| A::from_key(&filled(), backend)).collect();
+    let (nonce, mut sealed): (Nonce<A>, _) = (filled(), filler(lengths.iter().sum()));
     let (mut rest, mut tags) = (&mut sealed[..], Vec::new());
     for &len in &lengths {
         let buffer = rest.split_off_mut(..len)?;
-        tags.push(cipher.encrypt_inout_detached(&nonce, &ad, buffer.into()).ok()?);
+        tags.push(keys[0].encrypt_inout_detached(&nonce, &ad, buffer.into()).ok()?);
     }
-    let mut buffers = Buffers::new(&sealed, sealed.len(), case.offset);
+    let (mut buffers, mut turn) = (Buffers::new(&sealed, sealed.len(), case.offset), 0);
     Some(keyed(case, A::from_key, backend, move |cipher| {
-        let (sealed, mut rest) = buffers.split();
-        if direction == Direction::Decrypt {
-            rest.copy_from_slice(sealed);
+        let (mut inputs, mut outputs) = buffers.split();
+        let messages = lengths.iter().zip(&tags).map(|(&len, tag): (&usize, &Tag<A>)| {
+            let parts = inputs.split_off(..len).zip(outputs.split_off_mut(..len));
+            let (input, output) = parts.expect("the lengths add up");
+            Message::<A>::with_tag(nonce.clone(), &ad, output, tag.clone()).reading_from(input)
+        });
+        if keys.len() == 1 {
+            let mut batch: Vec<_> = messages.collect();
+            return match direction {
+                Direction::Encrypt => cipher.encrypt_batch(&mut batch),
+                Direction::Decrypt => cipher.decrypt_batch(&mut batch),
+            };
         }
-        let message = |(&len, tag): (&usize, &Tag<A>)| {
-            let buffer = rest.split_off_mut(..len).expect("the lengths add up");
-            Message::<A>::with_tag(nonce.clone(), &ad, buffer, tag.clone())
-        };
-        let mut messages: Vec<_> = lengths.iter().zip(&tags).map(message).collect();
+        turn = (turn + lengths.len()) % keys.len();
+        let mut batch: Vec<_> = keys[turn..].iter().zip(messages).collect();
         match direction {
-            Direction::Encrypt => cipher.encrypt_batch(&mut messages),
-            Direction::Decrypt => cipher.decrypt_batch(&mut messages),
+            Direction::Encrypt => A::encrypt_batch_with_keys(&mut batch),
+            Direction::Decrypt => A::decrypt_batch_with_keys(&mut batch),
         }
     }))
 }

@@ -2,6 +2,7 @@
 
 mod aead;
 mod digest;
+pub mod looped;
 mod mask;
 mod primitive;
 

@@ -62,7 +62,9 @@ fn the_formats_hold_the_same_rows() {
 
     let markdown = study.read("a.md");
     assert!(
-        markdown.contains("| # | Type | Code | 0 B | 16 B | 100 B |\n| --: | --- | --- |"),
+        markdown.contains(
+            "| # | Type | Standing | Code | 0 B | 16 B | 100 B |\n| --: | --- | --- | --- | --:"
+        ),
         "{markdown}"
     );
     assert_eq!(

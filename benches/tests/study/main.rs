@@ -143,6 +143,35 @@ fn a_batch_counts_all_its_messages() {
 }
 
 #[test]
+fn the_default_run_has_packets_and_standings() {
+    let study = Study::new();
+    let rows = study.rows("-c Colm0,DeoxysII128,Aes128Gcm -d decrypt");
+    for (rows, standing) in rows.chunks(6).zip(["research: forgeable", "recommended", "standard"]) {
+        assert_eq!(column(rows, "batch"), "one one one short internet keys");
+        assert_eq!(column(&rows[3..], "bytes"), "2048 12684 2048");
+        assert!(rows.iter().all(|row| row["standing"] == standing), "{standing}");
+    }
+    assert_eq!(rows.len(), 18);
+
+    let (out, _) = study.succeed("-c Colm0 -s 16 --packets -d encrypt --rounds 1", &[]);
+    let packets = out.split_once("Bursts of packets, encrypting").unwrap().1;
+    assert!(
+        packets.contains("Many keys") && packets.contains("Colm0  research: forgeable"),
+        "{out}"
+    );
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn runs_on_the_core_that_is_asked_for() {
+    let status = fs::read_to_string("/proc/self/status").unwrap();
+    let allowed = status.lines().find(|line| line.starts_with("Cpus_allowed_list")).unwrap();
+    let last = allowed.rsplit(['-', ',', '\t']).next().unwrap();
+    let (out, _) = Study::new().succeed("-c DeoxysI128 -s 0 --rounds 1 --core", &[last]);
+    assert!(out.contains(&format!(", core {last})")), "{out}");
+}
+
+#[test]
 fn says_which_clock_it_used() {
     let (study, options) = (Study::new(), "-c DeoxysI128 -s 0 --rounds 1 --clock");
     let (out, _) = study.succeed(options, &["measured"]);
@@ -166,6 +195,7 @@ fn a_wrong_option_is_named() {
         ("--cipher DeoxysI128 --size 2M --batch equal", "in a batch, the limit"),
         ("--offset 64", "--offset"),
         ("--rounds 0", "--rounds"),
+        ("--cipher DeoxysI128 --core 99999", "cannot run on core 99999"),
         ("--direction sideways", "sideways"),
         ("--peer-differs", "--peer"),
         ("--cipher DeoxysBc256 --ad 1", "no selected cipher takes"),

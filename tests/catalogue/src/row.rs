@@ -17,6 +17,8 @@ pub struct Row {
     pub vectors: Option<&'static str>,
     /// How far an AEAD can be trusted. Other kinds have none.
     pub standing: Option<Standing>,
+    /// A known attack that a ranking must not pass over, in a word or two.
+    pub attack: Option<&'static str>,
     /// By default, `Counted`.
     pub measured: Measured,
     /// Whether a batch runs its messages side by side, and so is worth measuring.
@@ -47,6 +49,7 @@ impl Row {
             algorithm: name,
             vectors: Some(name),
             standing: None,
+            attack: None,
             measured: Measured::Counted,
             fills_lanes: false,
             counted_messages: 16,

@@ -58,7 +58,7 @@ catalogue! { $
 
     colm if "colm" in aeadkit_colm {
         aead named (standing = CONDITIONAL, max_message = (1 << 61) - 1, aes_rounds = Some([20.0, 10.0])) {
-            Colm0 [batch pieces] colm::colm::<0>, standing = RESEARCH;
+            Colm0 [batch pieces] colm::colm::<0>, standing = RESEARCH, attack = Some("forgeable");
             Colm0Short [batch pieces] colm::colm::<0>, measured = Timed, vectors = Some("Colm0"), max_message = 2048;
             Colm120 [pieces segments] colm::colm::<120>, expansion = Expansion::Segments(1920), measured = Timed;
             Colm124 [pieces segments] colm::colm::<124>, expansion = Expansion::Segments(1984), measured = Timed;
@@ -67,11 +67,11 @@ catalogue! { $
     }
 
     deoxys if "deoxys" in aeadkit_deoxys {
-        aead named (standing = CONDITIONAL) {
+        aead named (standing = CONDITIONAL, fills_lanes = true) {
             DeoxysI128 [batch pieces] deoxys::deoxys_i, aes_rounds = Some([14.0, 14.0]);
             DeoxysI256 [batch pieces] deoxys::deoxys_i, aes_rounds = Some([16.0, 16.0]), measured = Timed;
         }
-        aead named (standing = RECOMMENDED) {
+        aead named (standing = RECOMMENDED, fills_lanes = true) {
             DeoxysII128 [batch] deoxys::deoxys_ii, aes_rounds = Some([28.0, 14.0]);
             DeoxysII256 [batch] deoxys::deoxys_ii, aes_rounds = Some([32.0, 16.0]);
         }
@@ -161,8 +161,8 @@ catalogue! { $
         aead named (standing = RESEARCH) {
             Proest128Copa [] proest::copa, expansion = Padded { block: 32, tag: 16 };
             Proest256Copa [] proest::copa, expansion = Padded { block: 64, tag: 32 }, measured = Timed;
-            Proest128Otr [] proest::otr, expansion = Padded { block: 32, tag: 16 }, widest_batch = 2048;
-            Proest256Otr [] proest::otr, expansion = Padded { block: 64, tag: 32 }, widest_batch = 2048;
+            Proest128Otr [] proest::otr, expansion = Padded { block: 32, tag: 16 }, widest_batch = 2048, attack = Some("related keys");
+            Proest256Otr [] proest::otr, expansion = Padded { block: 64, tag: 32 }, widest_batch = 2048, attack = Some("related keys");
             Proest128Ape [] proest::ape, expansion = Padded { block: 16, tag: 16 }, widest_batch = 64;
             Proest256Ape [] proest::ape, expansion = Padded { block: 32, tag: 32 }, widest_batch = 64;
         }

@@ -15,7 +15,7 @@ mod sampling;
 
 use aeadkit_benches::{Entry, entries};
 use aeadkit_common::Backend;
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use clap::Parser;
 use clock::Clock;
 use measure::backends_of;
@@ -79,8 +79,11 @@ fn run(options: &Options) -> Result<()> {
         return print(&format!("All {checked} known answers are right.\n"));
     }
 
-    let core = machine::stay_on_this_core();
-    let clock = Clock::new(options.clock)?;
+    let core = machine::stay_on(options.core);
+    if let (Some(wanted), None) = (options.core, core) {
+        bail!("cannot run on core {wanted}");
+    }
+    let clock = Clock::new(options.clock, core)?;
     let outputs = Outputs::new(options)?;
     if cfg!(debug_assertions) {
         note("this is a debug build; pass --release for figures that mean something");

@@ -40,6 +40,7 @@ impl<'a> Trial<'a> {
             (entry.name, entry.kind, entry.bytes(&case), Samples::default());
         let row = Row {
             cipher,
+            standing: entry.standing(),
             kind,
             origin,
             code: label,
@@ -102,6 +103,13 @@ pub fn plan<'a>(
                 ));
             }
         }
+        for case in options.packets() {
+            for entry in &entries {
+                trials.extend(backends_of(entry, &backends).iter().map(|&backend| {
+                    Trial::new(entry, Code::Entry(backend), Plain::new(&entry.code(backend)), case)
+                }));
+            }
+        }
     }
     Ok(trials)
 }
@@ -136,7 +144,9 @@ pub fn run(
         Row { aes_share: least.map(|least| least / row.cycles.median()), ..row }
     };
     let mut rows: Vec<_> = trials.into_iter().map(finish).collect();
-    let contest = |row: &Row| (row.cipher, Case { batch: Batch::One, ..row.case });
+    let contest = |Row { cipher, case, .. }: &Row| {
+        (*cipher, if case.batch.is_packets() { *case } else { Case { batch: Batch::One, ..*case } })
+    };
     rows.chunk_by_mut(|a, b| contest(a) == contest(b)).for_each(compare);
     Ok((rows, aes_round))
 }

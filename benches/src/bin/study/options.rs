@@ -31,9 +31,12 @@ pub struct Options {
     /// Directions. Hashes, MACs and masks count as encrypting
     #[arg(short, long, value_delimiter = ',', default_value = "encrypt,decrypt")]
     direction: Vec<Direction>,
-    /// Messages in a call. Batches are timed for the ciphers that run them side by side
-    #[arg(long, value_delimiter = ',', default_value = "one")]
+    /// Messages in a call. Batches are timed for the ciphers that run them side by side [default: one]
+    #[arg(long, value_delimiter = ',')]
     batch: Vec<Batch>,
+    /// Also time bursts of packets: short, mixed, and under many keys [default: unless a shape of call is chosen]
+    #[arg(long)]
+    packets: bool,
     /// Set up the key in every call, as a peer library must
     #[arg(short, long)]
     key_setup: bool,
@@ -51,6 +54,9 @@ pub struct Options {
     /// How many turns each takes, of five samples [default: 9, or fewer to end within a minute]
     #[arg(long, value_parser = value_parser!(u32).range(1..))]
     pub rounds: Option<u32>,
+    /// The core to run on, as Linux numbers them [default: the one that it starts on]
+    #[arg(long, value_name = "NUMBER")]
+    pub core: Option<usize>,
     /// How to count cycles
     #[arg(long, default_value = "auto")]
     pub clock: clock::Choice,
@@ -162,7 +168,21 @@ impl Options {
         let are_short = self.size.iter().chain(&self.ad).all(|&len| len <= 1 << 20);
         let are_single = self.batch.iter().all(|&batch| batch == Batch::One);
         ensure!(are_short || are_single, "in a batch, the limit on a length is 1 MiB");
-        Ok(distinct(self.batch.iter().copied()))
+        Ok(if self.batch.is_empty() {
+            vec![Batch::One]
+        } else {
+            distinct(self.batch.iter().copied())
+        })
+    }
+
+    /// The bursts of packets to time.
+    pub fn packets(&self) -> Vec<Case> {
+        let lists_are_default = self.size.is_empty() && self.batch.is_empty() && self.ad == [0];
+        let is_plain =
+            !self.key_setup && self.offset == 0 && self.peer.is_empty() && self.svg.is_none();
+        let directions = distinct(&self.direction).into_iter();
+        let wanted = directions.filter(|_| self.packets || lists_are_default && is_plain);
+        wanted.flat_map(|&direction| Case::packets(direction)).collect()
     }
 
     /// Every shape of call, with one message in it.

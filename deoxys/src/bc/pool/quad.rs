@@ -49,7 +49,7 @@ impl<A: Aes, P: Pass<A>, const INVERSE: bool> Quad<'_, '_, A, P, INVERSE> {
         }
         let (starts, steps) = match any {
             0 => return,
-            ..=STEP => ([0; 4], 1),
+            1..=STEP => ([0; 4], 1),
             _ => self.take_bulk(lens),
         };
         // Under one key and at one place, the four share most of their subtweakeys.

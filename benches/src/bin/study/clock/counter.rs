@@ -14,12 +14,13 @@ const CPU_CYCLES: Event = Event(0, 0);
 pub struct Counter(File);
 
 impl Counter {
-    pub fn cycles() -> Result<Self> {
-        Self::new(CPU_CYCLES)
+    /// With no `core` named, Linux would take the counter of the first kind of core that it knows.
+    pub fn cycles(core: Option<usize>) -> Result<Self> {
+        Self::new(CPU_CYCLES, core)
     }
 
-    fn new(event: Event) -> Result<Self> {
-        let counter = Self(open(event).map_err(|error| match error.kind() {
+    fn new(event: Event, core: Option<usize>) -> Result<Self> {
+        let counter = Self(open(event, core).map_err(|error| match error.kind() {
             ErrorKind::PermissionDenied => {
                 anyhow!("perf_event is not permitted; see kernel.perf_event_paranoid")
             }
@@ -28,7 +29,7 @@ impl Counter {
             }
             _ => anyhow!("perf_event_open: {error}"),
         })?);
-        // A hypervisor may offer a counter that stands still, and so may one kind of core of two.
+        // A hypervisor may offer a counter that stands still.
         let start = counter.read()?;
         (0..10_000).for_each(|i| _ = black_box(i));
         ensure!(counter.read()? > start, "the cycle counter does not run on this core");
@@ -44,7 +45,7 @@ impl Counter {
 
 #[cfg(target_os = "linux")]
 #[allow(unsafe_code)]
-fn open(Event(kind, config): Event) -> io::Result<File> {
+fn open(Event(kind, config): Event, core: Option<usize>) -> io::Result<File> {
     use std::os::fd::FromRawFd;
 
     /// The first version of `perf_event_attr`, which every kernel accepts.
@@ -64,6 +65,7 @@ fn open(Event(kind, config): Event) -> io::Result<File> {
     let size = size_of::<Attributes>() as u32;
     let attributes = Attributes { kind, size, config, sampling: [0; 3], flags, rest: [0; 2] };
     let [this_thread, any_core, no_group, no_flags]: [libc::c_long; 4] = [0, -1, -1, 0];
+    let core = core.map_or(any_core, |core| core as libc::c_long);
     // SAFETY: the kernel reads `size` bytes of `attributes`, and returns a descriptor that nothing
     // else owns.
     unsafe {
@@ -72,7 +74,7 @@ fn open(Event(kind, config): Event) -> io::Result<File> {
             libc::SYS_perf_event_open,
             pointer,
             this_thread,
-            any_core,
+            core,
             no_group,
             no_flags,
         ) {
@@ -83,7 +85,7 @@ fn open(Event(kind, config): Event) -> io::Result<File> {
 }
 
 #[cfg(not(target_os = "linux"))]
-fn open(Event(_kind, _config): Event) -> io::Result<File> {
+fn open(Event(_kind, _config): Event, _core: Option<usize>) -> io::Result<File> {
     Err(ErrorKind::Unsupported.into())
 }
 
@@ -95,7 +97,7 @@ mod tests {
     #[test]
     fn counts_a_software_event() {
         const PAGE_FAULTS: Event = Event(1, 2);
-        let counter = match open(PAGE_FAULTS) {
+        let counter = match open(PAGE_FAULTS, crate::machine::stay_on(None)) {
             Ok(file) => Counter(file),
             Err(error) => {
                 assert_ne!(error.kind(), ErrorKind::InvalidInput, "the attributes are wrong");
@@ -110,6 +112,6 @@ mod tests {
     #[test]
     fn refuses_a_counter_that_stands_still() {
         const NOTHING: Event = Event(1, 9);
-        assert!(Counter::new(NOTHING).is_err());
+        assert!(Counter::new(NOTHING, None).is_err());
     }
 }

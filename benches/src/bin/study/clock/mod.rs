@@ -25,8 +25,8 @@ pub enum Clock {
 }
 
 impl Clock {
-    pub fn new(choice: Choice) -> Result<Self> {
-        let counter = || Counter::cycles().map(Self::Counter);
+    pub fn new(choice: Choice, core: Option<usize>) -> Result<Self> {
+        let counter = || Counter::cycles(core).map(Self::Counter);
         match choice {
             Choice::Auto => {
                 Ok(counter().unwrap_or_else(|cause| Self::Measured(format!("{cause:#}"))))

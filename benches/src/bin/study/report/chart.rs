@@ -79,7 +79,9 @@ fn draw_panel(area: &Area, report: &Report, table: &Table, lines: &[Line]) -> Re
             table.lines.iter().filter(|other| other.longest().cipher == row.cipher).count() == 1;
         let goes_unsaid = if row.origin == Origin::Ours { shared_code.is_some() } else { is_alone };
         let code = if goes_unsaid { String::new() } else { format!(" ({})", line.code()) };
-        format!("{} {}{code}", figure(row.median()), row.cipher)
+        let doubt = row.standing.as_ref().filter(|standing| standing.starts_with("research"));
+        let doubt = doubt.map_or(String::new(), |standing| format!(" [{standing}]"));
+        format!("{} {}{code}{doubt}", figure(row.median()), row.cipher)
     };
     let labels: Vec<_> = lines.iter().map(label).collect();
     let longest_label = labels.iter().map(|label| label.chars().count()).max().unwrap_or(0);

@@ -38,6 +38,8 @@ pub enum Origin {
 /// One measurement.
 pub struct Row {
     pub cipher: &'static str,
+    /// How far it can be trusted, if it is an AEAD.
+    pub standing: Option<String>,
     pub kind: Kind,
     pub origin: Origin,
     /// The back end, crate or library.

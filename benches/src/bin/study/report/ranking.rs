@@ -1,4 +1,4 @@
-//! Sorts the rows into ranked tables, with a column for each length.
+//! Sorts the rows into ranked tables, with a column for each length or burst of packets.
 
 use super::{Row, length};
 use crate::options::distinct;
@@ -8,6 +8,7 @@ use aeadkit_benches::{Batch, Direction, Kind};
 pub struct Table<'a> {
     pub kind: Kind,
     pub title: String,
+    /// Empty in a table of packets.
     pub lengths: Vec<usize>,
     pub lines: Vec<Line<'a>>,
 }
@@ -20,14 +21,16 @@ pub struct Line<'a> {
 }
 
 impl<'a> Line<'a> {
-    /// The row with the longest message, which decides the rank.
+    /// The row with the most bytes, which decides the rank.
     pub fn longest(&self) -> &'a Row {
-        self.rows[self.rows.len() - 1]
+        self.rows.iter().max_by_key(|row| row.bytes).expect("a line has a row")
     }
 
     pub fn code(&self) -> String {
         match self.longest() {
-            Row { code, case, .. } if case.batch == Batch::One => code.to_string(),
+            Row { code, case, .. } if case.batch == Batch::One || case.batch.is_packets() => {
+                code.to_string()
+            }
             Row { code, case, .. } => format!("{code}, {} batch", case.batch.name()),
         }
     }
@@ -41,6 +44,22 @@ impl Table<'_> {
     pub fn heading(&self, len: usize) -> String {
         if self.kind == Kind::Mask { format!("{len} steps") } else { length(len) }
     }
+
+    /// Each column's heading, and the row that `line` has in it.
+    pub fn columns<'a>(&self, line: &Line<'a>) -> Vec<(String, Option<&'a Row>)> {
+        let find = |test: &dyn Fn(&Row) -> bool| line.rows.iter().copied().find(|row| test(row));
+        if self.lengths.is_empty() {
+            let bursts =
+                [(Batch::Short, "Short"), (Batch::Keys, "Many keys"), (Batch::Internet, "Mixed")];
+            return bursts
+                .map(|(batch, name)| (name.into(), find(&|row| row.case.batch == batch)))
+                .into();
+        }
+        self.lengths
+            .iter()
+            .map(|&len| (self.heading(len), find(&|row| row.case.len == len)))
+            .collect()
+    }
 }
 
 /// Splits `rows` by `key`, in order of first appearance.
@@ -51,14 +70,20 @@ fn group<'a, K: PartialEq>(rows: &[&'a Row], key: impl Fn(&'a Row) -> K) -> Vec<
 
 pub fn tables(rows: &[Row]) -> Vec<Table<'_>> {
     let mut rows: Vec<_> = rows.iter().collect();
-    rows.sort_by_key(|row| (row.kind, row.case.ad_len, row.case.direction as u8));
-    let tables = group(&rows, |row| (row.kind, row.case.ad_len, row.case.direction));
+    let key = |Row { kind, case, .. }: &Row| {
+        let ad_len = (!case.batch.is_packets()).then_some(case.ad_len);
+        (*kind, ad_len.is_none(), ad_len, case.direction as u8)
+    };
+    rows.sort_by_key(|row| key(row));
+    let tables = group(&rows, key);
     tables.iter().map(|rows| table(rows)).collect()
 }
 
 fn table<'a>(rows: &[&'a Row]) -> Table<'a> {
     let lines = |rows: &Vec<&'a Row>| -> Vec<_> {
-        let lines = group(rows, |row| (&row.code, row.case.batch));
+        let lines = group(rows, |row| {
+            (&row.code, Some(row.case.batch).filter(|batch| !batch.is_packets()))
+        });
         lines.into_iter().map(|rows| Line { rank: None, rows }).collect()
     };
     let mut ciphers: Vec<_> = group(rows, |row| row.cipher).iter().map(lines).collect();
@@ -66,7 +91,8 @@ fn table<'a>(rows: &[&'a Row]) -> Table<'a> {
     for (index, lines) in ciphers.iter_mut().enumerate() {
         lines[0].rank = Some(index + 1);
     }
-    let mut lengths = distinct(rows.iter().map(|row| row.case.len));
+    let cases = rows.iter().map(|row| row.case).filter(|case| !case.batch.is_packets());
+    let mut lengths = distinct(cases.map(|case| case.len));
     lengths.sort_unstable();
     let lines = ciphers.into_iter().flatten().collect();
     Table { kind: rows[0].kind, title: title(rows[0]), lengths, lines }
@@ -74,6 +100,9 @@ fn table<'a>(rows: &[&'a Row]) -> Table<'a> {
 
 fn title(Row { kind, case, .. }: &Row) -> String {
     let verb = if case.direction == Direction::Encrypt { "encrypting" } else { "decrypting" };
+    if case.batch.is_packets() {
+        return format!("Bursts of packets, {verb}");
+    }
     let mut title = match kind {
         Kind::Aead => format!("Authenticated ciphers, {verb}"),
         Kind::Digest => "Hashes and MACs".into(),

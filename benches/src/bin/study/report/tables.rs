@@ -3,8 +3,8 @@
 use super::ranking::{Line, Table, tables};
 use super::{Report, Row, figure};
 
-/// The columns with the cipher's name and its code. The others hold numbers.
-const NAMES: [usize; 2] = [1, 2];
+/// The columns with words. The others hold numbers.
+const WORDS: [&str; 3] = ["Type", "Standing", "Code"];
 
 fn legend(report: &Report) -> Vec<&'static str> {
     let any = |test: fn(&Row) -> bool| report.rows.iter().any(test);
@@ -23,8 +23,13 @@ fn legend(report: &Report) -> Vec<&'static str> {
             "AES limit: the share of the CPU's best rate of AES rounds, on the longest message.",
         ),
         (
-            true,
-            "Speed is not safety. Several of these are for research only: see \"Which cipher\" in the README.",
+            any(|row| row.case.batch.is_packets()),
+            "Short: 32 packets of 64 bytes. Many keys: the same, each under another of 1024 keys. Mixed: 40, 576 \
+             and 1500 bytes as 7:4:1, with 12-byte headers; it decides the rank. Code without batches takes a loop.",
+        ),
+        (
+            any(|row| row.standing.is_some()),
+            "Speed is not safety: \"Which cipher\" in the README explains each standing.",
         ),
     ];
     lines.into_iter().filter_map(|(applies, line)| applies.then_some(line)).collect()
@@ -39,20 +44,20 @@ fn cell(row: &Row) -> String {
 /// The headings and then the lines. `name` writes a cipher's name and `code` its code.
 fn grid(table: &Table, name: fn(&str) -> String, code: fn(&str) -> String) -> Vec<Vec<String>> {
     let has_aes = table.lines.iter().any(|line| line.longest().aes_share.is_some());
-    let mut headings = ["#", "Type", "Code"].map(String::from).to_vec();
-    headings.extend(table.lengths.iter().map(|&len| table.heading(len)));
+    let has_standing = table.lines[0].longest().standing.is_some();
+    let mut headings = ["#", "Type"].map(String::from).to_vec();
+    headings
+        .extend(has_standing.then_some("Standing").into_iter().chain(["Code"]).map(String::from));
+    headings.extend(table.columns(&table.lines[0]).into_iter().map(|(heading, _)| heading));
     headings.extend(has_aes.then(|| "AES limit".into()));
     let cells = |line: &Line| {
         let rank = line.rank.map(|rank| rank.to_string()).unwrap_or_default();
-        let mut cells = vec![rank, name(line.longest().cipher), code(&line.code())];
-        for &len in &table.lengths {
-            cells.push(
-                line.rows
-                    .iter()
-                    .find(|row| row.case.len == len)
-                    .map_or(String::new(), |row| cell(row)),
-            );
-        }
+        let mut cells = vec![rank, name(line.longest().cipher)];
+        cells.extend(line.longest().standing.clone());
+        cells.push(code(&line.code()));
+        cells.extend(
+            table.columns(line).into_iter().map(|(_, row)| row.map(cell).unwrap_or_default()),
+        );
         let share = line.longest().aes_share.map(|share| format!("{:.0}%", 100.0 * share));
         cells.extend(has_aes.then(|| share.unwrap_or_default()));
         cells
@@ -72,7 +77,7 @@ pub fn text(report: &Report) -> String {
             for (column, cell) in cells.iter().enumerate() {
                 let width =
                     grid.iter().map(|cells| cells[column].chars().count()).max().unwrap_or(0);
-                out += &if NAMES.contains(&column) {
+                out += &if WORDS.contains(&&*grid[0][column]) {
                     format!("{cell:width$}  ")
                 } else {
                     format!("{cell:>width$}  ")
@@ -93,8 +98,9 @@ pub fn markdown(report: &Report) -> String {
     for table in tables(&report.rows) {
         out += &format!("\n## {}\n\n{}.\n\n", table.title, table.unit());
         let mut grid = grid(&table, |name| format!("`{name}`"), escape);
-        let alignment = |column| if NAMES.contains(&column) { "---" } else { "--:" }.into();
-        grid.insert(1, (0..grid[0].len()).map(alignment).collect());
+        let alignment =
+            |heading: &String| if WORDS.contains(&&**heading) { "---" } else { "--:" }.into();
+        grid.insert(1, grid[0].iter().map(alignment).collect());
         for cells in grid {
             out += &format!("| {} |\n", cells.join(" | "));
         }
