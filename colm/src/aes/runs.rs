@@ -12,7 +12,7 @@
 
 use super::{masks, mix::Mix};
 use crate::colm::State;
-use aeadkit_common::internal::aes::{Aes, Aes128Key, Blocks, RoundKeys};
+use aeadkit_common::internal::aes::{Aes, Aes128Key, Blocks, RoundKeys, Rounds};
 use aeadkit_common::internal::gf128::double_times;
 use aeadkit_common::internal::simd::{Bits, Vector};
 use aeadkit_common::internal::{mode::Io, secret::Zero, target::COMPACT};
@@ -133,6 +133,28 @@ impl<A: Aes, const INVERSE: bool> Crypt<'_, A, INVERSE> {
         mixed
     }
 
+    /// Takes eight vectors at a time, one stage after the other, and then the rest.
+    #[inline(always)]
+    fn without_pipeline(&mut self) {
+        let (size, mut mix) = (8 * Blocks::<A>::BYTES, Mix::<Blocks<A>, INVERSE>::after(self.w));
+        while self.io.len() >= size {
+            let [input_masks, output_masks] =
+                array!(i => masks::after::<_, 8>([self.input_mask, self.output_mask][i]));
+            let inputs = self.read(0, input_masks);
+            let unmixed = self.keys.apply_then_xor(inputs);
+            let outputs = self.keys.apply_then_xor(array!(n => mix.apply(unmixed[n])));
+            self.write(size, outputs, output_masks);
+            (self.input_mask, self.output_mask) =
+                (masks::last(input_masks, size), masks::last(output_masks, size));
+        }
+        self.w = mix.w();
+        match self.io.len() {
+            0 => {}
+            1..=64 => self.short::<4, false>(),
+            _ => self.short::<8, false>(),
+        }
+    }
+
     /// Masks and writes the next `len` bytes.
     #[inline(always)]
     fn write<const N: usize>(&mut self, len: usize, blocks: [Blocks<A>; N], masks: [Blocks<A>; N]) {
@@ -155,6 +177,10 @@ impl<A: Aes, const INVERSE: bool> Crypt<'_, A, INVERSE> {
 impl<A: Aes, const INVERSE: bool> Run for Crypt<'_, A, INVERSE> {
     #[inline(always)]
     fn long(&mut self) {
+        if const { A::Many::KEY_FIRST } {
+            // ARM's AES instructions use the same units as the rest, so a pipeline only adds spills.
+            return self.without_pipeline();
+        }
         let size = 4 * Blocks::<A>::BYTES;
         let masks = masks::after::<_, 8>(self.input_mask);
         let mut input_masks = array!(n => masks[4 + n]);

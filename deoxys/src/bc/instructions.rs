@@ -38,9 +38,14 @@ pub fn cipher<R: Rounds, K: Subtweakeys<R, N>, const N: usize, const INVERSE: bo
     if const { INVERSE } && rounds > 14 {
         middle_rounds::<R, N, true>(&mut keys, 14..16, &mut states);
     }
-    // The compiler unrolls loops that are this short. Doing so in the source takes four times as
-    // long to build.
-    if const { N <= 2 } {
+    // The compiler unrolls loops that are short enough. Doing so in the source takes four times as
+    // long to build, so that is kept for ARM's long batches, where it saves a tenth.
+    if const { R::KEY_FIRST && N > 8 } {
+        each!(i in 14 => if i >= usize::from(INVERSE) {
+            let round = if INVERSE { 14 - i } else { i + 1 };
+            middle_rounds::<R, N, INVERSE>(&mut keys, round..round + 1, &mut states);
+        });
+    } else if const { N <= 2 } {
         middle_rounds::<R, N, INVERSE>(&mut keys, 1..15 - usize::from(INVERSE), &mut states);
     } else {
         let [early, late] = if INVERSE { [8..14, 1..8] } else { [1..8, 8..15] };

@@ -16,7 +16,7 @@
 
 use super::instructions::Subtweakeys;
 use super::schedule::Schedule;
-use super::tables::{H_POWERS, Numbers, SLOTS};
+use super::tables::{Gathered, H_POWERS, Numbers, SLOTS};
 use aeadkit_common::internal::aes::{Aes, Rounds};
 use aeadkit_common::internal::simd::{Bits, Vector};
 use aeadkit_common::internal::{Block, secret::Secret, target::Align32};
@@ -47,14 +47,22 @@ impl<const INVERSE: bool> WindowKeys<INVERSE> {
     #[inline(always)]
     pub fn batch(&self, number: u64) -> Batch<'_> {
         let (numbers, changes) = (Numbers::new(number as usize, INVERSE), Numbers::new(0, INVERSE));
-        Batch { keys: &self.0, numbers, changes }
+        Batch { keys: &self.0, numbers, changes, gathered: Gathered::new(number as usize, INVERSE) }
     }
+}
+
+/// Stops the compiler from regrouping the XORs. On x86 it must also keep their order; ARM's scheduler
+/// finds a better one, and pairs the loads.
+#[inline(always)]
+fn keep<R: Rounds>(subtweakey: R::Blocks) -> R::Blocks {
+    if const { R::KEY_FIRST } { subtweakey.hide() } else { subtweakey.pin() }
 }
 
 pub struct Batch<'a> {
     keys: &'a [Block; SLOTS],
     numbers: Numbers,
     changes: Numbers,
+    gathered: Gathered,
 }
 
 impl<R: Rounds, const N: usize> Subtweakeys<R, N> for Batch<'_> {
@@ -66,17 +74,26 @@ impl<R: Rounds, const N: usize> Subtweakeys<R, N> for Batch<'_> {
         step: impl Fn(R::State, R::State) -> R::State,
     ) {
         let (lanes, key) = (R::Blocks::LANES, R::Blocks::splat_block(&self.keys[round]));
-        let (numbers, changes) = (self.numbers.row(round), self.changes.row(round));
+        let (numbers, changes) = if const { R::KEY_FIRST } {
+            self.gathered.row(round)
+        } else {
+            let changes = self.changes.row(round);
+            (self.numbers.row(round), [&changes[4 * lanes], &changes[8 * lanes]])
+        };
         let mut four: [R::Blocks; 4] =
-            array!(n => (key ^ Vector::load(numbers[n * lanes..].as_flattened())).pin());
+            array!(n => keep::<R>(key ^ Vector::load(numbers[n * lanes..].as_flattened())));
         // In Gray code's order, each four follow from those before.
         for i in 0..N / 4 {
             if i > 0 {
-                let change = Vector::splat_block(&changes[(4 << i.trailing_zeros()) * lanes]);
-                four = array!(n => (four[n] ^ change).pin());
+                let change = Vector::splat_block(changes[i.trailing_zeros() as usize]);
+                four = array!(n => keep::<R>(four[n] ^ change));
             }
             let states = &mut states[4 * (i ^ (i / 2))..];
             each!(n in 4 => states[n] = step(states[n], R::enter(four[n], 0)));
+            if const { R::KEY_FIRST } {
+                // Or ARM's scheduler makes the keys of many rounds at once, and spills them.
+                each!(n in 4 => states[n] = R::enter(R::leave(states[n], 0).pin(), 0));
+            }
         }
     }
 }

@@ -80,7 +80,7 @@ impl Aes128Key {
         let keys: [_; N] = array!(n => &pin_reference(keys[n]).0);
         let mut states: [_; N] = array!(n => R::enter(blocks[n], 0) ^ R::unpack_key(&keys[n][0]));
         each!(i in 9 => each!(n in N => {
-            states[n] = in_turn::<R, N>(R::round(states[n], R::unpack_key(&keys[n][i + 1]), 0));
+            states[n] = round_in_turn::<R, N, false>(states[n], R::unpack_key(&keys[n][i + 1]));
         }));
         array!(n => R::leave(R::last_round(states[n], R::unpack_key(&keys[n][10])), 0))
     }
@@ -101,11 +101,21 @@ impl Aes128Key {
     }
 }
 
-/// Keeps `N` chains interleaved: LLVM's x86 scheduler would run one after the other, to save a
-/// register. On ARM a pin would part the key from the next round's instruction.
+/// A round that keeps `N` chains interleaved. LLVM would run one after the other, to save a register.
 #[inline(always)]
-fn in_turn<R: Rounds, const N: usize>(state: R::State) -> R::State {
-    if const { N == 1 || R::KEY_FIRST } { state } else { R::enter(R::leave(state, 0).pin(), 0) }
+fn round_in_turn<R: Rounds, const N: usize, const INVERSE: bool>(
+    state: R::State,
+    key: R::State,
+) -> R::State {
+    // On ARM the key belongs to the next round's instruction, so it must stay outside the pin.
+    let (inside, outside) =
+        if const { R::KEY_FIRST } { (Zero::zeroed(), key) } else { (key, Zero::zeroed()) };
+    let state = if const { INVERSE } {
+        R::inverse_round(state, inside, 0)
+    } else {
+        R::round(state, inside, 0)
+    };
+    outside ^ if const { N == 1 } { state } else { R::enter(R::leave(state, 0).pin(), 0) }
 }
 
 const CONSTANTS: [u8; 10] = field::powers_of_two();
@@ -187,10 +197,7 @@ impl<R: Rounds, const INVERSE: bool> RoundKeys<R, INVERSE> {
         let mut states: [_; N] = array!(n => R::enter(blocks[n], 0) ^ self.0[first]);
         each!(i in 9 => {
             let key = self.0[if INVERSE { 9 - i } else { i + 1 }];
-            each!(n in N => {
-                let state = if const { INVERSE } { R::inverse_round(states[n], key, 0) } else { R::round(states[n], key, 0) };
-                states[n] = in_turn::<R, N>(state);
-            });
+            each!(n in N => states[n] = round_in_turn::<R, N, INVERSE>(states[n], key));
             if i < N {
                 chore(i);
             }
