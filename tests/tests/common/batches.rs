@@ -80,6 +80,14 @@ fn lanes_are_used_only_where_they_are_faster() {
 }
 
 #[test]
+fn messages_that_are_alike_fill_the_lanes_as_they_come() {
+    // Sorting would have left the first one out.
+    assert_eq!(groups::<false>(&texts([62, 64, 63, 64, 64])), [4, 4, 4, 4, 1]);
+    assert_eq!(groups::<false>(&texts([20, 64, 63, 64, 64])), [1, 4, 4, 4, 4]);
+    assert_eq!(groups::<false>(&texts([5000, 5001, 5000, 5000])), [1, 0, 1, 1]);
+}
+
+#[test]
 fn a_pool_takes_the_short_messages_if_there_are_enough() {
     assert_eq!(groups::<true>(&texts([64, 64])), [1, 1]);
     assert_eq!(groups::<true>(&texts([64, 1001, 0, 1000])), [3, 1, 3, 3]);

@@ -3,7 +3,7 @@
 use super::plan::{Plan, WINDOW};
 use super::{Lanes, MAX_LANES, Pool};
 use crate::internal::mode::{Direction, HasBackend, Mode, Tag};
-use crate::internal::secret::Secret;
+use crate::internal::{secret::Secret, target::Align64};
 use crate::{Backend, SizedMessage};
 use aead::Result;
 use aead::array::ArraySize;
@@ -42,7 +42,7 @@ struct Driver<M, F> {
 impl<M: Mode, F> Driver<M, F> {
     #[inline(always)]
     fn run<'k, 'm, I, N: ArraySize, T: ArraySize>(
-        items: &mut [I],
+        mut items: &mut [I],
         direction: Direction,
         parts: F,
     ) -> Result<()>
@@ -54,18 +54,47 @@ impl<M: Mode, F> Driver<M, F> {
         let Some(first) = items.first_mut() else { return all };
         let driver =
             Self { backend: parts(first).0.backend(), parts, direction, mode: PhantomData };
+        let lengths = |item: &mut I| {
+            let (_, message) = (driver.parts)(item);
+            (message.associated_data.len(), message.buffer.len())
+        };
         if let Some(pool) = M::pool(driver.backend).filter(|pool| count >= pool.fewest) {
             for group in items.chunks_mut(MAX_LANES) {
                 all = all.and(driver.in_pool(group, pool));
             }
-        } else if let Some(lanes) = M::lanes(driver.backend).filter(|lanes| lanes.may_pay(count)) {
-            for window in items.chunks_mut(WINDOW) {
-                all = all.and(driver.in_lanes(window, lanes));
+        } else if let Some(lanes) = M::lanes(driver.backend)
+            && lanes.may_pay(items.iter_mut().map(lengths))
+        {
+            while !items.is_empty() {
+                let alike = lanes.alike(items.iter_mut().map(lengths));
+                let front;
+                (front, items) = items.split_at_mut(alike.unwrap_or(WINDOW.min(items.len())));
+                all = all.and(match alike {
+                    Some(fewest) => driver
+                        .in_pool(front, &Pool { fewest, longest: usize::MAX, crypt: lanes.crypt }),
+                    None if lanes
+                        .is_worth_planning(front, |item| (driver.parts)(item).1.size()) =>
+                    {
+                        driver.in_lanes(front, lanes)
+                    }
+                    None => driver.in_turn(front),
+                });
             }
         } else {
-            for (key, message) in items.iter_mut().map(driver.parts) {
-                all = all.and(message.run_alone::<M>(key, direction));
-            }
+            all = driver.in_turn(items);
+        }
+        all
+    }
+
+    #[inline(always)]
+    fn in_turn<'k, 'm, I, N: ArraySize, T: ArraySize>(&self, items: &mut [I]) -> Result<()>
+    where
+        M::Key: 'k,
+        F: Fn(&mut I) -> (&'k M::Key, &mut SizedMessage<'m, N, T>),
+    {
+        let mut all = Ok(());
+        for (key, message) in items.iter_mut().map(&self.parts) {
+            all = all.and(message.run_alone::<M>(key, self.direction));
         }
         all
     }
@@ -82,9 +111,9 @@ impl<M: Mode, F> Driver<M, F> {
         F: Fn(&mut I) -> (&'k M::Key, &mut SizedMessage<'m, N, T>),
     {
         let (direction, backend, longest) = (self.direction, self.backend, pool.longest);
-        let mut tags = Secret::<[Tag; MAX_LANES]>::default();
+        let (tags, _) = &mut (Secret::<[Tag; MAX_LANES]>::default(), Align64);
         let mut jobs = ArrayVec::<_, MAX_LANES>::new();
-        for ((key, message), tag) in group.iter_mut().map(&self.parts).zip(&mut *tags) {
+        for ((key, message), tag) in group.iter_mut().map(&self.parts).zip(&mut **tags) {
             if message.size() > longest || key.backend() != backend {
                 message.has_job = false;
             } else if let Ok(job) = message.begin::<M>(key, tag, direction) {
@@ -98,7 +127,7 @@ impl<M: Mode, F> Driver<M, F> {
         }
         drop(jobs);
         let mut all = Ok(());
-        for ((key, message), tag) in group.iter_mut().map(&self.parts).zip(&*tags) {
+        for ((key, message), tag) in group.iter_mut().map(&self.parts).zip(&**tags) {
             let has_job = message.has_job;
             let verdict = if has_job {
                 message.conclude::<M>(tag, direction)
@@ -123,7 +152,9 @@ impl<M: Mode, F> Driver<M, F> {
         F: Fn(&mut I) -> (&'k M::Key, &mut SizedMessage<'m, N, T>),
     {
         let plan = Plan::new(lanes, window.iter_mut().map(|item| (self.parts)(item).1.size()));
-        let mut unsorted: ArrayVec<_, WINDOW> = window.iter_mut().map(Some).collect();
+        // `collect` would copy the whole array.
+        let mut unsorted = ArrayVec::<_, WINDOW>::new();
+        unsorted.extend(window.iter_mut().map(Some));
         let (mut all, mut rank) = (Ok(()), 0);
         let mut tags = Secret::<[Tag; MAX_LANES]>::default();
         while rank < unsorted.len() {

@@ -1,6 +1,7 @@
 //! Which messages of a window share the lanes.
 
 use super::{Lanes, MAX_LANES};
+use core::mem;
 
 /// How many messages are sorted together. It bounds the stack, however long the batch is.
 pub const WINDOW: usize = if MAX_LANES > 8 { 4 * MAX_LANES } else { 2 * MAX_LANES };
@@ -28,12 +29,53 @@ impl Cost {
 }
 
 impl<K> Lanes<K> {
-    /// Whether any `count` messages could be faster together than alone.
+    /// Whether any of the messages with these strings could be faster together than alone.
     #[inline]
-    pub(super) fn may_pay(&self, count: usize) -> bool {
-        self.groups.iter().any(|&(width, together)| {
-            let (count, alone) = (count.min(width) as u32, self.alone);
-            count * alone.fixed > together.fixed || count * alone.per_byte > together.per_byte
+    pub(super) fn may_pay(&self, lengths: impl ExactSizeIterator<Item = (usize, usize)>) -> bool {
+        // No group is cheaper than the narrowest. Costs are linear, so what pays at any length does
+        // at the least or at the greatest.
+        let (count, cheapest) = (lengths.len().min(MAX_LANES) as u64, self.groups[0].1);
+        let pays = |len| cheapest.of(len) < count * self.alone.of(len);
+        pays(0) || pays(lengths.fold(0, |longest, (ad, text)| longest.max(ad + text)))
+    }
+
+    /// The size of the widest group that the first messages fill, if it pays and they are so alike
+    /// that sorting could gain little.
+    #[inline]
+    pub(super) fn alike(
+        &self,
+        lengths: impl ExactSizeIterator<Item = (usize, usize)>,
+    ) -> Option<usize> {
+        let &(width, together) = self.groups.iter().rfind(|group| group.0 <= lengths.len())?;
+        // A wider group that is not full may still be the best.
+        if width < lengths.len() && self.groups.last().is_some_and(|widest| width < widest.0) {
+            return None;
+        }
+        let (mut shortest, mut longest_ad, mut longest_text) = (usize::MAX, 0, 0);
+        for (ad, text) in lengths.take(width) {
+            shortest = shortest.min(ad + text);
+            (longest_ad, longest_text) = (longest_ad.max(ad), longest_text.max(text));
+        }
+        let (time, least) = (together.of(longest_ad + longest_text), together.of(shortest));
+        (time <= least + least / 8 && time < width as u64 * self.alone.of(shortest))
+            .then_some(width)
+    }
+
+    /// A closer look than [`may_pay`](Self::may_pay), and still far cheaper than a [`Plan`]: whether
+    /// any of these messages could be the longest of a group that pays.
+    #[inline]
+    pub(super) fn is_worth_planning<I>(
+        &self,
+        window: &mut [I],
+        size: impl Fn(&mut I) -> usize,
+    ) -> bool {
+        let total: u64 = window.iter_mut().map(|item| self.alone.of(size(item))).sum();
+        let (count, mut refuted) = (window.len(), usize::MAX);
+        window.iter_mut().map(size).any(|len| {
+            let pays = |&(width, together): &(usize, Cost)| {
+                together.of(len) < total.min(width.min(count) as u64 * self.alone.of(len))
+            };
+            mem::replace(&mut refuted, len) != len && self.groups.iter().any(pays)
         })
     }
 

@@ -7,8 +7,8 @@
 //!     save the state of each lane for which run.ends(lane)
 //! ```
 //!
-//! A lane that has ended, or was never used, is pointed at scratch space. The inner loop therefore
-//! treats all lanes alike, with no test and no mask.
+//! A lane that has ended, or was never used, reads zeros and writes to scratch space. The inner loop
+//! therefore treats all lanes alike, with no test and no mask.
 #![allow(unsafe_code)]
 
 use crate::internal::mode::Data;
@@ -59,11 +59,16 @@ impl<D: Data, const N: usize> Streams<D, N> {
             return None;
         }
         if start >= self.shortest {
-            let scratch = self.scratch.get_or_insert_default().as_mut_ptr().wrapping_sub(start);
+            // If idle lanes read what they write, each would wait for the one before it.
+            static ZEROS: [u8; SCRATCH] = [0; _];
+            let mut idle = (ZEROS.as_ptr().wrapping_sub(start), ptr::null_mut());
+            if D::WRITABLE {
+                idle.1 = self.scratch.get_or_insert_default().as_mut_ptr().wrapping_sub(start);
+            }
             end = start + SCRATCH.min(self.longest - start);
             for lane in 0..self.width {
                 if self.ends[lane] <= start {
-                    (self.inputs[lane], self.outputs[lane]) = (scratch, scratch);
+                    (self.inputs[lane], self.outputs[lane]) = idle;
                 } else {
                     (end, busy) = (end.min(self.ends[lane]), lane + 1);
                 }
@@ -108,6 +113,13 @@ impl<D: Data> Run<'_, D> {
         }
         self.next += block;
         Some(Step { inputs, outputs, block, offset, data: PhantomData })
+    }
+
+    /// Checks what [`Streams::new`] was given. The compiler loses sight of those constants, since
+    /// they lie beside the scratch space, and would otherwise check every lane of every step.
+    #[inline(always)]
+    pub fn assert_shape(&self, width: usize, block: usize) {
+        assert!(self.inputs.len() == width && self.block == block);
     }
 
     /// A number of lanes after which all are idle.
