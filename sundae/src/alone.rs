@@ -1,7 +1,7 @@
 //! The mode on one message.
 
-use crate::mode::{self, Chains, Key, flags, string};
-use aeadkit_common::internal::mode::{Direction, Job, Part, pad, tail};
+use crate::mode::{self, Chains, Key, end_string, flags};
+use aeadkit_common::internal::mode::{Direction, Job, pad, tail};
 use aeadkit_common::internal::{Block, secret::Zero, simd::Vector};
 use core::iter;
 
@@ -65,14 +65,16 @@ impl<C: Chained, E> Chains for Alone<'_, C, E> {
     }
 
     #[inline(always)]
-    fn encipher(&mut self) {
+    fn write_tags(&mut self) {
         let cipher = self.cipher;
-        self.mac = cipher.leave(cipher.step(cipher.enter(self.mac), Zero::zeroed()));
+        cipher
+            .leave(cipher.step(cipher.enter(self.mac), Zero::zeroed()))
+            .store_nth(self.job.tag, 0);
     }
 
     #[inline(always)]
-    fn absorb(&mut self, part: Part) {
-        let (cipher, string) = (self.cipher, string(self.job.reborrow(), part));
+    fn absorb(&mut self, string: impl Fn(Job<'_, Key<E>>) -> &[u8]) {
+        let (cipher, string) = (self.cipher, string(self.job.reborrow()));
         if string.is_empty() {
             return;
         }
@@ -83,7 +85,7 @@ impl<C: Chained, E> Chains for Alone<'_, C, E> {
         if !tail(string, 16).is_empty() {
             state = cipher.step(state, pad(tail(string, 16)));
         }
-        self.mac = cipher.leave(state);
+        self.mac = end_string(cipher.leave(state), string.len());
     }
 
     #[inline(always)]
@@ -123,6 +125,6 @@ impl<C: Chained, E> Chains for Alone<'_, C, E> {
             correction =
                 plaintext ^ plaintext.clip_nth(io.len(), 0) ^ Vector::byte_at(io.len(), 0x80);
         }
-        self.mac = cipher.leave(states[1]) ^ correction;
+        self.mac = end_string(cipher.leave(states[1]) ^ correction, self.job.io.len());
     }
 }

@@ -3,17 +3,25 @@
 //! A group may have several sets. They take each step in turn, so the CPU can start on one while
 //! the one before it is still waiting for its last rounds.
 
-use crate::mode::{self, Chains, Key, string};
+use crate::mode::{self, Chains, Key, end_string, text};
 use aeadkit_common::internal::batch::{MAX_LANES, Streams};
-use aeadkit_common::internal::mode::{Data, Direction, Job, Part, pad, tail};
+use aeadkit_common::internal::mode::{Data, Direction, Io, Job, pad, tail};
 use aeadkit_common::internal::secret::{Secret, Zero};
-use aeadkit_common::internal::simd::{Simd, Vector};
+use aeadkit_common::internal::simd::{Bits, Simd, Vector};
 use aeadkit_common::{array, each, inlined};
+use core::mem;
 
 /// A block cipher on one CPU level, with the keys of a group, for `N` vectors at a time.
 pub trait Parallel<const N: usize> {
     type Cpu: Simd;
     type Blocks: Vector<Lane = <Self::Cpu as Simd>::V128>;
+
+    /// What blocks are XORed with as they go into the cipher and come out of it. With AES's first
+    /// round key here, a chain of calls has one XOR less for each.
+    #[inline(always)]
+    fn mask(&self) -> Self::Blocks {
+        Zero::zeroed()
+    }
 
     /// The cipher for the set that starts with message `first`. It is told how many lanes count.
     fn set(&self, first: usize) -> impl FnMut([Self::Blocks; N], usize) -> [Self::Blocks; N];
@@ -44,20 +52,21 @@ impl<P: Parallel<N>, E, const N: usize, const WIDTH: usize> SideBySide<'_, '_, P
     #[inline(always)]
     fn encrypt(cipher: &P, first: usize, count: usize, states: &mut [Lane<P, N>; WIDTH]) {
         P::Cpu::call(inlined!(move || {
-            let vectors = cipher.set(first)(Self::join(states), count);
-            each!(i in WIDTH => states[i] = Self::lane(&vectors, i));
+            let mask = cipher.mask();
+            let vectors = cipher.set(first)(Self::join(states, mask), count);
+            each!(i in WIDTH => states[i] = Self::lane(&vectors, i, mask));
         }));
     }
 
     /// Lane by lane, since a wider load would stall behind the mode's stores of single blocks.
     #[inline(always)]
-    fn join(states: &[Lane<P, N>; WIDTH]) -> [P::Blocks; N] {
-        array!(n => Vector::from_lanes(inlined!(|i| states[n * P::Blocks::LANES + i])))
+    fn join(states: &[Lane<P, N>; WIDTH], mask: P::Blocks) -> [P::Blocks; N] {
+        array!(n => mask ^ Vector::from_lanes(inlined!(|i| states[n * P::Blocks::LANES + i])))
     }
 
     #[inline(always)]
-    fn lane(vectors: &[P::Blocks; N], index: usize) -> Lane<P, N> {
-        vectors[index / P::Blocks::LANES].lane(index % P::Blocks::LANES)
+    fn lane(vectors: &[P::Blocks; N], index: usize, mask: P::Blocks) -> Lane<P, N> {
+        (vectors[index / P::Blocks::LANES] ^ mask).lane(index % P::Blocks::LANES)
     }
 
     /// Takes each state of a set through the whole blocks of its string. They are added to the
@@ -70,26 +79,28 @@ impl<P: Parallel<N>, E, const N: usize, const WIDTH: usize> SideBySide<'_, '_, P
         strings: impl Iterator<Item = D>,
     ) {
         let mut streams = Streams::<D, WIDTH>::new(WIDTH, 16, strings);
-        let (mut encrypt, mut vectors) = (cipher.set(first), Self::join(states));
+        let (mut encrypt, mask) = (cipher.set(first), cipher.mask());
+        let mut vectors = Self::join(states, mask);
         while let Some(mut run) = streams.next_run() {
+            run.assert_shape(WIDTH, 16);
             let busy = run.busy();
             while let Some(mut step) = run.next_step() {
                 vectors = encrypt(vectors, busy);
                 each!(n in N => {
                     let at = n * P::Blocks::LANES;
                     let input = Vector::from_lanes(inlined!(|i| Vector::load(step.input(at + i))));
-                    let sum = vectors[n] ^ input;
                     if const { D::WRITABLE } {
+                        let output = vectors[n].xor3(input, mask);
                         each!(i in 4 => if i < P::Blocks::LANES {
-                            sum.lane(i).store(step.output(at + i));
+                            output.lane(i).store(step.output(at + i));
                         });
                     } else {
-                        vectors[n] = sum;
+                        vectors[n] = vectors[n] ^ input;
                     }
                 });
             }
             each!(i in WIDTH => if run.ends(i) {
-                states[i] = Self::lane(&vectors, i);
+                states[i] = Self::lane(&vectors, i, mask);
             });
         }
     }
@@ -107,40 +118,57 @@ impl<P: Parallel<N>, E, const N: usize, const WIDTH: usize> Chains
     }
 
     #[inline(always)]
-    fn encipher(&mut self) {
-        let count = self.jobs.len();
-        for (first, macs) in (0..count).step_by(WIDTH).zip(self.macs.as_chunks_mut().0) {
-            Self::encrypt(self.cipher, first, WIDTH.min(count - first), macs);
+    fn write_tags(&mut self) {
+        let sets = self.jobs.chunks_mut(WIDTH).zip(self.macs.as_chunks_mut().0);
+        for (set, (jobs, macs)) in sets.enumerate() {
+            Self::encrypt(self.cipher, set * WIDTH, jobs.len(), macs);
+            for (job, tag) in jobs.iter_mut().zip(macs) {
+                tag.store_nth(job.tag, 0);
+            }
         }
     }
 
     #[inline(always)]
-    fn absorb(&mut self, part: Part) {
-        if self.jobs.iter_mut().all(|job| string(job.reborrow(), part).is_empty()) {
-            return;
-        }
+    fn absorb(&mut self, string: impl Fn(Job<'_, Key<E>>) -> &[u8]) {
         let (cipher, macs, jobs) = (self.cipher, &mut *self.macs, &mut *self.jobs);
         P::Cpu::call(inlined!(move || {
-            for (set, (jobs, macs)) in
-                jobs.chunks_mut(WIDTH).zip(macs.as_chunks_mut().0).enumerate()
-            {
-                let mut lengths = 0;
-                let strings = jobs.iter_mut().map(|job| string(job.reborrow(), part));
-                let strings = strings.inspect(|string| lengths |= string.len());
-                Self::whole_blocks(cipher, set * WIDTH, macs, strings);
-                if lengths.is_multiple_of(16) {
+            let sets = jobs.chunks_mut(WIDTH).zip(macs.as_chunks_mut().0);
+            for (set, (jobs, macs)) in sets.enumerate() {
+                if jobs.iter_mut().all(|job| string(job.reborrow()).is_empty()) {
                     continue;
                 }
-                let mut next = Secret(*macs);
-                Self::encrypt(cipher, set * WIDTH, jobs.len(), &mut next);
-                for ((job, mac), next) in jobs.iter_mut().zip(macs).zip(&*next) {
-                    let tail = tail(string(job.reborrow(), part), 16);
-                    if !tail.is_empty() {
-                        *mac = *next ^ pad(tail);
+                let strings = jobs.iter_mut().map(|job| string(job.reborrow()));
+                Self::whole_blocks(cipher, set * WIDTH, macs, strings);
+
+                let mut has_tails = false;
+                for (job, mac) in jobs.iter_mut().zip(&mut *macs) {
+                    match string(job.reborrow()).len() {
+                        len if len.is_multiple_of(16) => *mac = end_string(*mac, len),
+                        _ => has_tails = true,
+                    }
+                }
+                if has_tails {
+                    let mut next = Secret(*macs);
+                    Self::encrypt(cipher, set * WIDTH, jobs.len(), &mut next);
+                    for ((job, mac), next) in jobs.iter_mut().zip(macs).zip(&*next) {
+                        let tail = tail(string(job.reborrow()), 16);
+                        if !tail.is_empty() {
+                            *mac = end_string(*next ^ pad(tail), tail.len());
+                        }
                     }
                 }
             }
         }));
+    }
+
+    #[inline(always)]
+    fn decrypt_and_absorb(&mut self) {
+        self.xor_keystream();
+        // With the plaintext as the input, both directions share the code that absorbs it.
+        for job in &mut *self.jobs {
+            job.io = mem::replace(&mut job.io, Io::apart(&[], &mut [])).into_output().into();
+        }
+        self.absorb(text);
     }
 
     #[inline(always)]

@@ -14,8 +14,9 @@
 #![allow(non_snake_case, reason = "the specification's symbols")]
 
 use aeadkit_common::Backend;
-use aeadkit_common::internal::mode::{Direction, HasBackend, Job, Part, pad};
-use aeadkit_common::internal::{Block, secret::Secret, simd::Vector};
+use aeadkit_common::internal::mode::{Direction, HasBackend, Job, pad};
+use aeadkit_common::internal::simd::{Vector, Words};
+use aeadkit_common::internal::{Block, secret::Secret};
 
 /// A key of SUNDAE over the cipher `E`, for one size of nonce.
 #[derive(Clone)]
@@ -39,48 +40,40 @@ pub trait Chains {
 
     /// Each V, with its message.
     fn each(&mut self) -> impl Iterator<Item = (&mut Self::Block, Job<'_, Key<Self::Cipher>>)>;
-    /// `V = E(V)`.
-    fn encipher(&mut self);
-    /// `V = E(V) ^ pad(block)`, for each block of that [`string`].
-    fn absorb(&mut self, part: Part);
+    /// For each block of a message's `string`, `V = E(V) ^ pad(block)`. Then [`end_string`].
+    fn absorb(&mut self, string: impl Fn(Job<'_, Key<Self::Cipher>>) -> &[u8]);
+    /// Sets each job's tag to `E(V)`.
+    fn write_tags(&mut self);
     /// XORs `E(T) || E(E(T)) || ..` into the text, where T is the job's tag.
     fn xor_keystream(&mut self);
-
-    /// Both of those, which can run side by side, one block apart.
-    #[inline(always)]
-    fn decrypt_and_absorb(&mut self) {
-        self.xor_keystream();
-        self.absorb(Part::Output);
-    }
+    /// Does that, and absorbs the result. The two chains can run side by side, one block apart.
+    fn decrypt_and_absorb(&mut self);
 }
 
 /// Encrypts or decrypts, and sets the tags.
 #[inline(always)]
 pub fn sundae(chains: &mut impl Chains, direction: Direction) {
+    let mut has_more_blocks = false;
     for (V, Job { key, nonce: N, ad: A, io: M, .. }) in chains.each() {
-        *V = if N.len() + A.len() == 0 {
-            flags(0, false, !M.is_empty())
-        } else {
-            first_block(N, A, &key.starts[usize::from(!M.is_empty())])
+        let len = N.len() + A.len();
+        *V = match len {
+            0 => flags(0, false, !M.is_empty()),
+            _ => first_block(N, A, &key.starts[usize::from(!M.is_empty())]),
         };
+        if len <= 16 {
+            *V = end_string(*V, len);
+        } else {
+            has_more_blocks = true;
+        }
     }
-    chains.absorb(Part::Ad);
-    for (V, Job { nonce: N, ad: A, .. }) in chains.each() {
-        end_string(V, N.len() + A.len());
+    if has_more_blocks {
+        chains.absorb(|Job { nonce: N, ad: A, .. }| A.get(16 - N.len()..).unwrap_or_default());
     }
-
     match direction {
-        Direction::Encrypt => chains.absorb(Part::Input),
+        Direction::Encrypt => chains.absorb(text),
         Direction::Decrypt => chains.decrypt_and_absorb(),
     }
-    for (V, Job { io: M, .. }) in chains.each() {
-        end_string(V, M.len());
-    }
-    chains.encipher();
-    for (V, Job { tag: T, .. }) in chains.each() {
-        V.store_nth(T, 0);
-    }
-
+    chains.write_tags();
     if direction == Direction::Encrypt {
         chains.xor_keystream();
     }
@@ -96,28 +89,31 @@ pub fn flags<B: Vector>(nonce_len: usize, has_N_or_A: bool, has_M: bool) -> B {
 /// `start ^ pad(the first block of N || A)`.
 #[inline(always)]
 fn first_block<B: Vector>(N: &[u8], A: &[u8], start: &Block) -> B {
-    let after_N = B::zeroed().sixteen_from(pad(&A[..A.len().min(16)]), 16 - N.len());
-    B::load_nth(start, 0) ^ B::load_nth(N, 0) ^ after_N
+    let A: B = if A.is_empty() { pad(&[]) } else { pad(&A[..A.len().min(16)]) };
+    let word = |at: usize| u128::from(u64::read_le(&N[at..]));
+    let block = match N.len() {
+        0 => A,
+        8 => B::from_integer(word(0)) ^ A.shift_bytes_up(8),
+        12 => B::from_integer(word(0) | word(4) >> 32 << 64) ^ A.shift_bytes_up(12),
+        _ => B::load_nth(N, 0),
+    };
+    block ^ B::load_nth(start, 0)
 }
 
-/// What [`Chains::absorb`] takes: the text, or `N || A` without its first block.
+/// M, unless it has yet to be decrypted.
 #[inline(always)]
-pub fn string<K>(job: Job<'_, K>, part: Part) -> &[u8] {
-    match part {
-        Part::Ad => job.ad.get(16 - job.nonce.len()..).unwrap_or_default(),
-        text => job.string(text),
-    }
+pub fn text<K>(job: Job<'_, K>) -> &[u8] {
+    job.io.into_input()
 }
 
 /// Marks the end of a string of `len` bytes, whose last block has just been added.
 #[inline(always)]
-fn end_string<B: Vector>(V: &mut B, len: usize) {
-    if len > 0 {
-        *V = times_2(*V);
-        if len.is_multiple_of(16) {
-            *V = times_2(*V);
-        }
+pub fn end_string<B: Vector>(V: B, len: usize) -> B {
+    if len == 0 {
+        return V;
     }
+    let doubled = times_2(V);
+    if len.is_multiple_of(16) { times_2(doubled) } else { doubled }
 }
 
 /// Multiplies by x, modulo x^16 + x^5 + x^3 + x + 1. The coefficients are whole bytes.

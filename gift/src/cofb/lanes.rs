@@ -103,6 +103,7 @@ fn inner_blocks<S: Simd, D: Data>(
         (ys[lane], ls[lane]) = (states[lane].Y.to_block(), states[lane].L.0.to_block());
     }
     while let Some(mut run) = streams.next_run() {
+        run.assert_shape(most_lanes::<S>(), 16);
         let busy = run.busy();
         while let Some(mut step) = run.next_step() {
             each!(vector in 16 => if vector * S::Wide::LANES < busy.min(most_lanes::<S>()) {

@@ -8,7 +8,7 @@ use aeadkit_common::internal::aes::{Aes, Aes128Key, Blocks, KeyedAes, RoundKeys,
 use aeadkit_common::internal::batch::{Cost, Lanes, MAX_LANES};
 use aeadkit_common::internal::mode::{Direction, HasBackend, Job, Mode};
 use aeadkit_common::internal::secret::{Secret, Zero};
-use aeadkit_common::internal::simd::{Bits, Vector};
+use aeadkit_common::internal::simd::{Bits, Vector, pin_reference};
 use aeadkit_common::{Backend, array, each, inlined, kernel};
 use core::{marker::PhantomData, ptr};
 
@@ -57,18 +57,23 @@ kernel! {
     fn lanes<A: Aes>() -> Option<&'static Lanes<Key<KeyedAes>>> {
         if const { A::HARDWARE } {
             Some(&const { Lanes {
-                alone: Cost::new(100.0, 4.0),
+                // That of decryption, whose two chains overlap. In lanes it is as slow as encryption.
+                alone: Cost::new(22.0, 2.1),
                 groups: match Blocks::<A>::LANES {
-                    _ if MAX_LANES == 8 => &[(8, Cost::new(450.0, 6.5))],
-                    1 => &[(8, Cost::new(450.0, 6.5)), (MAX_LANES, Cost::new(1300.0, 26.0))],
-                    _ => &[(8, Cost::new(450.0, 6.5)), (16, Cost::new(750.0, 7.5)), (MAX_LANES, Cost::new(1300.0, 15.0))],
+                    _ if MAX_LANES == 8 => &[(8, Cost::new(520.0, 7.0))],
+                    1 => &[(8, Cost::new(520.0, 7.0)), (MAX_LANES, Cost::new(1400.0, 26.0))],
+                    2 => &[(8, Cost::new(520.0, 7.0)), (16, Cost::new(1000.0, 7.5)), (MAX_LANES, Cost::new(1500.0, 14.0))],
+                    _ => &[(8, Cost::new(520.0, 7.0)), (MAX_LANES, Cost::new(1500.0, 8.5))],
                 },
                 crypt: |jobs, direction| A::call(inlined!(move || with_instructions::<A>(jobs, direction))),
             } })
         } else if const { Blocks::<A>::LANES > 1 } {
             Some(&const { Lanes {
-                alone: Cost::new(1000.0, 60.0),
-                groups: &[(Blocks::<A>::LANES, Cost::new(2500.0, 82.0))],
+                alone: Cost::new(700.0, 39.0),
+                groups: match Blocks::<A>::LANES {
+ // Decryption breaks even, and encryption takes half the time.
+ 2 => &[(2, Cost::new(1350.0, 76.0))],
+ _ => &[(4, Cost::new(1500.0, 82.0))], },
                 crypt: |jobs, direction| A::call(inlined!(move || in_software::<A>(jobs, direction))),
             } })
         } else {
@@ -87,7 +92,7 @@ fn with_instructions<A: Aes>(jobs: &mut [Job<'_, Key<KeyedAes>>], direction: Dir
         } else if const { Blocks::<A>::LANES == 2 } {
             lanes::crypt::<_, _, 8, 16>(cipher, jobs, direction);
         } else {
-            lanes::crypt::<_, _, 4, 16>(cipher, jobs, direction);
+            lanes::crypt::<_, _, 8, 32>(cipher, jobs, direction);
         }
     } else {
         let mut keys = [&first.cipher.key; MAX_LANES];
@@ -115,9 +120,24 @@ impl<A: Aes, const N: usize> Parallel<N> for SharedKey<'_, A> {
     type Blocks = Blocks<A>;
 
     #[inline(always)]
+    fn mask(&self) -> Blocks<A> {
+        // ARM's instruction adds that key for nothing.
+        let first = self.0.for_encryption::<A::Many>().0[0];
+        if const { A::Many::KEY_FIRST } { Zero::zeroed() } else { A::Many::leave(first, 0) }
+    }
+
+    #[inline(always)]
     fn set(&self, _: usize) -> impl FnMut([Blocks<A>; N], usize) -> [Blocks<A>; N] {
-        let keys = self.0.for_encryption::<A::Many>();
-        inlined!(move |blocks, _| keys.apply_then_xor(blocks))
+        let kept = self.0.for_encryption::<A::Many>();
+        inlined!(move |blocks, _| {
+            if const { A::Many::KEY_FIRST } {
+                return kept.apply_then_xor(blocks);
+            }
+            // x86 reads a key from memory at no cost. Read ahead, it would be copied to the stack.
+            let mut keys = pin_reference(self.0).for_encryption::<A::Many>();
+            (keys.0[0], keys.0[10]) = (Zero::zeroed(), keys.0[10] ^ keys.0[0]);
+            keys.apply(blocks)
+        })
     }
 }
 

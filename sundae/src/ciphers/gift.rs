@@ -85,11 +85,12 @@ struct InPlanes<'a, S>(EncryptLanes<'a>, PhantomData<S>);
 
 impl<S: Simd> InPlanes<'_, S> {
     const LANES: Lanes<Key<GiftKey>> = Lanes {
-        alone: if S::TERNARY { Cost::new(650.0, 45.0) } else { Cost::new(850.0, 55.0) },
+        // That of decryption, whose two chains overlap. In lanes it is as slow as encryption.
+        alone: if S::TERNARY { Cost::new(650.0, 32.0) } else { Cost::new(950.0, 39.0) },
         groups: match most_lanes::<S>() / S::Wide::LANES {
-            8 => &[(8 * S::Wide::LANES, Cost::new(2000.0, 120.0))],
+            8 => &[(8 * S::Wide::LANES, Cost::new(2800.0, 112.0))],
             _ => &[
-                (8 * S::Wide::LANES, Cost::new(2000.0, 140.0)),
+                (8 * S::Wide::LANES, Cost::new(2500.0, 135.0)),
                 (16 * S::Wide::LANES, Cost::new(4000.0, 185.0)),
             ],
         },
