@@ -8,6 +8,7 @@ mod format;
 mod hash;
 mod interleaved;
 mod key;
+mod keyed;
 mod lanes;
 mod mode;
 mod permutation;
@@ -21,8 +22,9 @@ pub use aead::{self, AeadCore, AeadInOut, Error, Key, KeyInit, KeySizeUser, Nonc
 pub use aeadkit_common::{
     AeadBatch, Backend, Encryptor, Message, Piecewise, SizedMessage, WithBackend,
 };
-pub use digest::{self, Digest};
+pub use digest::{self, Digest, Mac};
 pub use hash::{AsconCxof128, AsconHash256, AsconXof128, AsconXofReader};
+pub use keyed::{AsconMac, AsconPrf, AsconPrfReader};
 pub use pieces::AssociatedData;
 pub use types::{
     Ascon80pq, Ascon128, Ascon128a, AsconAead128, AsconAead128Masked, AsconAead128Truncated,

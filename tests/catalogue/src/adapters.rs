@@ -48,6 +48,10 @@ macro_rules! form {
         form!(named $type);
         digest!($type, fixed);
     };
+    (prf $type:ty) => {
+        form!(named $type);
+        digest!($type, extendable);
+    };
     (foreign_mac $type:ty) => {
         form!(foreign $type);
         digest!($type, fixed);

@@ -44,6 +44,12 @@ catalogue! { $
         digest cxof (measured = Timed) {
             AsconCxof128 [squeeze] ascon::cxof;
         }
+        digest mac () {
+            AsconMac [key verify] ascon::mac;
+        }
+        digest prf (measured = Timed) {
+            AsconPrf [key squeeze] ascon::prf;
+        }
     }
 
     blake2s if "blake2s" in aeadkit_blake2s {

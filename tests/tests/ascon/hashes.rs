@@ -8,6 +8,7 @@ use aeadkit_ascon::{AsconCxof128, AsconHash256, AsconXof128, Backend, Digest};
 use aeadkit_tests::keys::check_wiped;
 use aeadkit_tests::random::{Stream, for_all};
 use aeadkit_tests::{backends, vectors};
+use aeadkit_tests::{models, subjects, vectors::Inputs};
 
 fn squeezed(xof: impl ExtendableOutput, len: usize) -> Vec<u8> {
     let mut output = vec![0xee; len];
@@ -102,6 +103,23 @@ fn agrees_with_nist_and_the_designers() {
                     assert_eq!(output, expected, "{name}, {backend}, {}", record["Count"]);
                 }
             }
+        }
+    }
+}
+
+#[test]
+fn the_keyed_functions_give_the_designers_answers() {
+    for subject in [subjects::AsconMac(), subjects::AsconPrf()] {
+        let Some(text) = vectors::public(&format!("{}.lwc.txt", subject.row.name)) else {
+            continue;
+        };
+        for record in vectors::records(&text) {
+            let [key, message, tag] =
+                ["Key", "Msg", "Tag"].map(|field| hex::decode(record[field]).unwrap());
+            let inputs = Inputs { key, nonce: vec![], ad: vec![], message };
+            subject.check_pieces(&inputs, &[&inputs.message]);
+            let model = if tag.len() == 16 { models::ascon::mac } else { models::ascon::prf };
+            assert_eq!(model(&inputs), tag, "{}", subject.row.name);
         }
     }
 }

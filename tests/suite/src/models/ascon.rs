@@ -142,3 +142,26 @@ pub fn xof(inputs: &Inputs) -> Vec<u8> {
 pub fn cxof(inputs: &Inputs) -> Vec<u8> {
     cxof128(&inputs.ad, &inputs.message, 64)
 }
+
+fn keyed(iv: u64, Inputs { key, message, .. }: &Inputs, len: usize) -> Vec<u8> {
+    let bytes = [&iv.to_le_bytes(), &key[..], &[0; 16]].concat().try_into().unwrap();
+    let (mut state, mut output) = (State { bytes, big_endian: false }, Vec::new());
+    for block in padded(message, 1, 32).chunks(32) {
+        state.permute(12);
+        state.add(0, block);
+    }
+    state.add(39, &[0x80]);
+    while output.len() < len {
+        state.permute(12);
+        output.extend(&state.bytes[..16]);
+    }
+    output
+}
+
+pub fn mac(inputs: &Inputs) -> Vec<u8> {
+    keyed(0x0010_2000_80cc_0005, inputs, 16)
+}
+
+pub fn prf(inputs: &Inputs) -> Vec<u8> {
+    keyed(0x0010_2000_00cc_0006, inputs, 64)
+}
