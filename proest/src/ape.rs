@@ -1,129 +1,70 @@
-//! APE: a sponge whose low half takes the data, and whose high half starts as the key and ends as
-//! the tag.
+//! Prøst-APE: Kavun, Lauridsen, Leander, Rechberger, Schwabe and Yalçın, "Prøst v1.1" (2014).
+//! The plain model is `tests/suite/src/models/proest.rs`.
 //!
-//! The ciphertext is the low half after each permutation. So decryption starts from the tag and
-//! runs backwards, and must arrive at the state that the nonce and the associated data lead to.
+//! ```text
+//! S = 0 || K;  for each block Y of N || pad(A):  lo(S) ^= Y;  S = P(S)
+//! IV = S ^ 1 in the last byte
+//! S = IV;  for each block M[i] of pad(M):  lo(S) ^= M[i];  S = P(S);  C[i] = lo(S)
+//! T = hi(S) ^ K
+//! ```
+//!
+//! A block is half a state. Decryption starts from the tag, runs backwards, and must arrive at IV.
+#![forbid(unsafe_code)]
+#![allow(non_snake_case, reason = "the specification's symbols")]
 
 use crate::block::Block;
 use crate::blocks::Blocks;
-use crate::padded::PaddedMode;
-use crate::permutation::{Serial, State};
 use crate::size::Size;
-use aeadkit_common::Backend;
-use aeadkit_common::internal::{Secret, Verdict, Zero};
+use crate::state::State;
 
-/// APE over the permutation `P`.
-#[derive(Clone)]
-pub struct Ape<P: Size> {
-    /// Zeros, then the key.
-    key: Secret<Block<P>>,
-    backend: Backend,
-}
-
-/// Zeros, then `half`.
-fn in_high_half<P: Size>(half: &[u8]) -> Block<P> {
-    let mut block = Block::zeroed();
-    block[P::BYTES / 2..].copy_from_slice(half);
-    block
-}
-
-impl<P: Size> Ape<P> {
-    /// Sets up a key.
-    pub fn new(key: &[u8], backend: Backend) -> Self {
-        Self { key: Secret(in_high_half(key)), backend }
-    }
-
-    /// The back end given to `new`.
-    pub fn backend(&self) -> Backend {
-        self.backend
-    }
-
-    /// The state before the message.
-    fn start(&self, nonce: &[u8], ad: &[u8]) -> Block<P> {
-        let (whole, rest) = ad.split_at(ad.len() / Self::BLOCK * Self::BLOCK);
-        let last = Block::<P>::padded(rest);
-        let mut state = Absorb(&self.key, [nonce, whole, last.low()]).run_on(self.backend);
-        state[P::BYTES - 1] ^= 1;
-        state
-    }
-}
-
-impl<P: Size> PaddedMode for Ape<P> {
-    type Size = P;
-    const BLOCK: usize = P::BYTES / 2;
-
-    fn seal(&self, nonce: &[u8], ad: &[u8], blocks: Blocks<'_>, tag: &mut [u8]) {
-        let end = Forwards(&self.start(nonce, ad), blocks).run_on(self.backend);
-        tag.copy_from_slice((end ^ *self.key).high());
-    }
-
-    fn open(&self, nonce: &[u8], ad: &[u8], blocks: Blocks<'_>, tag: &[u8]) -> Verdict {
-        let (start, end) = (self.start(nonce, ad), in_high_half(tag) ^ *self.key);
-        let reached = Backwards { start: &start, end: &end, blocks }.run_on(self.backend);
-        Verdict::compare(reached.high(), start.high())
-    }
-}
-
-/// Takes in three runs of whole blocks.
-struct Absorb<'a, P: Size>(&'a Block<P>, [&'a [u8]; 3]);
-
-impl<P: Size> Serial<P> for Absorb<'_, P> {
-    type Output = Block<P>;
-
-    #[inline(always)]
-    fn run<T: State<P>>(self) -> Block<P> {
-        let mut state = T::load(self.0);
-        for run in self.1 {
-            for block in run.chunks_exact(P::BYTES / 2) {
-                state.add(&T::load(block));
-                state.permute();
-            }
+/// IV, for the key in the high half of `K`.
+#[inline(always)]
+pub fn start<P: Size, T: State<P>>(K: &Block<P>, N: &[u8], A: &[u8]) -> Block<P> {
+    let (whole, rest) = A.split_at(A.len() / P::HALF * P::HALF);
+    let (last, mut S) = (Block::<P>::padded(rest), T::load(K));
+    for blocks in [N, whole, last.low()] {
+        for Y in blocks.chunks_exact(P::HALF) {
+            S.add(&T::load(Y));
+            S.permute();
         }
-        state.to_block()
     }
+    let mut IV = S.to_block();
+    IV[P::BYTES - 1] ^= 1;
+    IV
 }
 
-/// Encrypts from a state, and returns the last one.
-struct Forwards<'a, 'data, P: Size>(&'a Block<P>, Blocks<'data>);
-
-impl<P: Size> Serial<P> for Forwards<'_, '_, P> {
-    type Output = Block<P>;
-
-    #[inline(always)]
-    fn run<T: State<P>>(self) -> Block<P> {
-        let (mut state, mut blocks) = (T::load(self.0), self.1);
-        while blocks.len() > 0 {
-            state.add(&T::load(blocks.input(0, P::BYTES / 2)));
-            state.permute();
-            blocks.put(state.to_block().low());
-        }
-        state.to_block()
+/// Encrypts, and returns the tag in the high half of a block.
+#[inline(always)]
+pub fn encrypt<P: Size, T: State<P>>(
+    K: &Block<P>,
+    IV: &Block<P>,
+    blocks: &mut Blocks<'_>,
+) -> Block<P> {
+    let mut S = T::load(IV);
+    while blocks.len() > 0 {
+        S.add(&T::load(blocks.input(0, P::HALF)));
+        S.permute();
+        blocks.put(S.to_block().low());
     }
+    S.to_block() ^ *K
 }
 
-/// Decrypts from the high half of `end`, and returns the state whose high half should be `start`'s.
-struct Backwards<'a, 'data, P: Size> {
-    start: &'a Block<P>,
-    end: &'a Block<P>,
-    blocks: Blocks<'data>,
-}
-
-impl<P: Size> Serial<P> for Backwards<'_, '_, P> {
-    type Output = Block<P>;
-
-    #[inline(always)]
-    fn run<T: State<P>>(self) -> Block<P> {
-        let (Self { start, end, mut blocks }, size) = (self, P::BYTES / 2);
-        let (mut state, mut ciphertext) = (T::load(end), T::load(&blocks.last[..size]));
-        for index in (0..blocks.len() / size).rev() {
-            state.set_low(&ciphertext);
-            state.invert();
-            ciphertext =
-                T::load(if index == 0 { start.low() } else { blocks.input(index - 1, size) });
-            let mut message = state;
-            message.add(&ciphertext);
-            blocks.output(index, size).copy_from_slice(message.to_block().low());
-        }
-        state.to_block()
+/// Decrypts, and returns a state whose high half is IV's if the message is authentic.
+#[inline(always)]
+pub fn decrypt<P: Size, T: State<P>>(
+    K: &Block<P>,
+    IV: &Block<P>,
+    blocks: &mut Blocks<'_>,
+    tag: &[u8],
+) -> Block<P> {
+    let (mut S, mut C) = (T::load(&(Block::from_high(tag) ^ *K)), T::load(&blocks.last[..P::HALF]));
+    for i in (0..blocks.len() / P::HALF).rev() {
+        S.set_low(&C);
+        S.invert();
+        C = T::load(if i == 0 { IV.low() } else { blocks.input(i - 1, P::HALF) });
+        let mut M = S;
+        M.add(&C);
+        blocks.output(i, P::HALF).copy_from_slice(M.to_block().low());
     }
+    S.to_block()
 }

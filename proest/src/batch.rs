@@ -1,51 +1,36 @@
 //! Many blocks at once: vector j holds lane j of each, and block i is in word i.
 //!
-//! Masks, checksums and COPA's chain all stay in this form, so only the data is ever transposed. A
-//! mode has more batches than registers, so every operation here works in place, in memory.
+//! Masks, checksums and COPA's chain all stay in this form, so only the data is ever transposed.
 
 use crate::block::Block;
+use crate::blocks::Blocks;
+use crate::even_mansour::Cipher;
 use crate::permutation::lanes::{self, Sliced};
 use crate::permutation::suits_columns;
+use crate::run::Run;
 use crate::size::Size;
-use aeadkit_common::internal::{Bits, Packed, Secret, Simd, Vector, Word, Words, Zero};
-use aeadkit_common::{array, each};
+use aeadkit_common::internal::secret::{Secret, Zero};
+use aeadkit_common::internal::simd::{Bits, Packed, Simd, Vector, Word, Words, pin_reference};
+use aeadkit_common::internal::square::align_the_stack;
+use aeadkit_common::internal::target::WIDEST_VECTOR;
+use aeadkit_common::{array, each, inlined};
 
 /// The most bytes in a batch on any back end.
-pub const MAX_BYTES: usize = if cfg!(target_arch = "x86_64") { 1024 } else { 256 };
+const MAX_BYTES: usize = 16 * WIDEST_VECTOR;
 
-/// [`COUNT`](Self::COUNT) blocks.
+/// A block for each word of the widest vector.
 #[derive(Clone, Copy)]
 pub struct Batch<P: Size, S: Simd>([Packed<P::Lane, S::Wide>; 16]);
 
 impl<P: Size, S: Simd> Batch<P, S> {
     /// The size in bytes.
-    pub const BYTES: usize = 16 * S::Wide::BYTES;
-    /// The size in blocks.
-    pub const COUNT: usize = Self::BYTES / P::BYTES;
+    const BYTES: usize = 16 * S::Wide::BYTES;
     /// How many lanes fit in 128 bits: the side of the squares that are transposed.
     const SIDE: usize = 16 / P::Lane::BYTES;
 
-    /// Whether a batch is faster than taking so many blocks one by one.
-    #[inline(always)]
-    pub fn pays_for(blocks: usize) -> bool {
-        const { assert!(Self::BYTES <= MAX_BYTES) };
-        blocks >= if suits_columns::<S>() { 5 } else { (Self::COUNT / 2 + 1).min(6) }
-    }
-
-    /// `block` in every position.
-    #[inline(always)]
-    pub fn splat(block: &Block<P>) -> Self {
-        // Hidden, so that the lanes are broadcast from memory and not pieced together first.
-        let (block, mut batch) = (core::hint::black_box(block), Self::zeroed());
-        for (lanes, bytes) in batch.0.iter_mut().zip(block.chunks_exact(P::Lane::BYTES)) {
-            *lanes = Packed::splat(P::Lane::read_le(bytes));
-        }
-        batch
-    }
-
     /// Reads every `STEP`th block of `bytes`.
     #[inline(always)]
-    pub fn load<const STEP: usize>(&mut self, bytes: &[u8]) {
+    fn load<const STEP: usize>(&mut self, bytes: &[u8]) {
         S::call(
             #[inline(always)]
             move || {
@@ -66,7 +51,7 @@ impl<P: Size, S: Simd> Batch<P, S> {
 
     /// Writes every `STEP`th block of `bytes`.
     #[inline(always)]
-    pub fn store<const STEP: usize>(&self, bytes: &mut [u8]) {
+    fn store<const STEP: usize>(&self, bytes: &mut [u8]) {
         S::call(
             #[inline(always)]
             move || {
@@ -103,9 +88,111 @@ impl<P: Size, S: Simd> Batch<P, S> {
         rows
     }
 
-    /// Becomes `first`, twice that, four times that and so on.
+    /// Becomes `P(key ^ a ^ b) ^ key ^ c`, or the same with the inverse of P.
     #[inline(always)]
-    pub fn load_doublings(&mut self, first: &Block<P>) {
+    fn permute<const INVERSE: bool>(&mut self, key: &Self, [a, b, c]: [&Self; 3]) {
+        S::call(inlined!(move || {
+            align_the_stack();
+            let mut x = array!(j => key.0[j].xor3(a.0[j], b.0[j]));
+            if INVERSE {
+                lanes::invert::<P, Sliced<P, S>>(&mut x);
+            } else {
+                lanes::permute::<P, Sliced<P, S>>(&mut x);
+            }
+            // Read again, or the key would be kept from before P, at the cost of spilling it.
+            let key = pin_reference(key);
+            each!(j in 16 => self.0[j] = x[j].xor3(key.0[j], c.0[j]));
+        }));
+    }
+}
+
+/// A key in every position. Zeros stand in for absent terms: a branch around P would add spills.
+pub struct BatchKey<P: Size, S: Simd> {
+    key: Batch<P, S>,
+    zero: Batch<P, S>,
+}
+
+impl<P: Size, S: Simd> BatchKey<P, S> {
+    #[inline(always)]
+    pub fn new(key: &Block<P>) -> Self {
+        Self { key: Batch::splat(key), zero: Batch::zeroed() }
+    }
+}
+
+impl<P: Size, S: Simd> Cipher<Batch<P, S>> for BatchKey<P, S> {
+    #[inline(always)]
+    fn run<const INVERSE: bool>(
+        &self,
+        output: &mut Batch<P, S>,
+        input: &Batch<P, S>,
+        before: Option<&Batch<P, S>>,
+        after: Option<&Batch<P, S>>,
+    ) {
+        output.permute::<INVERSE>(
+            &self.key,
+            [input, before.unwrap_or(&self.zero), after.unwrap_or(&self.zero)],
+        );
+    }
+}
+
+impl<P: Size, S: Simd> Run<P> for Batch<P, S> {
+    const COUNT: usize = Self::BYTES / P::BYTES;
+
+    #[inline(always)]
+    fn read(&mut self, bytes: &[u8]) {
+        if bytes.len() == Self::BYTES {
+            self.load::<1>(bytes);
+        } else {
+            let mut staged = [0; MAX_BYTES];
+            staged[..bytes.len()].copy_from_slice(bytes);
+            self.load::<1>(&staged);
+        }
+    }
+
+    #[inline(always)]
+    fn transform<const N: usize>(
+        blocks: &mut Blocks<'_>,
+        [input, output]: &mut [[Self; N]; 2],
+        step: impl FnOnce(&[Self; N], &mut [Self; N], usize),
+    ) -> usize {
+        let (size, whole_len) = (N * Self::BYTES, blocks.whole.len());
+        let (len, mut scratch) = (size.min(blocks.len()), None::<Secret<[u8; 2 * MAX_BYTES]>>);
+        let mut io = if whole_len >= size {
+            blocks.whole.take(size)
+        } else {
+            let staged = &mut scratch.get_or_insert_default()[..size];
+            staged[..whole_len].copy_from_slice(blocks.whole.input());
+            staged[whole_len..len].copy_from_slice(blocks.last);
+            staged.into()
+        };
+        each!(n in N => input[n].load::<N>(&io.input()[n * P::BYTES..]));
+        step(input, output, len / (N * P::BYTES));
+        each!(n in N => output[n].store::<N>(&mut io.output()[n * P::BYTES..]));
+        if let Some(staged) = &scratch {
+            blocks.whole.take(whole_len).output().copy_from_slice(&staged[..whole_len]);
+            core::mem::take(&mut blocks.last).copy_from_slice(&staged[whole_len..len]);
+        }
+        len / (N * P::BYTES)
+    }
+
+    #[inline(always)]
+    fn pays_for(blocks: usize) -> bool {
+        const { assert!(Self::BYTES <= MAX_BYTES) };
+        blocks >= if suits_columns::<S>() { 5 } else { (Self::COUNT / 2 + 1).min(6) }
+    }
+
+    #[inline(always)]
+    fn splat(block: &Block<P>) -> Self {
+        // Hidden, so that the lanes are broadcast from memory and not pieced together first.
+        let (block, mut batch) = (core::hint::black_box(block), Self::zeroed());
+        for (lanes, bytes) in batch.0.iter_mut().zip(block.chunks_exact(P::Lane::BYTES)) {
+            *lanes = Packed::splat(P::Lane::read_le(bytes));
+        }
+        batch
+    }
+
+    #[inline(always)]
+    fn load_doublings(&mut self, first: &Block<P>) {
         S::call(
             #[inline(always)]
             move || {
@@ -119,9 +206,8 @@ impl<P: Size, S: Simd> Batch<P, S> {
         );
     }
 
-    /// Moves such doublings on by a batch: multiplies each block by x^`COUNT`.
     #[inline(always)]
-    pub fn advance(&mut self) {
+    fn advance(&mut self) {
         let (x, bits) = (&mut self.0, P::Lane::BITS);
         let by = bits.min(Self::COUNT as u32);
         for _ in 0..Self::COUNT as u32 / by {
@@ -139,9 +225,8 @@ impl<P: Size, S: Simd> Batch<P, S> {
         }
     }
 
-    /// The block at `index`.
     #[inline(always)]
-    pub fn block(&self, index: usize) -> Block<P> {
+    fn block(&self, index: usize) -> Block<P> {
         let (mut block, at) = (Block::zeroed(), index % Self::COUNT * P::Lane::BYTES);
         for (lanes, lane) in self.0.iter().zip(block.chunks_exact_mut(P::Lane::BYTES)) {
             let mut bytes = [0; 64];
@@ -151,18 +236,16 @@ impl<P: Size, S: Simd> Batch<P, S> {
         block
     }
 
-    /// XORs in the first `count` blocks of `other`.
     #[inline(always)]
-    pub fn add_first(&mut self, count: usize, other: &Self) {
+    fn add_first(&mut self, count: usize, other: &Self) {
         let wanted = Packed::new(S::Wide::first_bytes(count * P::Lane::BYTES));
         for j in 0..16 {
             self.0[j] = self.0[j].xor_and(other.0[j], wanted);
         }
     }
 
-    /// The XOR of all blocks.
     #[inline(always)]
-    pub fn sum(&self) -> Block<P> {
+    fn sum(&self) -> Block<P> {
         let mut block = Block::zeroed();
         for (square, bytes) in self.0.chunks_exact(Self::SIDE).zip(block.chunks_exact_mut(16)) {
             let rows = Self::transpose(array!(row => square[row % Self::SIDE].0));
@@ -175,9 +258,8 @@ impl<P: Size, S: Simd> Batch<P, S> {
         block
     }
 
-    /// Becomes the running XOR of `terms`, continued from its own last block.
     #[inline(always)]
-    pub fn accumulate(&mut self, terms: &Self) {
+    fn accumulate(&mut self, terms: &Self) {
         let (size, zero) = (P::Lane::BYTES, S::Wide::zeroed());
         let last_word = S::Wide::splat_word(P::Lane::truncate(0x0f0e_0d0c >> (32 - 8 * size)));
         for j in 0..16 {
@@ -193,9 +275,8 @@ impl<P: Size, S: Simd> Batch<P, S> {
         }
     }
 
-    /// Becomes the block before each of `next`, starting with its own last block.
     #[inline(always)]
-    pub fn precede(&mut self, next: &Self) {
+    fn precede(&mut self, next: &Self) {
         for j in 0..16 {
             let (next, before) = (next.0[j].0, next.0[j].0.slide_lanes(self.0[j].0, 1));
             self.0[j] = Packed::new(match P::Lane::BYTES {
@@ -203,24 +284,6 @@ impl<P: Size, S: Simd> Batch<P, S> {
                 _ => before.align_bytes::<12>(next),
             });
         }
-    }
-
-    /// Becomes `P(a ^ b ^ c) ^ d ^ e`, or the same with the inverse of P. The terms are enough for
-    /// any mode's data, mask and key.
-    #[inline(always)]
-    pub fn permute<const INVERSE: bool>(&mut self, [a, b, c]: [&Self; 3], [d, e]: [&Self; 2]) {
-        S::call(
-            #[inline(always)]
-            move || {
-                let mut x = array!(j => a.0[j].xor3(b.0[j], c.0[j]));
-                if INVERSE {
-                    lanes::invert::<P, Sliced<P, S>>(&mut x);
-                } else {
-                    lanes::permute::<P, Sliced<P, S>>(&mut x);
-                }
-                each!(j in 16 => self.0[j] = x[j].xor3(d.0[j], e.0[j]));
-            },
-        );
     }
 }
 

@@ -2,7 +2,8 @@
 
 use crate::size::Size;
 use aead::array::Array;
-use aeadkit_common::internal::Zero;
+use aeadkit_common::internal::secret::Zero;
+use aeadkit_common::internal::target::Align4;
 use core::ops::{BitXor, BitXorAssign, Deref, DerefMut};
 
 /// The first byte of all padding. Zeros follow.
@@ -11,10 +12,9 @@ pub const PAD_MARKER: u8 = 0x80;
 /// The bytes of one state.
 ///
 /// Small CPUs read unaligned bytes one by one, and would repeat each operation at every use. So
-/// there a block is aligned, and its operations are subroutines.
+/// a block is aligned, and there its operations are subroutines.
 #[derive(Clone, Copy)]
-#[cfg_attr(target_pointer_width = "32", repr(align(4)))]
-pub struct Block<P: Size>(pub Array<u8, P::Whole>);
+pub struct Block<P: Size>(pub Array<u8, P::Whole>, Align4);
 
 impl<P: Size> Block<P> {
     /// Up to a block of `bytes`, then zeros.
@@ -35,21 +35,28 @@ impl<P: Size> Block<P> {
         block
     }
 
+    /// Zeros, then `half`.
+    pub fn from_high(half: &[u8]) -> Self {
+        let mut block = Self::zeroed();
+        block[P::HALF..].copy_from_slice(half);
+        block
+    }
+
     /// The first half.
     #[inline(always)]
     pub fn low(&self) -> &[u8] {
-        &self[..P::BYTES / 2]
+        &self[..P::HALF]
     }
 
     /// The second half.
     #[inline(always)]
     pub fn high(&self) -> &[u8] {
-        &self[P::BYTES / 2..]
+        &self[P::HALF..]
     }
 
     #[cfg_attr(target_pointer_width = "64", inline(always))]
     #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
-    fn add(&mut self, other: &Self) {
+    pub fn add(&mut self, other: &Self) {
         for (word, other) in self.as_chunks_mut().0.iter_mut().zip(other.as_chunks().0) {
             *word = (usize::from_ne_bytes(*word) ^ usize::from_ne_bytes(*other)).to_ne_bytes();
         }
@@ -61,7 +68,7 @@ impl<P: Size> Block<P> {
     pub fn times(self, factor: u8) -> Self {
         let mut product = self;
         for bit in (0..factor.ilog2()).rev() {
-            product = Self(P::double(&product.0));
+            product = Self(P::double(&product.0), Align4);
             if factor >> bit & 1 == 1 {
                 product ^= self;
             }
@@ -73,7 +80,7 @@ impl<P: Size> Block<P> {
 impl<P: Size> Zero for Block<P> {
     #[inline(always)]
     fn zeroed() -> Self {
-        Self(Array::default())
+        Self(Array::default(), Align4)
     }
 }
 

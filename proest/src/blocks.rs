@@ -1,10 +1,6 @@
 //! The blocks of a padded message.
 
-use crate::batch::MAX_BYTES;
-use aeadkit_common::internal::{Io, Secret};
-
-/// Room for a last batch that is not full. OTR takes two batches at a time.
-pub type Scratch = Option<Secret<[u8; 2 * MAX_BYTES]>>;
+use aeadkit_common::internal::mode::Io;
 
 /// The blocks still to be transformed.
 ///
@@ -46,30 +42,5 @@ impl Blocks<'_> {
         } else {
             self.whole.take(block.len()).output().copy_from_slice(block);
         }
-    }
-
-    /// Lets `body` transform the next `size` bytes, and tells it and the caller how many are real.
-    #[inline(always)]
-    pub fn transform(
-        &mut self,
-        size: usize,
-        scratch: &mut Scratch,
-        body: impl FnOnce(Io<'_>, usize),
-    ) -> usize {
-        let (len, whole_len) = (size.min(self.len()), self.whole.len());
-        let io = if whole_len >= size {
-            self.whole.take(size)
-        } else {
-            let staged = &mut scratch.get_or_insert_default()[..size];
-            staged[..whole_len].copy_from_slice(self.whole.input());
-            staged[whole_len..len].copy_from_slice(self.last);
-            staged.into()
-        };
-        body(io, len);
-        if let Some(staged) = scratch {
-            self.whole.take(whole_len).output().copy_from_slice(&staged[..whole_len]);
-            core::mem::take(&mut self.last).copy_from_slice(&staged[whole_len..len]);
-        }
-        len
     }
 }

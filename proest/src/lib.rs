@@ -9,10 +9,13 @@ mod block;
 mod blocks;
 mod copa;
 mod even_mansour;
+mod keyed;
 mod otr;
 mod padded;
 mod permutation;
+mod run;
 mod size;
+mod state;
 
 #[doc(no_inline)]
 pub use aead::{self, AeadCore, AeadInOut, Error, Key, KeyInit, KeySizeUser, Nonce, Tag, consts};
@@ -21,8 +24,9 @@ pub use permutation::{Proest128, Proest256};
 
 use aead::consts::{U16, U32, U48, U64, U96};
 use aead::{Buffer, Result, TagPosition, inout::InOutBuf};
+use keyed::{Ape, Copa, Otr};
+use padded::PaddedMode;
 use size::{P128, P256};
-use {ape::Ape, copa::Copa, otr::Otr};
 
 macro_rules! padded_aeads {
     ($(
@@ -36,7 +40,7 @@ macro_rules! padded_aeads {
         pub struct $name($mode);
 
         aeadkit_common::impl_named!([] $name, stringify!($name));
-        aeadkit_common::old_impl_keyed!([] $name, $mode, key: $key_size);
+        aeadkit_common::impl_keyed!([] $name, key: $key_size, new: |key, backend| Self(<$mode>::new(key, backend)));
 
         impl AeadCore for $name {
             type NonceSize = $nonce_size;

@@ -1,144 +1,111 @@
-//! OTR: a Feistel network of two rounds on each pair of blocks, so only E itself is needed.
+//! Prøst-OTR: Kavun, Lauridsen, Leander, Rechberger, Schwabe and Yalçın, "Prøst v1.1" (2014).
+//! The plain model is `tests/suite/src/models/proest.rs`.
 //!
 //! ```text
-//! U = E(nonce), G = 2^(i + 2) * U
-//! ciphertext[2i]     = E(G ^ message[2i]) ^ message[2i + 1]
-//! ciphertext[2i + 1] = E(G ^ U ^ ciphertext[2i]) ^ message[2i]
-//! ```
+//! U = E(pad(N));  G = 4·U
+//! for each pair M[i], M[i + 1] of blocks of pad(M):
+//!     C[i] = E(G ^ M[i]) ^ M[i + 1];  C[i + 1] = E(G ^ U ^ C[i]) ^ M[i];  Sum ^= M[i + 1];  G = 2·G
+//! for a last block M[m] without a partner:  C[m] = E(G) ^ M[m];  Sum ^= M[m]
+//! T = E(Sum ^ 3·G ^ U) ^ TA, or with 2·U if there was no such block
 //!
-//! Decryption is the same with U moved to the first round. A last block without a partner is XORed
-//! with E(G). The tag encrypts the XOR of that block and the second of each pair.
+//! TA = 0 if A is empty, and otherwise with Q = E(0):
+//! (S, G) = absorb(A, 4·Q);  TA = E(S ^ G ^ 2·Q), or with Q after padding
+//! ```
+#![forbid(unsafe_code)]
+#![allow(non_snake_case, reason = "the specification's symbols")]
 
-use crate::batch::Batch;
 use crate::block::Block;
 use crate::blocks::Blocks;
-use crate::even_mansour::EvenMansour;
-use crate::padded::PaddedMode;
+use crate::even_mansour::{Cipher, FORWARD, Key, absorb};
+use crate::run::Run;
 use crate::size::Size;
-use aeadkit_common::Backend;
-use aeadkit_common::internal::{Io, Kernel, Simd, Verdict, Zero};
+use aeadkit_common::inlined;
+use aeadkit_common::internal::mode::Direction;
+use aeadkit_common::internal::secret::Zero;
 
-/// OTR over the permutation `P`.
-#[derive(Clone)]
-pub struct Otr<P: Size>(EvenMansour<P>);
+/// A key that may have batches for OTR.
+pub trait OtrKey<P: Size>: Key<P> {
+    /// [`feistel`] on batches, if there are any.
+    fn feistel_in_batches(
+        &self,
+        at: &mut Progress<P>,
+        pairs: &mut Blocks<'_>,
+        direction: Direction,
+    );
+}
 
 /// How far a message has come.
-struct Progress<P: Size> {
-    sealing: bool,
-    /// What each round adds to the mask.
-    offsets: [Block<P>; 2],
-    mask: Block<P>,
-    checksum: Block<P>,
+pub struct Progress<P: Size> {
+    U: Block<P>,
+    G: Block<P>,
+    Sum: Block<P>,
 }
 
-impl<P: Size> Otr<P> {
-    /// Sets up a key.
-    pub fn new(key: &[u8], backend: Backend) -> Self {
-        Self(EvenMansour::new(key, backend))
+/// Encrypts or decrypts the blocks, and returns the tag in the low half of a block.
+pub fn otr<P: Size>(
+    E: &impl OtrKey<P>,
+    N: &[u8],
+    A: &[u8],
+    mut blocks: Blocks<'_>,
+    direction: Direction,
+) -> Block<P> {
+    let U = E.encrypt(Block::padded(N));
+    let at = &mut Progress { U, G: U.times(4), Sum: Block::zeroed() };
+    let is_odd = blocks.len() / P::BYTES % 2 == 1;
+    let unpaired = is_odd.then(|| core::mem::take(&mut blocks.last));
+    E.feistel_in_batches(at, &mut blocks, direction);
+    feistel::<P, Block<P>>(E, at, &mut blocks, direction);
+    if let Some(last) = unpaired {
+        let input = Block::new(last);
+        let output = E.encrypt(at.G) ^ input;
+        last.copy_from_slice(&output);
+        at.Sum.add(direction.plaintext(&input, &output));
     }
-
-    /// The back end given to `new`.
-    pub fn backend(&self) -> Backend {
-        self.0.backend
-    }
-
-    fn hash(&self, ad: &[u8]) -> Block<P> {
-        if ad.is_empty() {
-            return Block::zeroed();
-        }
-        let base = *self.0.base;
-        let hash = self.0.absorb(ad, &[], base.times(4));
-        self.0.encrypt(hash.sum ^ hash.mask ^ if hash.full { base.times(2) } else { base })
-    }
-
-    /// Transforms the blocks, and returns the tag in the low half of a block.
-    fn run(&self, sealing: bool, nonce: &[u8], ad: &[u8], mut blocks: Blocks<'_>) -> Block<P> {
-        let (cipher, zero) = (&self.0, Block::zeroed());
-        let u = cipher.encrypt(Block::padded(nonce));
-        let offsets = if sealing { [zero, u] } else { [u, zero] };
-        let mut at = Progress { sealing, offsets, mask: u.times(4), checksum: zero };
-        let is_odd = blocks.len() / P::BYTES % 2 == 1;
-        let unpaired = is_odd.then(|| core::mem::take(&mut blocks.last));
-
-        if blocks.len() > 2 * P::BYTES {
-            cipher.backend.run(Batches { cipher, at: &mut at, pairs: &mut blocks });
-        }
-        while blocks.len() > 0 {
-            let left = Block::new(blocks.input(0, P::BYTES));
-            let right = Block::new(blocks.input(1, P::BYTES));
-            let first = cipher.encrypt(at.mask ^ offsets[0] ^ left) ^ right;
-            let second = cipher.encrypt(at.mask ^ offsets[1] ^ first) ^ left;
-            blocks.put(&first);
-            blocks.put(&second);
-            at.checksum ^= if sealing { right } else { second };
-            at.mask = at.mask.times(2);
-        }
-        if let Some(last) = unpaired {
-            let input = Block::new(last);
-            let output = cipher.encrypt(at.mask) ^ input;
-            last.copy_from_slice(&output);
-            at.checksum ^= if sealing { input } else { output };
-        }
-        let final_mask = at.mask.times(3) ^ if is_odd { u } else { u.times(2) };
-        cipher.encrypt(at.checksum ^ final_mask) ^ self.hash(ad)
-    }
+    E.encrypt(at.Sum ^ at.G.times(3) ^ if is_odd { U } else { U.times(2) }) ^ TA(E, A)
 }
 
-impl<P: Size> PaddedMode for Otr<P> {
-    type Size = P;
-    const BLOCK: usize = P::BYTES;
-
-    fn seal(&self, nonce: &[u8], ad: &[u8], blocks: Blocks<'_>, tag: &mut [u8]) {
-        tag.copy_from_slice(self.run(true, nonce, ad, blocks).low());
+fn TA<P: Size>(E: &impl Key<P>, A: &[u8]) -> Block<P> {
+    if A.is_empty() {
+        return Block::zeroed();
     }
-
-    fn open(&self, nonce: &[u8], ad: &[u8], blocks: Blocks<'_>, tag: &[u8]) -> Verdict {
-        Verdict::compare(self.run(false, nonce, ad, blocks).low(), tag)
-    }
+    let Q = E.of_zero();
+    let hash = absorb(E, A, &[], Q.times(4));
+    E.encrypt(hash.S ^ hash.G ^ if hash.is_whole { Q.times(2) } else { Q })
 }
 
-/// Transforms as many pairs as batches pay for.
-struct Batches<'a, 'data, P: Size> {
-    cipher: &'a EvenMansour<P>,
-    at: &'a mut Progress<P>,
-    pairs: &'a mut Blocks<'data>,
-}
-
-impl<P: Size> Kernel for Batches<'_, '_, P> {
-    type Output = ();
-
-    #[inline(always)]
-    fn run<S: Simd>(self) {
-        let (Self { cipher, at, pairs }, pair) = (self, 2 * P::BYTES);
-        if const { S::REGISTERS == 0 } || !Batch::<P, S>::pays_for(pairs.len() / pair) {
+/// Takes as many pairs through both rounds as runs `T` pay for. Decryption moves U to the first.
+#[inline(always)]
+pub fn feistel<P: Size, T: Run<P>>(
+    E: &impl Cipher<T>,
+    at: &mut Progress<P>,
+    pairs: &mut Blocks<'_>,
+    direction: Direction,
+) {
+    if !T::pays_for(pairs.len() / (2 * P::BYTES)) {
+        return;
+    }
+    let (U, room) = (&T::splat(&at.U), &mut Zero::zeroed());
+    let [G, GU, Sum]: &mut [T; 3] = &mut Zero::zeroed();
+    G.load_doublings(&at.G);
+    loop {
+        *GU = *G;
+        GU.add_first(T::COUNT, U);
+        let masks = if direction == Direction::Encrypt { [&*G, GU] } else { [&*GU, G] };
+        let count = T::transform::<2>(
+            pairs,
+            room,
+            inlined!(|[left, right], [first, second], count| {
+                E.run::<FORWARD>(first, left, Some(masks[0]), Some(right));
+                E.run::<FORWARD>(second, first, Some(masks[1]), Some(left));
+                Sum.add_first(count, direction.plaintext(right, second));
+            }),
+        );
+        if !T::pays_for(pairs.len() / (2 * P::BYTES)) {
+            at.Sum.add(&Sum.sum());
+            at.G = G.block(count - 1);
+            at.G.advance();
             return;
         }
-        let (key, mut scratch) = (&Batch::<P, S>::splat(&cipher.key), None);
-        let first_key = &Batch::splat(&(*cipher.key ^ at.offsets[0]));
-        let second_key = &Batch::splat(&(*cipher.key ^ at.offsets[1]));
-        let [left, right, first, second, masks, checksums]: &mut [Batch<P, S>; 6] =
-            &mut Zero::zeroed();
-        masks.load_doublings(&at.mask);
-        loop {
-            let len = pairs.transform(
-                2 * Batch::<P, S>::BYTES,
-                &mut scratch,
-                #[inline(always)]
-                |mut io: Io<'_>, len| {
-                    left.load::<2>(io.input());
-                    right.load::<2>(&io.input()[P::BYTES..]);
-                    first.permute::<false>([left, masks, first_key], [key, right]);
-                    second.permute::<false>([first, masks, second_key], [key, left]);
-                    first.store::<2>(io.output());
-                    second.store::<2>(&mut io.output()[P::BYTES..]);
-                    checksums.add_first(len / pair, if at.sealing { right } else { second });
-                },
-            );
-            if !Batch::<P, S>::pays_for(pairs.len() / pair) {
-                (at.checksum, at.mask) = (checksums.sum(), masks.block(len / pair - 1).times(2));
-                return;
-            }
-            masks.advance();
-        }
+        G.advance();
     }
 }

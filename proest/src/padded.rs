@@ -7,7 +7,10 @@ use crate::block::{Block, PAD_MARKER};
 use crate::blocks::Blocks;
 use crate::size::Size;
 use aead::{Buffer, Error, Result};
-use aeadkit_common::internal::{Bits, Io, Secret, Verdict, grow, release};
+use aeadkit_common::Backend;
+use aeadkit_common::internal::mode::{Io, grow};
+use aeadkit_common::internal::secret::{Secret, Verdict, release};
+use aeadkit_common::internal::simd::Bits;
 
 /// The core of a mode. It sees whole blocks, and nonces and tags of the right size.
 pub trait PaddedMode {
@@ -16,7 +19,10 @@ pub trait PaddedMode {
     /// The size of a block.
     const BLOCK: usize;
     /// The size of the tag on the wire.
-    const TAG: usize = Self::Size::BYTES / 2;
+    const TAG: usize = Self::Size::HALF;
+
+    /// Sets up a key.
+    fn new(key: &[u8], backend: Backend) -> Self;
 
     /// Encrypts, and writes the tag.
     fn seal(&self, nonce: &[u8], ad: &[u8], blocks: Blocks<'_>, tag: &mut [u8]);

@@ -1,9 +1,9 @@
 //! What tells the two permutations apart.
 
-use crate::permutation::{Pairs, Scalar, State};
 use aead::array::{Array, ArraySize};
 use aead::consts::{U32, U64};
-use aeadkit_common::internal::Word;
+use aeadkit_common::internal::simd::Word;
+use aeadkit_common::internal::target::Align16;
 use aeadkit_common::masks::{Double256, Double512};
 
 /// Those of Prøst-256.
@@ -13,13 +13,13 @@ pub const MAX_ROUNDS: usize = 18;
 pub trait Size: Copy + 'static {
     /// One of the 16 lanes.
     type Lane: Word;
-    /// One state in general registers.
-    type Scalar: State<Self>;
     /// The size of the state.
     type Whole: ArraySize<ArrayType<u8>: Copy>;
 
     /// `Whole`, as a number.
     const BYTES: usize = 16 * Self::Lane::BYTES;
+    /// Half of that: the size of a tag, and of a block of APE.
+    const HALF: usize = Self::BYTES / 2;
     /// How far each row rotates right, in even and in odd rounds.
     const SHIFTS: [[u32; 4]; 2];
     /// The number of rounds.
@@ -43,7 +43,6 @@ pub struct P128;
 
 impl Size for P128 {
     type Lane = u16;
-    type Scalar = Pairs;
     type Whole = U32;
     const SHIFTS: [[u32; 4]; 2] = [[0, 2, 4, 6], [0, 1, 8, 9]];
     const ROUNDS: usize = 16;
@@ -62,7 +61,6 @@ pub struct P256;
 
 impl Size for P256 {
     type Lane = u32;
-    type Scalar = Scalar;
     type Whole = U64;
     const SHIFTS: [[u32; 4]; 2] = [[0, 4, 12, 26], [1, 24, 26, 31]];
     const ROUNDS: usize = MAX_ROUNDS;
@@ -77,8 +75,7 @@ impl Size for P256 {
 
 /// What AddConstants adds to each column, rotated back so that it can be added before ShiftPlanes.
 #[derive(Clone, Copy)]
-#[cfg_attr(not(target_arch = "avr"), repr(align(16)))]
-pub struct ColumnConstants(pub [[[u8; 4]; 4]; 4]);
+pub struct ColumnConstants(pub [[[u8; 4]; 4]; 4], [Align16; 0]);
 
 /// What AddConstants adds to a lane.
 pub const fn constant<P: Size>(round: usize, lane: usize) -> u32 {
@@ -95,7 +92,7 @@ const fn rotated_seeds<P: Size>() -> [[u32; 2]; MAX_ROUNDS + 15] {
 }
 
 const fn column_constants<P: Size>() -> [ColumnConstants; MAX_ROUNDS] {
-    let (mut table, mut entry) = ([ColumnConstants([[[0; 4]; 4]; 4]); _], 0);
+    let (mut table, mut entry) = ([ColumnConstants([[[0; 4]; 4]; 4], []); _], 0);
     while entry < 16 * P::ROUNDS {
         let (round, lane) = (entry / 16, entry % 16);
         let unshifted = constant::<P>(round, lane).rotate_left(P::SHIFTS[round % 2][lane / 4]);

@@ -3,10 +3,13 @@
 //! SubRows then does all rows at once, and a round is 29 instructions. A 16-bit lane
 //! fills both halves of its word, so that rotating the word rotates the lane.
 
-use super::{State, sub_row};
+use super::sbox::sub_row;
 use crate::block::Block;
 use crate::size::{ColumnConstants, Size};
-use aeadkit_common::internal::{Vector, Word, Zero, transpose_words};
+use crate::state::State;
+use aeadkit_common::internal::bits::transpose_words;
+use aeadkit_common::internal::secret::Zero;
+use aeadkit_common::internal::simd::{Vector, Word};
 use aeadkit_common::{array, each};
 use core::marker::PhantomData;
 

@@ -1,9 +1,13 @@
 //! The permutation on 16 separate lanes: integers for one state, or vectors for many.
 
-use super::{State, mix, sub_row};
+use super::mix;
+use super::sbox::sub_row;
 use crate::block::Block;
 use crate::size::{P256, Size};
-use aeadkit_common::internal::{Bits, InOrder, Packed, Simd, Vector, Words, Zero};
+use crate::state::State;
+use aeadkit_common::internal::bits::InOrder;
+use aeadkit_common::internal::secret::Zero;
+use aeadkit_common::internal::simd::{Bits, Packed, Simd, Vector, Words};
 use aeadkit_common::{array, repeat};
 use core::marker::PhantomData;
 

@@ -1,61 +1,30 @@
 //! The permutations. A round is SubRows, MixSlices, ShiftPlanes and AddConstants, on 16 lanes in
 //! four rows.
 
-mod columns;
+pub mod columns;
 pub mod lanes;
 mod mix;
-mod nibbles;
+pub mod nibbles;
 mod pairs;
-
-pub use lanes::Scalar;
-pub use pairs::Pairs;
+mod sbox;
 
 use crate::block::Block;
 use crate::size::{P128, P256, Size};
-use aeadkit_common::Backend;
-use aeadkit_common::internal::{Bits, Kernel, Simd, Vector, Word};
-use columns::Columns;
-use core::marker::PhantomData;
-use nibbles::Nibbles;
+use crate::state::State;
+use aeadkit_common::internal::simd::{Simd, Vector};
+use aeadkit_common::{Backend, kernel};
 
-/// The S-box on the four lanes of a row. It is its own inverse.
-#[inline(always)]
-fn sub_row<T: Bits>([a, b, c, d]: [T; 4]) -> [T; 4] {
-    let f = d.xor_and(b, c);
-    let e = c.xor_and(a, b);
-    let g = a.xor_and(e, f);
-    [e, f, g, b.xor_and(f, g)]
+/// A size, and its state in general registers.
+pub trait Permutation: Size {
+    type Scalar: State<Self>;
 }
 
-/// One state, in the form that has the lowest latency on some CPU.
-pub trait State<P: Size>: Copy {
-    /// A whole block, or its low half and then zeros.
-    fn load(bytes: &[u8]) -> Self;
-    /// The state's bytes.
-    fn to_block(&self) -> Block<P>;
-    /// XORs in `other`.
-    fn add(&mut self, other: &Self);
-    /// Takes over the low half of `other`.
-    fn set_low(&mut self, other: &Self);
-    /// Applies the permutation.
-    fn permute(&mut self);
-    /// Applies its inverse.
-    fn invert(&mut self);
+impl Permutation for P128 {
+    type Scalar = pairs::Pairs;
 }
 
-/// Work on one state at a time.
-pub trait Serial<P: Size>: Sized {
-    /// What the work returns.
-    type Output;
-
-    /// Does the work. Mark it `#[inline(always)]`.
-    fn run<T: State<P>>(self) -> Self::Output;
-
-    /// Does the work with the `State` that suits `backend`.
-    #[inline(always)]
-    fn run_on(self, backend: Backend) -> Self::Output {
-        backend.run(WithState(self, PhantomData))
-    }
+impl Permutation for P256 {
+    type Scalar = lanes::Scalar;
 }
 
 /// Whether one instruction does a step of the S-box, and one rotates each word: AVX-512.
@@ -63,52 +32,49 @@ pub const fn suits_columns<S: Simd>() -> bool {
     S::Wide::LANES == 4
 }
 
-struct WithState<P, W>(W, PhantomData<P>);
-
-impl<P: Size, W: Serial<P>> Kernel for WithState<P, W> {
-    type Output = W::Output;
-
-    #[inline(always)]
-    fn run<S: Simd>(self) -> W::Output {
-        if const { S::REGISTERS == 0 } {
-            self.0.run::<P::Scalar>()
-        } else if const { suits_columns::<S>() } {
-            self.0.run::<Columns<P, S::V128>>()
-        } else if const { P::Lane::BITS == 16 } {
-            self.0.run::<Nibbles<P, S::V128, 1>>()
-        } else if const { S::UpTo256::LANES == 2 } {
-            self.0.run::<Nibbles<P, S::UpTo256, 1>>()
+/// Calls `$function::<P, T>` with the `State` T that suits the level `S`.
+macro_rules! with_state {
+    ($($function:ident::)+<$P:ident, $S:ident>$arguments:tt) => {{
+        use $crate::permutation::{columns::Columns, nibbles::Nibbles, suits_columns};
+        if const { !$S::HAS_VECTORS } {
+            $($function::)+<$P, $P::Scalar>$arguments
+        } else if const { suits_columns::<$S>() } {
+            $($function::)+<$P, Columns<$P, $S::V128>>$arguments
+        } else if const { $P::BYTES == 32 } {
+            $($function::)+<$P, Nibbles<$P, $S::V128, 1>>$arguments
+        } else if const { $S::UpTo256::LANES == 2 } {
+            $($function::)+<$P, Nibbles<$P, $S::UpTo256, 1>>$arguments
         } else {
-            self.0.run::<Nibbles<P, S::V128, 2>>()
+            $($function::)+<$P, Nibbles<$P, $S::V128, 2>>$arguments
         }
+    }};
+}
+pub(crate) use with_state;
+
+kernel! {
+    /// The permutation of one block.
+    fn permute<S: Simd, P: Permutation>(block: &Block<P>) -> Block<P> {
+        with_state!(permuted::<P, S>(block))
+    }
+
+    /// The inverse permutation of one block.
+    fn invert<S: Simd, P: Permutation>(block: &Block<P>) -> Block<P> {
+        with_state!(inverted::<P, S>(block))
     }
 }
 
-struct Once<'a, P: Size, const INVERSE: bool>(&'a Block<P>);
-
-impl<P: Size, const INVERSE: bool> Serial<P> for Once<'_, P, INVERSE> {
-    type Output = Block<P>;
-
-    #[inline(always)]
-    fn run<T: State<P>>(self) -> Block<P> {
-        let mut state = T::load(self.0);
-        if INVERSE {
-            state.invert()
-        } else {
-            state.permute()
-        }
-        state.to_block()
-    }
+#[inline(always)]
+pub fn permuted<P: Size, T: State<P>>(block: &Block<P>) -> Block<P> {
+    let mut state = T::load(block);
+    state.permute();
+    state.to_block()
 }
 
-/// The permutation of one block.
-pub fn permute<P: Size>(backend: Backend, block: &Block<P>) -> Block<P> {
-    Once::<P, false>(block).run_on(backend)
-}
-
-/// The inverse permutation of one block.
-pub fn invert<P: Size>(backend: Backend, block: &Block<P>) -> Block<P> {
-    Once::<P, true>(block).run_on(backend)
+#[inline(always)]
+pub fn inverted<P: Size, T: State<P>>(block: &Block<P>) -> Block<P> {
+    let mut state = T::load(block);
+    state.invert();
+    state.to_block()
 }
 
 macro_rules! public_permutations {

@@ -3,11 +3,14 @@
 //! SubRows is then a table lookup in a register, MixSlices is four more and some XORs, and
 //! ShiftPlanes only moves bytes. A round is six steps deep.
 
-use super::{State, sub_row};
+use super::sbox::sub_row;
 use crate::block::Block;
 use crate::size::{MAX_ROUNDS, Size, constant};
-use aeadkit_common::internal::nibbles::{deinterleave, interleave};
-use aeadkit_common::internal::{Vector, Word, Zero};
+use crate::state::State;
+use aeadkit_common::internal::bits::nibbles::{deinterleave, interleave};
+use aeadkit_common::internal::secret::Zero;
+use aeadkit_common::internal::simd::{Vector, Word};
+use aeadkit_common::internal::target::Align32;
 use aeadkit_common::{array, each};
 use core::marker::PhantomData;
 
@@ -46,15 +49,14 @@ const fn position(bits: usize, at: usize) -> usize {
 
 /// The bytes of each row, for one round. Prøst-128 uses the first half.
 #[derive(Clone, Copy)]
-#[cfg_attr(not(target_arch = "avr"), repr(align(32)))]
-struct RowBytes([[u8; 32]; 4]);
+struct RowBytes([[u8; 32]; 4], [Align32; 0]);
 
 impl<P: Size, V: Vector, const N: usize> Nibbles<P, V, N> {
     const BITS: usize = P::Lane::BITS as usize;
 
     /// What AddConstants adds, rotated back so that it can be added before ShiftPlanes.
     const CONSTANTS: &[RowBytes; MAX_ROUNDS] = &{
-        let (mut table, mut entry) = ([RowBytes([[0; 32]; 4]); _], 0);
+        let (mut table, mut entry) = ([RowBytes([[0; 32]; 4], []); _], 0);
         while entry < P::ROUNDS * 16 * Self::BITS {
             let (round, lane, at) =
                 (entry / Self::BITS / 16, entry / Self::BITS % 16, entry % Self::BITS);

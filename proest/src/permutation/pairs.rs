@@ -3,10 +3,12 @@
 //! That halves the logic and fits a 32-bit CPU. Exchanging the two rows is a rotation by 16, which
 //! ARM does for free inside the next instruction.
 
-use super::{State, sub_row};
+use super::sbox::sub_row;
 use crate::block::Block;
 use crate::size::{P128, Size, constant};
-use aeadkit_common::internal::{Bits, Words, Zero};
+use crate::state::State;
+use aeadkit_common::internal::secret::Zero;
+use aeadkit_common::internal::simd::{Bits, Words};
 use aeadkit_common::{array, each, repeat};
 
 /// A word for each column, with the even row in its low half.
