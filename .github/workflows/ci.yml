@@ -46,7 +46,7 @@ jobs:
           - downstream
           - trace-plugin
           - licences
-          - scripts runner
+          - scripts layers runner
     runs-on: ubuntu-24.04
     # .ci/run installs Debian packages, as root.
     container: rust:1.95-bookworm

@@ -14,7 +14,7 @@
 
 use crate::format::Format;
 use crate::key::Key;
-use crate::permutation::{State, StateWord};
+use crate::permutation::{State, StateWord, add_byte};
 use aeadkit_common::internal::mode::{Data, Direction, Job, tail};
 
 /// The state of one message, or those of several that take each step together.
@@ -94,5 +94,5 @@ pub fn finalise<F: Format>(sponges: &mut impl Sponges<F>) {
 /// Adds the bit that follows a string of `len` bytes.
 #[inline(always)]
 pub fn pad<W: StateWord, F: Format>(S: &mut State<W>, len: usize) {
-    S[len % F::RATE / 8].add_word(F::order(u64::from(F::PADDING) << (8 * (len % 8))));
+    add_byte::<W, F>(S, len % F::RATE, F::PADDING);
 }

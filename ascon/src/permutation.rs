@@ -1,5 +1,6 @@
 //! The Ascon permutation (SP 800-232, section 3), on any way of holding its words.
 
+use crate::format::Format;
 use aeadkit_common::internal::simd::{Bits, Simd};
 use aeadkit_common::internal::target::COMPACT;
 use aeadkit_common::{each, inlined};
@@ -61,6 +62,13 @@ pub trait StateWord: Bits {
     fn add_word(&mut self, word: u64) {
         *self = (*self ^ Self::new(word)).hide();
     }
+}
+
+/// XORs in one byte of the rate.
+#[cfg_attr(aeadkit_compact, inline(never))]
+#[cfg_attr(not(aeadkit_compact), inline(always))]
+pub fn add_byte<T: StateWord, F: Format>(state: &mut State<T>, position: usize, byte: u8) {
+    state[position % F::RATE / 8].add_word(F::order(u64::from(byte) << (8 * (position % 8))));
 }
 
 /// [`StateWord::permute_stored`] for words that have no assembly.

@@ -2,12 +2,12 @@
 
 use crate::assembly;
 use crate::format::{Format, Hashing};
-use crate::permutation::{State, StateWord, permute};
+use crate::permutation::{State, StateWord, add_byte, permute};
 use aeadkit_common::internal::Block;
 use aeadkit_common::internal::mode::{Data, Direction};
 use aeadkit_common::internal::secret::wipe;
 use aeadkit_common::internal::simd::{Simd, Vector};
-use aeadkit_common::internal::target::SHORT_ROTATE;
+use aeadkit_common::internal::target::{COMPACT, SHORT_ROTATE};
 use aeadkit_common::{array, inlined, repeat};
 use core::marker::PhantomData;
 
@@ -101,8 +101,11 @@ impl<S: Simd, T: StateWord, F: Format> Sponge<S, T, F> {
                 if D::WRITABLE {
                     data.output()[i] = output;
                 }
-                word = word >> 8 | u64::from(direction.plaintext(input, output)) << 56;
-                if i % 8 == 7 || i == len - 1 {
+                let plaintext = direction.plaintext(input, output);
+                word = word >> 8 | u64::from(plaintext) << 56;
+                if const { COMPACT } {
+                    add_byte::<T, F>(state, i, plaintext);
+                } else if i % 8 == 7 || i == len - 1 {
                     state[i / 8].add_word(F::order(word >> (56 - i % 8 * 8)));
                 }
             }

@@ -1,7 +1,7 @@
 //! The AEADs.
 
-use crate::ciphers::keyed::{Cipher, Counted};
 use crate::ciphers::{aes, gift};
+use crate::keyed::{Cipher, Counted};
 use crate::{alone, ctr};
 use aead::array::Array;
 use aead::consts::{U12, U16, U48};

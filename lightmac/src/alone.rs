@@ -1,7 +1,7 @@
 //! Counter mode and LightMAC on one message of any length.
 
-use crate::ciphers::keyed::{Cipher, Counted};
 use crate::ctr::{Key, Messages, authenticated, ctr_then_mac};
+use crate::keyed::{Cipher, Counted};
 use crate::passes::Keystream;
 use crate::state::State;
 use aeadkit_common::internal::mode::{Direction, Job, Part};

@@ -7,6 +7,7 @@ mod aeads;
 mod alone;
 mod ciphers;
 mod ctr;
+mod keyed;
 mod lightmac;
 mod mac;
 mod memory;

@@ -1,7 +1,7 @@
 //! The MACs: three named ones, and one over a block cipher of the user's choice.
 
 use crate::ciphers::foreign::Foreign;
-use crate::ciphers::keyed::{Cipher, Counted, MacCipher};
+use crate::keyed::{Cipher, Counted, MacCipher};
 use crate::state::{Core, State};
 use aead::array::typenum::{IsLess, Sum, True, Unsigned};
 use aead::array::{Array, ArraySize};

@@ -10,8 +10,8 @@
 //! No block of a phase waits for another, whereas one short message waits three times for the
 //! cipher, and once for its copy to be readable.
 
-use crate::ciphers::keyed::{Counted, OnLevel};
 use crate::ctr::{FRAMING, Key, Messages, authenticated, ctr_then_mac};
+use crate::keyed::{Counted, OnLevel};
 use crate::lightmac::{Sums, lightmac};
 use crate::memory::STRETCH;
 use crate::passes::{Keystream, Sum};

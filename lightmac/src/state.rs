@@ -1,6 +1,6 @@
 //! LightMAC on a message that arrives in pieces.
 
-use crate::ciphers::keyed::MacCipher;
+use crate::keyed::MacCipher;
 use crate::lightmac::{Sums, lightmac};
 use aead::array::{Array, typenum::Unsigned};
 use aeadkit_common::internal::secret::{Secret, wipe};

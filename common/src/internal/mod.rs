@@ -4,14 +4,11 @@ pub mod aes;
 pub mod batch;
 pub mod bits;
 pub mod gf128;
-mod legacy;
 pub mod mode;
 pub mod secret;
 pub mod simd;
 pub mod square;
 pub mod target;
-
-pub use legacy::*;
 
 /// The 16 bytes that fill one vector lane.
 pub type Block = [u8; 16];

@@ -1,6 +1,6 @@
 //! AES-128.
 
-use super::keyed::{Cipher, Counted, OnLevel};
+use crate::keyed::{Cipher, Counted, OnLevel};
 use crate::{ctr, memory, passes::Pass, pool::Pooled};
 use aead::{array::Array, consts::U16};
 use aeadkit_common::internal::aes::{Aes, Aes128Key, Blocks, KeyedAes, RoundKeys, Rounds};

@@ -1,6 +1,6 @@
 //! A block cipher of the user's choice.
 
-use super::keyed::MacCipher;
+use crate::keyed::MacCipher;
 use aead::array::{ArraySize, typenum::Unsigned};
 use aeadkit_common::internal::secret::wipe;
 use cipher::{

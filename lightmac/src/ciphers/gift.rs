@@ -1,6 +1,6 @@
 //! `Gift128b`.
 
-use super::keyed::{Cipher, Counted, OnLevel};
+use crate::keyed::{Cipher, Counted, OnLevel};
 use crate::{ctr, memory, passes::Pass, pool::Pooled};
 use aead::{array::Array, consts::U16};
 use aeadkit_common::internal::{

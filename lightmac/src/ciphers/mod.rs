@@ -3,4 +3,3 @@
 pub mod aes;
 pub mod foreign;
 pub mod gift;
-pub mod keyed;

@@ -1,7 +1,7 @@
 //! Counters next to their carries, which no message of a testable length reaches.
 
 use super::State;
-use crate::ciphers::keyed::{Cipher, Counted};
+use crate::keyed::{Cipher, Counted};
 use crate::passes::Keystream;
 use aeadkit_common::{Backend, internal::aes::KeyedAes};
 use aeadkit_gift::internal::GiftKey;

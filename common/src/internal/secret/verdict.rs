@@ -25,8 +25,8 @@ impl Verdict {
         for (a, b) in computed_words.as_chunks().0.iter().zip(received_words.as_chunks().0) {
             differences |= u64::from_ne_bytes(*a) ^ u64::from_ne_bytes(*b);
         }
-        for (a, b) in computed_rest.iter().zip(received_rest) {
-            differences |= u64::from(a ^ b);
+        for i in 0..computed_rest.len().min(received_rest.len()) {
+            differences |= u64::from(computed_rest[i] ^ received_rest[i]);
         }
         Self { differences }
     }
