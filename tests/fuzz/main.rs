@@ -17,7 +17,8 @@ static TARGET: LazyLock<fn(&mut Input<'_>)> =
         Ok("model") => targets::model,
         Ok("forgeries") => targets::forgeries,
         Ok("splits") => targets::splits,
-        _ => panic!("set AEADKIT_FUZZ to model, forgeries or splits"),
+        Ok("stream") => |input| aeadkit_stream_tests::reading::check(input.0),
+        _ => panic!("set AEADKIT_FUZZ to model, forgeries, splits or stream"),
     });
 
 #[cfg(fuzzing)]

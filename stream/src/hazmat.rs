@@ -1,0 +1,29 @@
+//! Streams with the caller's own salt, for known answers and unusual sources of randomness.
+//!
+//! **A salt must never repeat under one key.** Two streams with the same key, context and salt have
+//! the same nonces. Their chunks can be exchanged unnoticed, and with most ciphers their plaintext
+//! shows. That holds for a second attempt at the same file too.
+
+use crate::layout::SALT_LEN;
+use crate::{Sealer, Suite};
+use aead::Key;
+
+/// A [`Sealer`] with this salt of 24 bytes, which **must never repeat**.
+pub fn sealer_with_salt<S: Suite>(
+    key: &Key<S::Aead>,
+    context: &[u8],
+    salt: &[u8; SALT_LEN],
+) -> Sealer<S> {
+    Sealer::with_salt(key, context, salt)
+}
+
+/// A [`Writer`](crate::Writer) with this salt of 24 bytes, which **must never repeat**.
+#[cfg(feature = "std")]
+pub fn writer_with_salt<S: Suite, W: std::io::Write>(
+    key: &Key<S::Aead>,
+    context: &[u8],
+    salt: &[u8; SALT_LEN],
+    output: W,
+) -> crate::Writer<S, W> {
+    crate::Writer::start(Sealer::with_salt(key, context, salt), output)
+}

@@ -1,0 +1,82 @@
+//! The choice of cipher and hash, and the ready ones.
+
+use crate::Batches;
+use aead::{AeadInOut, KeyInit};
+use digest::{Digest, common::BlockSizeUser};
+
+/// A cipher, a hash and a name, which together fix the bytes of a stream.
+///
+/// ```
+/// # use aeadkit_ascon::Ascon128a;
+/// use aeadkit_stream::{Batches, Sealer, Suite};
+///
+/// enum Mine {}
+///
+/// impl Suite for Mine {
+///     type Aead = Ascon128a;
+///     type Hash = sha2::Sha256;
+///     const NAME: &str = "EXAMPLE_ASCON_128A";
+///     const BATCHES: Option<Batches<Ascon128a>> = Some(Batches::new());
+/// }
+/// # Sealer::<Mine>::new(&[0; 16].into(), b"").unwrap();
+/// ```
+///
+/// A program that uses a suite outside the limits below does not compile. This tag is too short:
+///
+/// ```compile_fail,E0080
+/// # use aeadkit_stream::{Sealer, Suite};
+/// # enum Mine {}
+/// # impl Suite for Mine {
+/// type Aead = aeadkit_ascon::AsconAead128Truncated<aead::consts::U15>;
+/// # type Hash = sha2::Sha256;
+/// # const NAME: &str = "EXAMPLE";
+/// # }
+/// # Sealer::<Mine>::new(&[0; 16].into(), b"").unwrap();
+/// ```
+///
+/// And HMAC would cut the key to the 8 bytes of this hash's block:
+///
+/// ```compile_fail,E0080
+/// # use aeadkit_stream::{Sealer, Suite};
+/// # enum Mine {}
+/// # impl Suite for Mine {
+/// # type Aead = aeadkit_ascon::Ascon128a;
+/// type Hash = aeadkit_ascon::AsconHash256;
+/// # const NAME: &str = "EXAMPLE";
+/// # }
+/// # Sealer::<Mine>::new(&[0; 16].into(), b"").unwrap();
+/// ```
+pub trait Suite {
+    /// The cipher, with at least 16 bytes of key, 12 of nonce and 16 of tag.
+    ///
+    /// A chunk is its detached ciphertext and tag, in the order of its `TAG_POSITION`.
+    type Aead: AeadInOut + KeyInit + Send + Sync;
+
+    /// The hash under HKDF, with at least 32 bytes of output, and a block no shorter than that output.
+    type Hash: Digest + BlockSizeUser + Clone;
+
+    /// The cipher's name in IANA's registry of AEADs, or else one that no other cipher has. It may
+    /// not be empty, or hold a zero byte.
+    const NAME: &'static str;
+
+    /// Set this for an aeadkit cipher that has batches. It changes the speed, and never the bytes.
+    const BATCHES: Option<Batches<Self::Aead>> = None;
+}
+
+macro_rules! ready_suites {
+    ($($feature:literal: $cipher:ty = $name:literal;)*) => {$(
+        #[doc = concat!("`", $name, "`, with SHA-512.")]
+        #[cfg(feature = $feature)]
+        impl Suite for $cipher {
+            type Aead = Self;
+            type Hash = sha2::Sha512;
+            const NAME: &'static str = $name;
+            const BATCHES: Option<Batches<Self>> = Some(Batches::new());
+        }
+    )*};
+}
+ready_suites! {
+    "ascon": aeadkit_ascon::AsconAead128 = "AEADKIT_ASCON_AEAD128";
+    "deoxys": aeadkit_deoxys::DeoxysII128 = "AEADKIT_DEOXYS_II_128";
+    "deoxys": aeadkit_deoxys::DeoxysII256 = "AEADKIT_DEOXYS_II_256";
+}

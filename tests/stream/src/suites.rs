@@ -1,0 +1,107 @@
+//! Suites that a user might define, and the inputs of most tests.
+
+use crate::model::Model;
+use aead::inout::InOutBuf;
+use aead::{AeadCore, AeadInOut, Key, KeyInit, KeySizeUser, Nonce, Tag, TagPosition};
+use aeadkit_stream::{DeoxysII128, Suite};
+use aeadkit_tests::random::Stream;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+use std::sync::LazyLock;
+
+macro_rules! suites {
+    ($($(#[$doc:meta])* $suite:ident: $cipher:ty = $name:literal;)*) => {$(
+        $(#[$doc])*
+        pub enum $suite {}
+
+        impl Suite for $suite {
+            type Aead = $cipher;
+            type Hash = sha2::Sha512;
+            const NAME: &str = $name;
+        }
+    )*};
+}
+suites! {
+    /// C2SP's own suite with 128-bit keys.
+    Cobblestone128: aes_gcm::Aes128Gcm = "AEAD_AES_128_GCM";
+    /// And with 256-bit keys.
+    Cobblestone256: aes_gcm::Aes256Gcm = "AEAD_AES_256_GCM";
+    /// A suite with no batches, over an awkward cipher.
+    Awkward: Careless = "AWKWARD";
+}
+
+/// Deoxys-II with its tag first, which leaves [`Careless::UNVERIFIED`] in the output of a forgery.
+pub struct Careless(DeoxysII128);
+
+impl Careless {
+    /// No plaintext of the tests has a run of these.
+    pub const UNVERIFIED: u8 = 0xbd;
+}
+
+impl KeySizeUser for Careless {
+    type KeySize = <DeoxysII128 as KeySizeUser>::KeySize;
+}
+
+impl KeyInit for Careless {
+    fn new(key: &Key<Self>) -> Self {
+        Self(DeoxysII128::new(key))
+    }
+}
+
+impl AeadCore for Careless {
+    type NonceSize = <DeoxysII128 as AeadCore>::NonceSize;
+    type TagSize = <DeoxysII128 as AeadCore>::TagSize;
+    const TAG_POSITION: TagPosition = TagPosition::Prefix;
+}
+
+impl AeadInOut for Careless {
+    fn encrypt_inout_detached(
+        &self,
+        nonce: &Nonce<Self>,
+        ad: &[u8],
+        buffer: InOutBuf<'_, '_, u8>,
+    ) -> aead::Result<Tag<Self>> {
+        self.0.encrypt_inout_detached(nonce, ad, buffer)
+    }
+
+    fn decrypt_inout_detached(
+        &self,
+        nonce: &Nonce<Self>,
+        ad: &[u8],
+        mut buffer: InOutBuf<'_, '_, u8>,
+        tag: &Tag<Self>,
+    ) -> aead::Result<()> {
+        let verdict = self.0.decrypt_inout_detached(nonce, ad, buffer.reborrow(), tag);
+        verdict.inspect_err(|_| buffer.get_out().fill(Self::UNVERIFIED))
+    }
+}
+
+/// A key for any suite with 128-bit keys.
+pub const KEY: [u8; 16] = *b"sixteen byte key";
+/// A salt.
+pub const SALT: [u8; 24] = [0x5a; 24];
+/// A context.
+pub const CONTEXT: &[u8] = b"context";
+
+/// [`KEY`], as a suite takes it.
+pub fn key<S: Suite>() -> Key<S::Aead> {
+    KEY[..].try_into().unwrap()
+}
+
+/// The model of the stream with those three.
+pub fn model<S: Suite>() -> Model<S> {
+    Model::new(&KEY, &SALT, CONTEXT)
+}
+
+/// Up to 4 MiB of plaintext.
+pub fn message(len: usize) -> &'static [u8] {
+    static BYTES: LazyLock<Vec<u8>> = LazyLock::new(|| Stream::new(3).bytes(4 << 20));
+    &BYTES[..len]
+}
+
+/// Runs `work` in a pool of three threads, however many cores there are.
+pub fn in_pool<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    thread_local! {
+        static POOL: ThreadPool = ThreadPoolBuilder::new().num_threads(3).build().unwrap();
+    }
+    POOL.with(|pool| pool.install(work))
+}

@@ -1,0 +1,126 @@
+//! The reader: the fuzz target's property, and inputs that fail, wait or are huge.
+
+use aeadkit_stream::{CHUNK_LEN, DeoxysII128, Error, HEADER_LEN, Reader};
+use aeadkit_stream_tests::model::Model;
+use aeadkit_stream_tests::reading::{self, cause};
+use aeadkit_stream_tests::suites::{CONTEXT, in_pool, key, message, model};
+use std::io::{self, ErrorKind, Read, Seek, SeekFrom};
+
+type S = DeoxysII128;
+const FULL: u64 = CHUNK_LEN as u64 + 16;
+
+#[test]
+fn any_reads_and_seeks_in_any_stream_have_the_right_outcome() {
+    crate::for_any_choices(600, reading::check);
+}
+
+/// A stream of `chunks` full chunks of zeros and then "end", made as it is read.
+struct Virtual {
+    model: Model<S>,
+    chunks: u64,
+    position: u64,
+    /// How many bytes have been read.
+    given: u64,
+    /// An error that a read gets once, at this position.
+    obstacle: Option<(u64, ErrorKind)>,
+}
+
+impl Read for Virtual {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if let Some((_, kind)) = self.obstacle.take_if(|(at, _)| *at == self.position) {
+            return Err(kind.into());
+        }
+        let stop = self.obstacle.map_or(u64::MAX, |(at, _)| at);
+        let len = (stop - self.position).min(buffer.len() as u64) as usize;
+        let mut rest = &mut buffer[..len];
+        loop {
+            let (bytes, skip) = match self.position.checked_sub(HEADER_LEN as u64) {
+                None => (self.model.header.clone(), self.position),
+                Some(at) => {
+                    let text = if at / FULL < self.chunks { &[0; CHUNK_LEN][..] } else { b"end" };
+                    (self.model.chunk(at / FULL, text), at % FULL)
+                }
+            };
+            let count = (&bytes[skip as usize..]).read(rest)?;
+            if count == 0 {
+                return Ok(len - rest.len());
+            }
+            rest = &mut rest[count..];
+            self.position += count as u64;
+            self.given += count as u64;
+        }
+    }
+}
+
+impl Seek for Virtual {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        self.position = match to {
+            SeekFrom::Start(position) => position,
+            SeekFrom::Current(0) => self.position,
+            SeekFrom::End(0) => HEADER_LEN as u64 + self.chunks * FULL + 19,
+            _ => return Err(ErrorKind::Unsupported.into()),
+        };
+        Ok(self.position)
+    }
+}
+
+fn open(chunks: u64, obstacle: Option<(u64, ErrorKind)>) -> Reader<S, Virtual> {
+    let input = Virtual { model: model(), chunks, position: 0, given: 0, obstacle };
+    Reader::new(&key::<S>(), CONTEXT, input).unwrap()
+}
+
+#[test]
+fn a_small_read_anywhere_in_the_longest_stream_costs_one_chunk() {
+    let (mut reader, mut end) = (open((1 << 38) - 1, None), String::new());
+    for (count, at) in (1..).zip([1 << 32, 5, (1 << 51) + 12345]) {
+        assert_eq!(reader.seek(SeekFrom::Start(at)).unwrap(), at);
+        reader.read_exact(&mut [0; 100]).unwrap();
+        assert_eq!(reader.get_ref().given, HEADER_LEN as u64 + count * FULL);
+    }
+    assert_eq!(reader.seek(SeekFrom::End(-4)).unwrap(), (1 << 52) - CHUNK_LEN as u64 - 1);
+    reader.read_to_string(&mut end).unwrap();
+    assert_eq!(end, "\0end");
+}
+
+#[test]
+fn a_longer_stream_is_refused() {
+    assert_eq!(cause(open(1 << 38, None).seek(SeekFrom::End(0))), Err(Error::TooLong));
+    let mut reader = open(1 << 38, None);
+    reader.seek(SeekFrom::Start((1 << 52) - 1)).unwrap();
+    assert_eq!(cause(reader.read_to_end(&mut Vec::new())), Err(Error::TooLong));
+}
+
+#[test]
+fn an_error_of_the_input_comes_after_the_chunks_before_it_and_only_would_block_passes() {
+    let check = |threads, chunks: u64, extra| {
+        for kind in [ErrorKind::WouldBlock, ErrorKind::TimedOut] {
+            let obstacle = (HEADER_LEN as u64 + chunks * FULL + extra, kind);
+            let (mut reader, mut opened) =
+                (open(100, Some(obstacle)).with_threads(threads), vec![]);
+            assert_eq!(cause(reader.read_to_end(&mut opened)), Err(Error::Io(kind)));
+            assert_eq!(opened.len(), chunks as usize * CHUNK_LEN);
+            let rest = cause(reader.read_to_end(&mut opened));
+            if kind == ErrorKind::WouldBlock {
+                assert!(opened == [&vec![0; 100 * CHUNK_LEN][..], b"end"].concat());
+            } else {
+                assert_eq!(rest, Err(Error::Io(kind)));
+            }
+        }
+    };
+    for (chunks, extra) in [(0, 0), (3, 77), (64, 0), (70, 1), (100, 19)] {
+        check(1, chunks, extra);
+        in_pool(|| check(3, chunks, extra));
+    }
+}
+
+#[test]
+fn a_cut_is_never_the_unexpected_end_that_loops_take_for_a_clean_one() {
+    let sealed = model::<S>().seal(message(CHUNK_LEN));
+    let input = &sealed[..sealed.len() - 16];
+    let mut reader = Reader::<S, _>::new(&key::<S>(), CONTEXT, input).unwrap();
+    let error = reader.read_exact(&mut [0; CHUNK_LEN + 1]).unwrap_err();
+    assert_eq!(
+        (error.kind(), &*error.to_string()),
+        (ErrorKind::InvalidData, "the stream is cut off")
+    );
+}
