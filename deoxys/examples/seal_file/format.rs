@@ -1,82 +1,90 @@
-//! The file format: a header, then chunks sealed by STREAM over Deoxys-II-256.
-//!
-//! ```text
-//! header   "aeadkit", version 1, a random nonce prefix of 10 bytes
-//! chunk    65536 bytes of ciphertext and a 16-byte tag; the last one is shorter, and may be a tag alone
-//! ```
-//!
-//! Each chunk authenticates the header, its own position and whether it is the last. So chunks
-//! cannot be moved, dropped or taken from another file, and a file cannot be cut short.
+//! The file format, version 2: the 8 bytes `"aeadkit" 0x02`, and then a `DeoxysII256` stream of
+//! `aeadkit-stream`, with those bytes as its context.
 
-use aead::Generate;
-use aead_stream::{DecryptorBE32, EncryptorBE32, StreamBE32};
-use aeadkit_deoxys::DeoxysII256;
-use anyhow::{Context, Result, anyhow, ensure};
-use std::io::{Read, Write};
+use crate::range::{Excerpt, Range};
+use crate::version_1;
+use aeadkit_stream::{DeoxysII256, Error, Reader, Writer};
+use anyhow::{Result, anyhow, bail, ensure};
+use std::io::{self, BufRead, ErrorKind, Read, Seek, SeekFrom, Write};
 use zeroize::Zeroizing;
 
-const MAGIC: &[u8] = b"aeadkit";
-const VERSION: u8 = 1;
-pub const HEADER_LEN: usize = MAGIC.len() + 1 + size_of::<Prefix>();
-pub const CHUNK_LEN: usize = 65536;
-pub const TAG_LEN: usize = 16;
+pub const START: &[u8; 8] = b"aeadkit\x02";
 
-type Prefix = aead_stream::Nonce<DeoxysII256, StreamBE32<DeoxysII256>>;
+pub type Key = aeadkit_stream::Key<DeoxysII256>;
 
-/// Replaces the contents of `buffer` with the next `len` bytes, and says whether there were as many.
-fn refill(buffer: &mut Vec<u8>, input: &mut impl Read, len: usize) -> Result<bool> {
-    buffer.clear();
-    Ok(input.take(len as u64).read_to_end(buffer)? == len)
-}
-
-/// Room for a sealed chunk from the start: a buffer that grew would leave plaintext in freed memory.
-fn chunk_buffer() -> Zeroizing<Vec<u8>> {
-    Zeroizing::new(Vec::with_capacity(CHUNK_LEN + TAG_LEN))
-}
-
-pub fn seal(cipher: DeoxysII256, input: &mut impl Read, output: &mut impl Write) -> Result<()> {
-    let prefix = Prefix::try_generate().context("the system has no randomness")?;
-    let header = [MAGIC, &[VERSION], &prefix].concat();
-    output.write_all(&header)?;
-
-    let too_long = |_| anyhow!("the input is longer than 256 TiB");
-    let (mut stream, mut chunk) = (EncryptorBE32::from_aead(cipher, &prefix), chunk_buffer());
-    while refill(&mut chunk, input, CHUNK_LEN)? {
-        stream.encrypt_next_in_place(&header, &mut *chunk).map_err(too_long)?;
-        output.write_all(&chunk)?;
+pub fn seal(key: &Key, threads: usize, mut input: impl Read, mut output: impl Write) -> Result<()> {
+    output.write_all(START)?;
+    let writer = Writer::<DeoxysII256, _>::new(key, START, output).map_err(explain)?;
+    let mut writer = writer.with_threads(threads);
+    // `io::copy` would leave plaintext in its buffer.
+    let mut buffer = Zeroizing::new(vec![0; 256 << 10]);
+    loop {
+        match input.read(&mut buffer) {
+            Ok(0) => return writer.try_finish().map_err(explain),
+            Ok(len) => writer.write_all(&buffer[..len]).map_err(explain)?,
+            Err(error) if error.kind() == ErrorKind::Interrupted => {}
+            Err(error) => return Err(error.into()),
+        }
     }
-    stream.encrypt_last_in_place(&header, &mut *chunk).map_err(too_long)?;
-    Ok(output.write_all(&chunk)?)
 }
 
-/// After an error, what was written is authentic but incomplete, and must be thrown away.
-pub fn open(cipher: DeoxysII256, input: &mut impl Read, output: &mut impl Write) -> Result<()> {
-    let mut header = Vec::new();
-    let is_whole = refill(&mut header, input, HEADER_LEN)?;
-    ensure!(header.starts_with(MAGIC), "this is not a sealed file");
-    ensure!(is_whole, "the file is cut off in its header");
-    let (version, prefix) = (header[MAGIC.len()], Prefix::try_from(&header[MAGIC.len() + 1..])?);
-    ensure!(
-        version == VERSION,
-        "the file has format version {version}, and this program reads {VERSION}"
-    );
-
-    let (mut stream, mut chunk) = (DecryptorBE32::from_aead(cipher, &prefix), chunk_buffer());
-    let mut index = 0_u64;
-    let refused = |index: u64, fault: &str| match index {
-        0 => anyhow!("the key is wrong, or the file is {fault} in its first chunk"),
-        _ => anyhow!("the file is {fault} in chunk {index}"),
-    };
-    while refill(&mut chunk, input, CHUNK_LEN + TAG_LEN)? {
-        stream
-            .decrypt_next_in_place(&header, &mut *chunk)
-            .map_err(|_| refused(index, "damaged"))?;
-        output.write_all(&chunk)?;
-        index += 1;
+/// Opens either version. After an error, what was written is authentic but incomplete.
+pub fn open(
+    key: &Key,
+    threads: usize,
+    range: Range,
+    mut input: impl Read + Seek,
+    output: impl Write,
+) -> Result<()> {
+    let mut start = Vec::new();
+    (&mut input).take(START.len() as u64).read_to_end(&mut start)?;
+    ensure!(start.starts_with(&START[..7]), "this is not a sealed file");
+    let mut excerpt = Excerpt::new(range, output);
+    match start[7..] {
+        [] => bail!("the file is cut off in its header"),
+        [1] => version_1::open(key, &mut input, &mut excerpt)?,
+        [2] => open_stream(key, threads, input, &mut excerpt).map_err(explain)?,
+        [version, ..] => {
+            bail!("the file has format version {version}, and this program reads 1 and 2")
+        }
     }
-    // Only this call shows that the file is complete. Never skip it.
-    stream
-        .decrypt_last_in_place(&header, &mut *chunk)
-        .map_err(|_| refused(index, "cut off or damaged"))?;
-    Ok(output.write_all(&chunk)?)
+    excerpt.check()
+}
+
+fn open_stream(
+    key: &Key,
+    threads: usize,
+    mut input: impl Read + Seek,
+    excerpt: &mut Excerpt<impl Write>,
+) -> io::Result<()> {
+    let can_seek = input.stream_position().is_ok();
+    let mut reader = Reader::<DeoxysII256, _>::new(key, START, input)?.with_threads(threads);
+    if can_seek && excerpt.range.start > 0 {
+        excerpt.position = reader.seek(SeekFrom::Start(excerpt.range.start))?;
+        if reader.fill_buf()?.is_empty() {
+            // The range may start beyond the end.
+            excerpt.position = reader.seek(SeekFrom::End(0))?;
+        }
+    }
+    while !excerpt.is_whole() {
+        let text = reader.fill_buf()?;
+        let len @ 1.. = text.len() else { break };
+        excerpt.write_all(text)?;
+        reader.consume(len);
+    }
+    Ok(())
+}
+
+/// Speaks of files, not streams. An error of the input or the output stays an `io::Error`.
+fn explain(error: io::Error) -> anyhow::Error {
+    match Error::from(&error) {
+        Error::Io(_) => error.into(),
+        Error::WrongKey => anyhow!("the key is wrong, or the file is damaged in its header"),
+        Error::CutOff => anyhow!("the file is cut off"),
+        Error::Damaged { chunk, is_last: false } => anyhow!("the file is damaged in chunk {chunk}"),
+        Error::Damaged { chunk, is_last: true } => {
+            anyhow!("the file is cut off, extended or damaged in chunk {chunk}")
+        }
+        other => other.into(),
+    }
 }

@@ -2,20 +2,29 @@
 
 mod draft;
 mod format;
+mod progress;
+mod range;
 #[cfg(unix)]
 mod signals;
+mod speed;
 mod stream;
 #[cfg(test)]
 mod tests;
+mod version_1;
 
 use aead::Generate;
-use aeadkit_deoxys::{DeoxysII256, Key, KeyInit, WithBackend};
+use aeadkit_deoxys::Backend;
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::{Args, Parser};
 use draft::Draft;
+use format::Key;
+use progress::Progress;
+use range::Range;
 use std::io::{self, BufRead, BufReader, IsTerminal, Read, Write};
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::sync::LazyLock;
 use std::time::Instant;
 use stream::{Console, Stream, is_standard};
 use zeroize::Zeroizing;
@@ -31,8 +40,15 @@ enum Command {
     /// Encrypt a file
     Seal(Files),
     /// Decrypt a file; a damaged one gives no output file
-    Open(Files),
-    /// Create a key, seal a file, open it and compare, all in temporary files
+    Open {
+        #[command(flatten)]
+        files: Files,
+        /// Only the bytes from START up to, but without, END; either may be left out. Damage
+        /// elsewhere may go unnoticed
+        #[arg(long, value_name = "START..END", value_parser = Range::parse)]
+        range: Option<Range>,
+    },
+    /// Create a key, seal a file, open it and compare, all in temporary files; then show the speed
     Demo { file: PathBuf },
 }
 
@@ -41,23 +57,47 @@ struct Files {
     key: PathBuf,
     input: PathBuf,
     output: PathBuf,
+    /// Use at most this many threads [default: one for each core]
+    #[arg(long, value_name = "COUNT")]
+    threads: Option<NonZeroUsize>,
+}
+
+/// How many threads to use. If the system refuses to start any, the main one does all the work.
+fn threads(limit: Option<NonZeroUsize>) -> usize {
+    static POOL: LazyLock<usize> = LazyLock::new(|| {
+        rayon::ThreadPoolBuilder::new().build_global().map_or(1, |()| rayon::current_num_threads())
+    });
+    match limit.map_or(usize::MAX, NonZeroUsize::get) {
+        1 => 1,
+        limit => limit.min(*POOL),
+    }
 }
 
 /// One direction of the format.
 #[derive(Clone, Copy)]
-struct Conversion {
-    verb: &'static str,
-    run: fn(DeoxysII256, &mut Stream, &mut Stream) -> Result<()>,
+enum Conversion {
+    Seal,
+    Open(Range),
 }
 
-const SEAL: Conversion = Conversion { verb: "seal", run: format::seal };
-const OPEN: Conversion = Conversion { verb: "open", run: format::open };
-
 impl Conversion {
-    /// Returns a line that reports the speed.
-    fn timed(self, cipher: DeoxysII256, input: &mut Stream, output: &mut Stream) -> Result<String> {
-        let (verb, backend, start) = (self.verb, cipher.backend(), Instant::now());
-        (self.run)(cipher, input, output).map_err(|error| {
+    /// Returns a line that reports on the work.
+    fn run(
+        self,
+        key: &Key,
+        threads: usize,
+        input: &mut Stream,
+        output: &mut Stream,
+    ) -> Result<String> {
+        let has_room = io::stderr().is_terminal() && !output.file.is_terminal();
+        let is_all = matches!(self, Self::Seal | Self::Open(Range { start: 0, end: None }));
+        let (total, start) = (input.size().filter(|_| is_all), Instant::now());
+        let source = Progress::new(&mut *input, total, has_room.then(io::stderr));
+        let (verb, outcome) = match self {
+            Self::Seal => ("seal", format::seal(key, threads, source, &mut *output)),
+            Self::Open(range) => ("open", format::open(key, threads, range, source, &mut *output)),
+        };
+        outcome.map_err(|error| {
             // A stream's error names the stream, which may well be the output.
             if error.is::<io::Error>() {
                 error
@@ -65,11 +105,14 @@ impl Conversion {
                 error.context(format!("cannot {verb} {}", input.name))
             }
         })?;
+
         let len = output.written;
-        let speed = len as f64 / 1e6 / start.elapsed().as_secs_f64();
-        Ok(format!(
-            "{verb}: wrote {len} bytes on the {backend} back end, at {speed:.0} MB/s with reading and writing"
-        ))
+        let mut report = format!("{verb}: wrote {len} bytes on the {} back end", Backend::best());
+        if len >= speed::ENOUGH as u64 {
+            let speed = speed::megabytes_per_second(len, start.elapsed());
+            report += &format!(", at {speed:.0} MB/s with reading and writing");
+        }
+        Ok(report)
     }
 }
 
@@ -97,25 +140,23 @@ fn refuse_terminal(path: &Path, console: &Console) -> Result<()> {
 }
 
 fn new_key() -> Result<Zeroizing<[u8; 32]>> {
-    let key = Key::<DeoxysII256>::try_generate().context("the system has no randomness")?;
-    Ok(Zeroizing::new(key.0))
+    Ok(Zeroizing::new(Key::try_generate().context("the system has no randomness")?.0))
 }
 
-fn read_key(mut file: Stream) -> Result<DeoxysII256> {
-    let mut key = Zeroizing::new(Vec::with_capacity(64));
-    (&mut file).take(33).read_to_end(&mut key)?;
-    DeoxysII256::new_from_slice(&key)
-        .map_err(|_| anyhow!("{} is not a key file of 32 bytes", file.name))
+fn read_key(mut file: Stream) -> Result<Zeroizing<[u8; 32]>> {
+    let mut bytes = Zeroizing::new(Vec::with_capacity(64));
+    (&mut file).take(33).read_to_end(&mut bytes)?;
+    let key = bytes[..].try_into().map(Zeroizing::new);
+    key.map_err(|_| anyhow!("{} is not a key file of 32 bytes", file.name))
 }
 
-fn convert(
-    Files { key, input, output }: &Files,
-    how: Conversion,
-    console: &mut Console,
-) -> Result<()> {
+fn convert(files: &Files, how: Conversion, console: &mut Console) -> Result<()> {
+    let Files { key, input, output, threads: limit } = files;
     ensure!(!(is_standard(key) && is_standard(input)), "the key and the input cannot both be -");
-    let (cipher, mut input) = (read_key(console.open(key)?)?, console.open(input)?);
-    let report = create(output, console, |output| how.timed(cipher, &mut input, output))?;
+    let (key, mut input) = (read_key(console.open(key)?)?, console.open(input)?);
+    let report = create(output, console, |output| {
+        how.run((&*key).into(), threads(*limit), &mut input, output)
+    })?;
     if is_standard(output) {
         note(&report);
         return Ok(());
@@ -125,16 +166,19 @@ fn convert(
 }
 
 fn demo(path: &Path, console: &mut Console) -> Result<()> {
-    let (mut input, cipher) = (console.open(path)?, DeoxysII256::new_from_slice(&*new_key()?)?);
+    let (mut input, key, threads) = (console.open(path)?, new_key()?, threads(None));
+    let (key, open) = ((&*key).into(), Conversion::Open(Range::default()));
     let [mut original, mut sealed, mut opened] =
         [Stream::temporary()?, Stream::temporary()?, Stream::temporary()?];
     // A pipe can be read only once.
     io::copy(&mut input, &mut original)?;
-    writeln!(console.output, "{}", SEAL.timed(cipher.clone(), original.rewound()?, &mut sealed)?)?;
-    writeln!(console.output, "{}", OPEN.timed(cipher, sealed.rewound()?, &mut opened)?)?;
+    let report = Conversion::Seal.run(key, threads, original.rewound()?, &mut sealed)?;
+    writeln!(console.output, "{report}")?;
+    writeln!(console.output, "{}", open.run(key, threads, sealed.rewound()?, &mut opened)?)?;
     let is_equal = are_equal(original.rewound()?, opened.rewound()?)?;
     ensure!(is_equal, "the opened copy differs from {}", input.name);
-    Ok(writeln!(console.output, "The opened copy equals {}.", input.name)?)
+    writeln!(console.output, "The opened copy equals {}.", input.name)?;
+    Ok(write!(console.output, "{}", speed::in_memory(key, threads)?)?)
 }
 
 fn are_equal(first: impl Read, second: impl Read) -> io::Result<bool> {
@@ -158,9 +202,11 @@ fn run(command: Command, console: &mut Console) -> Result<()> {
         }
         Command::Seal(files) => {
             refuse_terminal(&files.output, console)?;
-            convert(&files, SEAL, console)
+            convert(&files, Conversion::Seal, console)
         }
-        Command::Open(files) => convert(&files, OPEN, console),
+        Command::Open { files, range } => {
+            convert(&files, Conversion::Open(range.unwrap_or_default()), console)
+        }
         Command::Demo { file } => demo(&file, console),
     }
 }

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result};
 use std::fs::File;
-use std::io::{self, Read, Seek, Write};
+use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
 /// It has no buffer, so it leaves no copy of a key or a plaintext in memory.
@@ -38,6 +38,11 @@ impl Stream {
         Ok(self)
     }
 
+    /// That of an ordinary file.
+    pub fn size(&self) -> Option<u64> {
+        self.file.metadata().ok().filter(|file| file.is_file()).map(|file| file.len())
+    }
+
     fn blame(&self, verb: &str, error: io::Error) -> io::Error {
         io::Error::new(error.kind(), format!("cannot {verb} {}: {error}", self.name))
     }
@@ -50,6 +55,12 @@ impl Stream {
 impl Read for Stream {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         self.file.read(buffer).map_err(|error| self.blame("read", error))
+    }
+}
+
+impl Seek for Stream {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        self.file.seek(to).map_err(|error| self.blame("seek in", error))
     }
 }
 

@@ -50,7 +50,7 @@ fn interrupt(child: &mut Child, input: &[u8], signal: i32) {
 #[test]
 fn a_signal_leaves_nothing() {
     let folder = Folder::new();
-    let sealed = folder.run(Command::Seal, &contents(20 * CHUNK_LEN)).unwrap();
+    let sealed = folder.run(Command::Seal, &contents(80 * CHUNK_LEN)).unwrap();
     for (arguments, signals) in [
         ("open key - output", &SIGNALS[..]),
         ("seal key - output", &SIGNALS),
@@ -70,7 +70,7 @@ fn a_signal_leaves_nothing() {
 
 #[test]
 fn an_ignored_signal_stays_ignored() {
-    let (folder, input) = (Folder::new(), contents(20 * CHUNK_LEN));
+    let (folder, input) = (Folder::new(), contents(80 * CHUNK_LEN));
     let mut child = start(&folder, "trap '' HUP", "hidden");
     interrupt(&mut child, &input, libc::SIGHUP);
     assert!(child.wait().unwrap().success());
