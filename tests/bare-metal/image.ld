@@ -1,7 +1,7 @@
-/* The micro:bit's memory, which the emulated Cortex-M4 also has. `start` comes from --defsym. */
+/* The micro:bit's addresses, which the emulated Cortex-M4 also has. `start` and `ram` come from --defsym. */
 MEMORY {
     FLASH : ORIGIN = 0, LENGTH = 256K
-    RAM : ORIGIN = 0x20000000, LENGTH = 16K
+    RAM : ORIGIN = 0x20000000, LENGTH = ram
 }
 
 /* All RAM is stack. Nothing is mapped below it, so an overflow faults. */

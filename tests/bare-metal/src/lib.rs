@@ -12,6 +12,8 @@ mod aeads;
 mod board;
 mod digests;
 mod primitives;
+#[cfg(all(feature = "stream", target_arch = "arm"))]
+mod stream;
 mod subjects;
 
 use aeadkit_answers::Case;
