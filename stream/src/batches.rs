@@ -13,13 +13,16 @@ type Call<A> = fn(&A, &mut [Message<'_, A>]) -> aead::Result<()>;
 pub struct Batches<A: AeadCore> {
     pub(crate) encrypt: Call<A>,
     pub(crate) decrypt: Call<A>,
+    /// Whether to bring plaintext into the cache first. On a Zen 5 that makes Deoxys-II half as fast
+    /// again on plaintext in main memory. Ascon is slow enough for the CPU to fetch ahead by itself.
+    pub(crate) warms_input: bool,
 }
 
 impl<A: AeadBatch> Batches<A> {
     /// The batches of `A`.
     #[expect(clippy::new_without_default, reason = "it is of use only in a constant")]
     pub const fn new() -> Self {
-        Self { encrypt: A::encrypt_batch, decrypt: A::decrypt_batch }
+        Self { encrypt: A::encrypt_batch, decrypt: A::decrypt_batch, warms_input: false }
     }
 }
 

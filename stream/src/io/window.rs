@@ -61,6 +61,9 @@ pub fn seal<S: Suite>(
 ) -> Result<(), Failure> {
     let sizes = [CHUNK_LEN, sealed_chunk_len::<S>()];
     let work = |group: Chunks<'_>| {
+        if S::BATCHES.is_some_and(|batches| batches.warms_input) {
+            warm(group.input);
+        }
         let (first, mut chunks) = (group.first, group.split(1, sizes));
         match S::BATCHES {
             Some(batches) => (batches.encrypt)(&keys.cipher, &mut messages(keys, chunks)?)
@@ -106,6 +109,11 @@ pub fn open<S: Suite>(
     let Chunks { first, count, input, output } = window;
     let outcome = Chunks { first, count, input, output }.share(threads, sizes, work, meanwhile);
     outcome.inspect_err(|(index, _)| output[(index - first) as usize * CHUNK_LEN..].fill(0))
+}
+
+/// Reads a byte of each cache line. With no other work between them, many fetches overlap.
+fn warm(bytes: &[u8]) {
+    core::hint::black_box(bytes.chunks_exact(64).fold(0, |all, line| all ^ line[0]));
 }
 
 /// A batch with a message for each chunk.
