@@ -19,7 +19,7 @@ fn runs_equal_single_calls<T: Tweakable>(cipher: T) {
         };
         let data: [u8; 16 * BLOCKS] = core::array::from_fn(|i| (i % 251) as u8);
         let (mut sum, mut masked) = (T::Block::zeroed(), data);
-        cipher.xor_keystream(base, first, !base, (&mut masked[..]).into());
+        cipher.xor_keystream(Call { tweak: base, block: !base }, first, (&mut masked[..]).into());
         for i in 0..BLOCKS {
             let block = T::Block::load_nth(&data, i);
             sum = sum ^ encrypt(i, block);
