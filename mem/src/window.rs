@@ -9,13 +9,14 @@ use crate::mask::{Mask, extend};
 use crate::permutation::Many;
 use aeadkit_common::inlined;
 use aeadkit_common::internal::secret::Secret;
-use aeadkit_common::internal::target::Align64;
+use aeadkit_common::internal::target::{Align64, WIDEST_VECTOR};
 
 /// How many words are ready: a mask, and eight more. Those were stored a set before they are
 /// needed, because a load stalls if it straddles two recent stores.
 const READY: usize = 24;
 /// How far the window slides before its words are copied back to the front.
-const TRAVEL: usize = 32;
+/// A shorter way is less to wipe, which x86 notices; ARM notices the copies more.
+const TRAVEL: usize = if WIDEST_VECTOR > 16 { 32 } else { 64 };
 
 /// A position in a sequence of masks.
 #[repr(C)]

@@ -18,8 +18,8 @@ pub struct Block<P: Size>(pub Array<u8, P::Whole>, Align4);
 
 impl<P: Size> Block<P> {
     /// Up to a block of `bytes`, then zeros.
-    #[cfg_attr(not(aeadkit_compact), inline(always))]
-    #[cfg_attr(aeadkit_compact, inline(never))]
+    #[cfg_attr(target_pointer_width = "64", inline(always))]
+    #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
     pub fn new(bytes: &[u8]) -> Self {
         let mut block = Self::zeroed();
         block[..bytes.len()].copy_from_slice(bytes);
@@ -27,8 +27,8 @@ impl<P: Size> Block<P> {
     }
 
     /// Less than a block of `bytes`, then padding.
-    #[cfg_attr(not(aeadkit_compact), inline(always))]
-    #[cfg_attr(aeadkit_compact, inline(never))]
+    #[cfg_attr(target_pointer_width = "64", inline(always))]
+    #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
     pub fn padded(bytes: &[u8]) -> Self {
         let mut block = Self::new(bytes);
         block[bytes.len()] = PAD_MARKER;
