@@ -7,7 +7,7 @@ use crate::mode::{self, Chains, Key, end_string, text};
 use aeadkit_common::internal::batch::{MAX_LANES, Streams};
 use aeadkit_common::internal::mode::{Data, Direction, Io, Job, pad, tail};
 use aeadkit_common::internal::secret::{Secret, Zero};
-use aeadkit_common::internal::simd::{Bits, Simd, Vector};
+use aeadkit_common::internal::simd::{Bits, Simd, Vector, pin_reference};
 use aeadkit_common::{array, each, inlined};
 use core::mem;
 
@@ -167,6 +167,8 @@ impl<P: Parallel<N>, E, const N: usize, const WIDTH: usize> Chains
         // With the plaintext as the input, both directions share the code that absorbs it.
         for job in &mut *self.jobs {
             job.io = mem::replace(&mut job.io, Io::apart(&[], &mut [])).into_output().into();
+            // Or the loop would be compiled to gathers, which the constant-time check refuses.
+            pin_reference(job);
         }
         self.absorb(text);
     }

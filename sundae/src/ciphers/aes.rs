@@ -96,7 +96,10 @@ fn with_instructions<A: Aes>(jobs: &mut [Job<'_, Key<KeyedAes>>], direction: Dir
         }
     } else {
         let mut keys = [&first.cipher.key; MAX_LANES];
-        keys.iter_mut().zip(&*jobs).for_each(|(key, job)| *key = &job.key.cipher.key);
+        for (key, job) in keys.iter_mut().zip(&*jobs) {
+            // Pinned, or the loop would be compiled to gathers, which the constant-time check refuses.
+            *key = &pin_reference(job.key).cipher.key;
+        }
         lanes::crypt::<_, _, 8, 8>(&OwnKeys::<A>(&keys, PhantomData), jobs, direction);
     }
 }

@@ -89,9 +89,12 @@ impl Aes128Key {
     #[inline(always)]
     pub fn unpack<R: Rounds, const INVERSE: bool>(&self) -> RoundKeys<R, INVERSE> {
         if const { !R::Cpu::HAS_VECTORS && PREFERS_CALLS } {
-            let mut keys = RoundKeys(Zero::zeroed());
-            Portable::call(|| (0..11).for_each(|r| keys.0[r] = R::unpack_key(&self.0[r])));
-            return keys;
+            // Filled in from outside, the table would be moved and leave a copy on the stack.
+            return Portable::call(|| {
+                let mut keys = RoundKeys(Zero::zeroed());
+                (0..11).for_each(|r| keys.0[r] = R::unpack_key(&self.0[r]));
+                keys
+            });
         }
         RoundKeys(array!(round => match R::unpack_key(&self.0[round]) {
             // Software rounds add the key before InvMixColumns, and need no change.
