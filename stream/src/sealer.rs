@@ -109,7 +109,8 @@ impl<S: Suite> fmt::Debug for Sealer<S> {
 }
 
 /// No test can seal 4 PiB, so these start near the limit.
-#[cfg(all(test, feature = "ascon", feature = "std"))]
+#[cfg(all(feature = "ascon", feature = "std"))]
+#[cfg(test)]
 mod tests {
     use super::*;
     use crate::{AsconAead128, Writer};
