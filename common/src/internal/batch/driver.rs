@@ -17,7 +17,7 @@ pub fn under_one_key<M: Mode, N: ArraySize, T: ArraySize>(
     messages: &mut [SizedMessage<'_, N, T>],
     direction: Direction,
 ) -> Result<()> {
-    Driver::<M, _>::run(messages, direction, |message| (key, message))
+    Driver::<M, _, _>::run(messages, direction, |message| (key, message))
 }
 
 /// `AeadBatch::encrypt_batch_with_keys` or `decrypt_batch_with_keys`.
@@ -27,33 +27,29 @@ pub fn under_own_keys<M: Mode, A, N: ArraySize, T: ArraySize>(
     key_of: impl Fn(&A) -> &M::Key,
     direction: Direction,
 ) -> Result<()> {
-    Driver::<M, _>::run(batch, direction, |(cipher, message)| (key_of(*cipher), message))
+    Driver::<M, _, _>::run(batch, direction, |(cipher, message)| (key_of(*cipher), message))
 }
 
-/// A batch of the mode `M`, in each of whose items `parts` finds a key and a message.
-struct Driver<M, F> {
+/// A batch of the mode `M`, in each of whose items `I` the function `parts` finds a key and a message.
+struct Driver<M, I, F> {
     parts: F,
     direction: Direction,
     /// That of the first key. A key is stored in its own back end's form, so any other runs alone.
     backend: Backend,
-    mode: PhantomData<M>,
+    types: PhantomData<(M, I)>,
 }
 
-impl<M: Mode, F> Driver<M, F> {
+impl<'k, 'm, M: Mode, I, N: ArraySize, T: ArraySize, F> Driver<M, I, F>
+where
+    M::Key: 'k,
+    F: Fn(&mut I) -> (&'k M::Key, &mut SizedMessage<'m, N, T>),
+{
     #[inline(always)]
-    fn run<'k, 'm, I, N: ArraySize, T: ArraySize>(
-        mut items: &mut [I],
-        direction: Direction,
-        parts: F,
-    ) -> Result<()>
-    where
-        M::Key: 'k,
-        F: Fn(&mut I) -> (&'k M::Key, &mut SizedMessage<'m, N, T>),
-    {
+    fn run(mut items: &mut [I], direction: Direction, parts: F) -> Result<()> {
         let (count, mut all) = (items.len(), Ok(()));
         let Some(first) = items.first_mut() else { return all };
         let driver =
-            Self { backend: parts(first).0.backend(), parts, direction, mode: PhantomData };
+            Self { backend: parts(first).0.backend(), parts, direction, types: PhantomData };
         let lengths = |item: &mut I| {
             let (_, message) = (driver.parts)(item);
             (message.associated_data.len(), message.buffer.len())
@@ -87,11 +83,7 @@ impl<M: Mode, F> Driver<M, F> {
     }
 
     #[inline(always)]
-    fn in_turn<'k, 'm, I, N: ArraySize, T: ArraySize>(&self, items: &mut [I]) -> Result<()>
-    where
-        M::Key: 'k,
-        F: Fn(&mut I) -> (&'k M::Key, &mut SizedMessage<'m, N, T>),
-    {
+    fn in_turn(&self, items: &mut [I]) -> Result<()> {
         let mut all = Ok(());
         for (key, message) in items.iter_mut().map(&self.parts) {
             all = all.and(message.run_alone::<M>(key, self.direction));
@@ -101,15 +93,7 @@ impl<M: Mode, F> Driver<M, F> {
 
     /// Out of line, like [`in_lanes`](Self::in_lanes), so that a plain loop needs little stack.
     #[inline(never)]
-    fn in_pool<'k, 'm, I, N: ArraySize, T: ArraySize>(
-        &self,
-        group: &mut [I],
-        pool: &Pool<M::Key>,
-    ) -> Result<()>
-    where
-        M::Key: 'k,
-        F: Fn(&mut I) -> (&'k M::Key, &mut SizedMessage<'m, N, T>),
-    {
+    fn in_pool(&self, group: &mut [I], pool: &Pool<M::Key>) -> Result<()> {
         let (direction, backend, longest) = (self.direction, self.backend, pool.longest);
         let (tags, _) = &mut (Secret::<[Tag; MAX_LANES]>::default(), Align64);
         let mut jobs = ArrayVec::<_, MAX_LANES>::new();
@@ -142,15 +126,7 @@ impl<M: Mode, F> Driver<M, F> {
     }
 
     #[inline(never)]
-    fn in_lanes<'k, 'm, I, N: ArraySize, T: ArraySize>(
-        &self,
-        window: &mut [I],
-        lanes: &Lanes<M::Key>,
-    ) -> Result<()>
-    where
-        M::Key: 'k,
-        F: Fn(&mut I) -> (&'k M::Key, &mut SizedMessage<'m, N, T>),
-    {
+    fn in_lanes(&self, window: &mut [I], lanes: &Lanes<M::Key>) -> Result<()> {
         let plan = Plan::new(lanes, window.iter_mut().map(|item| (self.parts)(item).1.size()));
         // `collect` would copy the whole array.
         let mut unsorted = ArrayVec::<_, WINDOW>::new();
@@ -177,16 +153,12 @@ impl<M: Mode, F> Driver<M, F> {
 
     /// Runs a group in the lanes, unless a closer look shows that it cannot or should not be.
     #[inline(always)]
-    fn try_group<'k, 'm, I, N: ArraySize, T: ArraySize>(
+    fn try_group(
         &self,
         group: &mut [&mut I],
         tags: &mut [Tag; MAX_LANES],
         lanes: &Lanes<M::Key>,
-    ) -> bool
-    where
-        M::Key: 'k,
-        F: Fn(&mut I) -> (&'k M::Key, &mut SizedMessage<'m, N, T>),
-    {
+    ) -> bool {
         let mut jobs = ArrayVec::<_, MAX_LANES>::new();
         let (mut longest_ad, mut longest_text, mut alone) = (0, 0, 0);
         for (item, tag) in group.iter_mut().zip(tags) {

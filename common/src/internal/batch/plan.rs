@@ -9,7 +9,7 @@ pub const WINDOW: usize = if MAX_LANES > 8 { 4 * MAX_LANES } else { 2 * MAX_LANE
 /// Lengths count as this at most. By then only the time per byte matters.
 const LONGEST: usize = if usize::BITS > 16 { (1_u32 << 22) as usize } else { usize::MAX };
 
-/// A time that grows with a length, in any unit: only ratios matter. We use cycles on Zen 3.
+/// A time that grows with a length, in any unit: only ratios matter. We use cycles on Zen 3 or Zen 5.
 #[derive(Clone, Copy)]
 pub struct Cost {
     fixed: u32,
