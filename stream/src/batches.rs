@@ -13,8 +13,8 @@ type Call<A> = fn(&A, &mut [Message<'_, A>]) -> aead::Result<()>;
 pub struct Batches<A: AeadCore> {
     pub(crate) encrypt: Call<A>,
     pub(crate) decrypt: Call<A>,
-    /// Whether to bring plaintext into the cache first. On a Zen 5 that makes Deoxys-II half as fast
-    /// again on plaintext in main memory. Ascon is slow enough for the CPU to fetch ahead by itself.
+    /// Whether to bring plaintext into the cache first. With VAES, Deoxys-II otherwise runs at half
+    /// its speed on plaintext in main memory. Ascon is slow enough for the CPU to fetch ahead by itself.
     pub(crate) warms_input: bool,
 }
 
