@@ -21,6 +21,9 @@ use aeadkit_common::{array, each, inlined};
 use passes::{Crypting, Hashing, Masking, Pass};
 use quad::{Quad, has_one_key};
 
+/// A debug build compiles the pools whether they are used or not, and so keeps one copy of each step.
+const SHARES_CODE: bool = cfg!(debug_assertions);
+
 pub struct Pooled<'a, 'j, A: Aes> {
     quads: &'a mut [[Job<'j, Schedule>; 4]],
     sums: &'a mut [[A::V128; 4]],
@@ -36,6 +39,16 @@ impl<A: Aes> Pooled<'_, '_, A> {
         }));
     }
 
+    /// One copy for every caller.
+    #[inline(always)]
+    fn hash_apart(&mut self, prefix: u8, part: Part) {
+        A::call(inlined!(move || {
+            // Otherwise only associated data comes here, and saying so spares a test for each message.
+            let part = if const { SHARES_CODE } { part } else { Part::Ad };
+            self.take::<_, false>(Hashing(tweak(prefix, 0), part));
+        }));
+    }
+
     #[inline(always)]
     fn take<P: Pass<A>, const INVERSE: bool>(&mut self, pass: P) {
         for (jobs, sums) in self.quads.iter_mut().zip(&mut *self.sums) {
@@ -44,9 +57,26 @@ impl<A: Aes> Pooled<'_, '_, A> {
     }
 }
 
-/// Makes one call under each of four keys.
 #[inline(always)]
-fn make_calls<A: Aes>(keys: [&Schedule; 4], calls: [Call<A::V128>; 4]) -> [A::V128; 4] {
+fn make_calls_apart<A: Aes>(
+    quad: &[Job<'_, Schedule>; 4],
+    calls: [Call<A::V128>; 4],
+) -> [A::V128; 4] {
+    A::call(inlined!(move || make_calls::<A>(quad, calls)))
+}
+
+/// Makes one call for each message. One key is cheaper to spread over the lanes than four.
+#[inline(always)]
+fn make_calls<A: Aes>(quad: &[Job<'_, Schedule>; 4], calls: [Call<A::V128>; 4]) -> [A::V128; 4] {
+    if has_one_key(quad) {
+        make_calls_under::<A>([quad[0].key; 4], calls)
+    } else {
+        make_calls_under::<A>(array!(m => quad[m].key), calls)
+    }
+}
+
+#[inline(always)]
+fn make_calls_under<A: Aes>(keys: [&Schedule; 4], calls: [Call<A::V128>; 4]) -> [A::V128; 4] {
     match const { Blocks::<A>::LANES } {
         1 => make_calls_in::<A, 4>(keys, calls),
         2 => make_calls_in::<A, 2>(keys, calls),
@@ -78,7 +108,13 @@ impl<A: Aes> Ciphers for Pooled<'_, '_, A> {
 
     #[inline(always)]
     fn add_blocks(&mut self, prefix: u8, part: Part) {
-        self.take::<_, false>(Hashing(tweak(prefix, 0), part));
+        if const { SHARES_CODE } {
+            self.hash_apart(prefix, part);
+        } else if part == Part::Ad {
+            self.hash_apart(prefix, Part::Ad);
+        } else {
+            self.take::<_, false>(Hashing(tweak(prefix, 0), part));
+        }
     }
 
     #[inline(always)]
@@ -95,11 +131,7 @@ impl<A: Aes> Ciphers for Pooled<'_, '_, A> {
                     return [zero; 4];
                 }
                 let filled = array!(m => calls[m].unwrap_or(Call { tweak: zero, block: zero }));
-                let outputs = if has_one_key(quad) {
-                    make_calls::<A>([quad[0].key; 4], filled)
-                } else {
-                    make_calls::<A>(array!(m => quad[m].key), filled)
-                };
+                let outputs = if const { SHARES_CODE } { make_calls_apart::<A>(quad, filled) } else { make_calls::<A>(quad, filled) };
                 array!(m => if calls[m].is_some() { outputs[m] } else { zero })
             });
             each!(m in 4 => sums[m] = then(quad[m].reborrow(), sums[m], array!(n => outputs[n][m])));
