@@ -1,7 +1,8 @@
 //! Powering-up: multiplication by x in GF(2^b).
 
 use super::{Mask, read_words, reduction, xor_words_into};
-use crate::internal::secret::Secret;
+use crate::internal::target::{FREE_ROTATE, WIDE_WORDS};
+use crate::internal::{secret::Secret, simd::Bits};
 use aead::array::Array;
 use aead::consts::{U8, U16, U32, U64, U128};
 
@@ -10,6 +11,8 @@ use aead::consts::{U8, U16, U32, U64, U128};
 fn double<const N: usize>(limbs: [u64; N], tail: u64) -> [u64; N] {
     crate::array!(i => match i {
         0 => limbs[0] << 1 ^ reduction(limbs[N - 1], tail),
+        // Left in sight, the carry makes a double shift, which is slow on AMD's CPUs.
+        _ if N > 8 && WIDE_WORDS && !FREE_ROTATE => (limbs[i] << 1).wrapping_add((limbs[i - 1] >> 63).hide()),
         _ => limbs[i] << 1 | limbs[i - 1] >> 63,
     })
 }

@@ -54,22 +54,24 @@ impl<M: Mask> Gray<M> {
         for j in (0..STORED).filter(|j| code >> j & 1 == 1) {
             xor(&mut self.mask, &self.multiples[j]);
         }
-        self.add_unstored((code >> STORED) as u64);
+        xor(&mut self.mask, &unstored(self.next_multiple.clone(), (code >> STORED) as u64));
         (self.position, self.has_wrapped) = (position, false);
     }
+}
 
-    /// Adds `L_(STORED + j)` for each bit j of `bits`.
-    #[cold]
-    fn add_unstored(&mut self, mut bits: u64) {
-        let mut multiple = self.next_multiple.clone();
-        while bits != 0 {
-            if bits & 1 == 1 {
-                multiple.xor_into(&mut self.mask);
-            }
-            multiple.step();
-            bits >>= 1;
+/// The sum of `L_(STORED + j)` for each bit j of `bits`, from a copy of the first of them. With no
+/// reference to the sequence, its mask can stay in registers through a loop of steps.
+#[cold]
+fn unstored<M: Mask>(mut multiple: M, mut bits: u64) -> Secret<Array<u8, M::Size>> {
+    let mut sum = Secret(Array::default());
+    while bits != 0 {
+        if bits & 1 == 1 {
+            multiple.xor_into(&mut sum);
         }
+        multiple.step();
+        bits >>= 1;
     }
+    sum
 }
 
 #[inline(always)]
@@ -89,7 +91,7 @@ impl<M: Mask> Mask for Gray<M> {
             Some(multiple) => xor(&mut self.mask, multiple),
             None => {
                 self.has_wrapped ^= self.position == 0;
-                self.add_unstored(1 << (j - STORED));
+                xor(&mut self.mask, &unstored(self.next_multiple.clone(), 1 << (j - STORED)));
             }
         }
     }
