@@ -7,29 +7,37 @@ use super::one::{One, Scalar};
 use super::round::{each_round, round};
 use crate::block::{BLOCK, Block, Bytes};
 use aeadkit_common::internal::mode::Io;
-use aeadkit_common::internal::simd::{Packed, Simd, Vector, Words, array};
+use aeadkit_common::internal::simd::{Packed, Simd, Vector, Words, array, unroll};
 use aeadkit_common::internal::target::PREFERS_CALLS;
 use aeadkit_common::{array, each, inlined};
 
-/// Calls `body` with each number below `count`, which is at most 16.
+/// Calls `body` with each number below `N`.
 ///
 /// Vectors must stay in registers even at opt-level "s". Integers live in memory anyway.
 #[inline(always)]
-fn up_to<T: Many>(count: usize, mut body: impl FnMut(usize)) {
+fn up_to<T: Many, const N: usize>(mut body: impl FnMut(usize)) {
     if const { T::COUNT > 1 } {
-        each!(i in 16 => if i < count { body(i) });
+        unroll::<N>(body);
     } else {
-        for i in 0..count {
+        for i in 0..N {
             body(i);
         }
     }
 }
 
-/// [`up_to`] for the words `$t`, with the closure written and marked.
+/// [`up_to`] for the words `$t` and a power of two that depends on them. Unrolling to 16 and skipping
+/// the excess would give the same code, but take far longer to compile.
 macro_rules! up_to {
-    ($t:ty, $i:ident in $count:expr => $body:expr) => {
-        up_to::<$t>($count, inlined!(|$i| $body))
-    };
+    ($t:ty, $i:ident in $count:expr => $body:expr) => {{
+        let body = core::convert::identity(inlined!(|$i: usize| $body));
+        match () {
+            _ if const { $count == 1 } => up_to::<$t, 1>(body),
+            _ if const { $count == 2 } => up_to::<$t, 2>(body),
+            _ if const { $count == 4 } => up_to::<$t, 4>(body),
+            _ if const { $count == 8 } => up_to::<$t, 8>(body),
+            _ => up_to::<$t, 16>(body),
+        }
+    }};
 }
 
 /// One word of each state of a set.

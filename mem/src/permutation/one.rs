@@ -169,7 +169,7 @@ impl<S: Simd, V: Vector> Block for InVectors<S, V> {
     fn load(bytes: &[u8]) -> Self {
         Self::from_fn(inlined!(|i| match bytes.len().saturating_sub(i * V::BYTES) {
             0 => V::zeroed(),
-            left if left >= V::BYTES => V::load(&bytes[i * V::BYTES..]),
+            left if const { V::BYTES <= 32 } || left >= V::BYTES => V::load(&bytes[i * V::BYTES..]),
             // Half a vector. A masked load would wait for a recent store to reach the cache.
             _ => V::from_lanes(inlined!(|lane| V::Lane::load_nth(bytes, i * V::LANES + lane))),
         }))
@@ -180,7 +180,7 @@ impl<S: Simd, V: Vector> Block for InVectors<S, V> {
         each!(i in 8 => if i < Self::COUNT {
             match bytes.get_mut(i * V::BYTES..).unwrap_or_default() {
                 [] => {}
-                rest if rest.len() >= V::BYTES => self.vector(i).store(rest),
+                rest if const { V::BYTES <= 32 } || rest.len() >= V::BYTES => self.vector(i).store(rest),
                 half => S::UpTo256::load(&self.0[i * V::BYTES..]).store(half),
             }
         });
@@ -200,9 +200,9 @@ impl<S: Simd, V: Vector> Block for InVectors<S, V> {
 
     #[inline(always)]
     fn xor_into(&self, tail: Io<'_>) {
-        match Self::COUNT {
-            2 => tail.xor::<V, 2>(array!(i => self.vector(i))),
-            4 => tail.xor::<V, 4>(array!(i => self.vector(i))),
+        match () {
+            _ if const { Self::COUNT == 2 } => tail.xor::<V, 2>(array!(i => self.vector(i))),
+            _ if const { Self::COUNT == 4 } => tail.xor::<V, 4>(array!(i => self.vector(i))),
             _ => tail.xor::<V, 8>(array!(i => self.vector(i))),
         }
     }

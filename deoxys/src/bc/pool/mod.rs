@@ -77,9 +77,9 @@ fn make_calls<A: Aes>(quad: &[Job<'_, Schedule>; 4], calls: [Call<A::V128>; 4]) 
 
 #[inline(always)]
 fn make_calls_under<A: Aes>(keys: [&Schedule; 4], calls: [Call<A::V128>; 4]) -> [A::V128; 4] {
-    match const { Blocks::<A>::LANES } {
-        1 => make_calls_in::<A, 4>(keys, calls),
-        2 => make_calls_in::<A, 2>(keys, calls),
+    match () {
+        _ if const { Blocks::<A>::LANES == 1 } => make_calls_in::<A, 4>(keys, calls),
+        _ if const { Blocks::<A>::LANES == 2 } => make_calls_in::<A, 2>(keys, calls),
         _ => make_calls_in::<A, 1>(keys, calls),
     }
 }
