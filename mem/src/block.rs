@@ -3,7 +3,8 @@
 use aead::{array::Array, consts::U32};
 use aeadkit_common::internal::mode::{HasBackend, Io};
 use aeadkit_common::internal::secret::{Secret, Zero};
-use aeadkit_common::internal::simd::Words;
+use aeadkit_common::internal::simd::{Bits, Words};
+use aeadkit_common::internal::target::WIDEST_VECTOR;
 use aeadkit_common::{Backend, array, inlined};
 use core::ops::{BitXor, BitXorAssign};
 
@@ -42,6 +43,13 @@ impl HasBackend for Key {
 #[inline(always)]
 pub fn words<const N: usize>(bytes: &[u8]) -> [u64; N] {
     array!(i => u64::read_le(&bytes[8 * i..]))
+}
+
+/// The same number. A loop over jobs that goes through this is not compiled to gathers, whose
+/// addresses the constant-time check cannot follow.
+#[inline(always)]
+pub fn one_by_one(number: usize) -> usize {
+    if const { WIDEST_VECTOR > 16 } { (number as u64).hide() as usize } else { number }
 }
 
 /// A block, in the form that suits one CPU level.

@@ -3,7 +3,7 @@
 //! A string's whole blocks go through [`Runs`] as far as they fill its vectors. The rest, and every
 //! other call of the cipher, go to a [`Caller`], which in a batch shares vectors among the messages.
 
-use crate::block::{BLOCK, Block, Key};
+use crate::block::{BLOCK, Block, Key, one_by_one};
 use crate::mem::{Call, Messages, Step, Variables, keystream};
 use crate::permutation::{Many, One};
 use crate::runs::Runs;
@@ -81,7 +81,8 @@ impl<'a, 'j, S: Simd, T: Many, B: One, C: Caller<B>> Group<'a, 'j, S, T, B, C> {
         }
         let len = |job: &Job<'_, Key>| if part == Part::Ad { job.ad.len() } else { job.io.len() };
         let offset = |job: &Job<'_, Key>, turn: usize| Self::run_len(len(job)) + turn * BLOCK;
-        let turns = self.jobs.iter().fold(0, |most, job| Self::singles(len(job)).max(most));
+        let turns =
+            self.jobs.iter().fold(0, |most, job| Self::singles(one_by_one(len(job))).max(most));
         self.caller.calls(
             (self.variables, self.jobs),
             turns,

@@ -1,7 +1,7 @@
 //! MRS on several messages side by side. When one's string ends, the next takes over its lane.
 
 use super::one::{absorb, crypt};
-use crate::block::{BLOCK, Block, Key};
+use crate::block::{BLOCK, Block, Key, one_by_one};
 use crate::mrs::{RATE, Sponge, Sponges, mrs};
 use crate::permutation::{
     MOST_AT_ONCE, Many, SetWord, State, few, most_sets, permute_all, permute_chosen, suits_batches,
@@ -123,7 +123,9 @@ impl Left {
     #[inline(always)]
     fn new(lengths: impl Iterator<Item = usize>, block: usize) -> Self {
         let mut left = [0; MAX_LANES];
-        left.iter_mut().zip(lengths).for_each(|(left, len)| *left = len / block * block);
+        left.iter_mut()
+            .zip(lengths)
+            .for_each(|(left, len)| *left = one_by_one(len) / block * block);
         Self(left)
     }
 
@@ -172,7 +174,7 @@ impl<S: Simd> Sponges<State<S>> for SideBySide<'_, '_, S> {
         let chosen = self
             .jobs
             .iter_mut()
-            .rfold(0, |bits, job| bits << 1 | u32::from(chosen(job.reborrow())));
+            .rfold(0, |bits, job| bits << 1 | one_by_one(chosen(job.reborrow()).into()) as u32);
         permute_chosen::<S, false>(self.states[sponge as usize], chosen, self.rounds);
     }
 

@@ -41,7 +41,9 @@ impl Aes128Key {
     #[inline(always)]
     fn expand_by_last_words<A: Aes>(&mut self, key: A::V128) {
         let [w0, w1, w2, w3] = array!(i => key.shuffle_u32([i as u8; 4]));
-        let [first, second, third] = array!(i => A::V128::splat_u128(0xffff_ffff << (32 * i)));
+        // Hidden, or a mask becomes a form of `vmovq` that Valgrind 3.19 cannot run.
+        let [first, second, third] =
+            array!(i => A::V128::splat_u128(0xffff_ffff << (32 * i)).hide());
         // The latest four, each in every column, from the newest to the oldest.
         let mut a = [w3, w3 ^ w2, w3 ^ w1, w3 ^ w2 ^ w1 ^ w0];
         each!(i in 10 => {
