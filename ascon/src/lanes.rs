@@ -44,7 +44,7 @@ impl<S: Simd, F: Format> SideBySide<'_, '_, S, F> {
         groups: match S::Wide::LANES {
             1 if !Self::TWO_SETS => &[(2, Cost::new(600.0, 7.5))],
             1 => &[(4, Cost::new(1350.0, 19.0))],
-            2 => &[(4, Cost::new(950.0, 11.0)), (8, Cost::new(1500.0, 17.0))],
+            2 => &[(4, Cost::new(1120.0, 11.0)), (8, Cost::new(1500.0, 17.0))],
             _ => &[(8, Cost::new(1100.0, 7.0))],
         },
         crypt: |jobs, direction| {

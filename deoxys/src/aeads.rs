@@ -70,7 +70,7 @@ kernel! {
     #[cfg_attr(not(debug_assertions), inline)]
     fn pool_i<A: Aes>() -> Option<&'static Pool<Schedule>> {
         if const { A::HARDWARE && !COMPACT && !is_cramped::<A>() } {
-            Some(&Pool { fewest: 12, longest: 256, crypt: pooled_i::<A> })
+            Some(&Pool { fewest: 12, longest: 192, crypt: pooled_i::<A> })
         } else {
             None
         }
@@ -83,7 +83,7 @@ kernel! {
         } else if const { is_cramped::<A>() } {
             Some(&Pool { fewest: 4, longest: 256, crypt: pooled_ii::<A> })
         } else {
-            Some(&Pool { fewest: 3, longest: LONGEST, crypt: pooled_ii::<A> })
+            Some(&const { Pool { fewest: if A::ROUND_REGISTERS > 16 { 3 } else { 4 }, longest: LONGEST, crypt: pooled_ii::<A> } })
         }
     }
 
