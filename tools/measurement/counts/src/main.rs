@@ -1,7 +1,8 @@
 //! Runs each cipher on a short and a long input, for `tools/measurement/arm-cycles` to trace.
 //!
 //! Every row prints its name, and calls `counts_mark` before, between and after its two runs.
-//! The difference between the runs is the cost of the extra bytes, with no set-up in it.
+//! The difference between the runs is the cost of the extra bytes, with no set-up in it. The rows
+//! of packets have an empty short run, and so include the set-up.
 #![cfg_attr(target_os = "none", no_std, no_main)]
 #![allow(deprecated, reason = "COLM0 is counted too")]
 

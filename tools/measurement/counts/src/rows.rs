@@ -1,8 +1,8 @@
 //! The work behind each row of the table.
 
 use aead::{AeadInOut, Buffer, Nonce, array::Array};
-use aeadkit_catalogue::Listed;
 use aeadkit_catalogue::traits::{Digest, Direction, FromKey, Primitive};
+use aeadkit_catalogue::{Listed, Standing};
 use aeadkit_common::{AeadBatch, Backend, Message};
 use aeadkit_process::print_line;
 use core::hint::black_box;
@@ -19,6 +19,8 @@ extern "C" fn counts_mark() {
 const STEP: usize = 3072;
 /// The most messages in a batch.
 const MESSAGES: usize = 16;
+/// The bytes in a packet, which is counted with all that it costs to start and to finish.
+const PACKET: usize = 64;
 
 /// A message with room to expand.
 #[derive(Clone)]
@@ -56,6 +58,20 @@ fn short_and_long() -> [Wire; 2] {
     [STEP, 2 * STEP].map(|len| Wire { bytes: [0; _], len })
 }
 
+/// An empty wire is not run, so the difference is the whole cost of the other.
+fn nothing_and(len: usize) -> [Wire; 2] {
+    [0, len].map(|len| Wire { bytes: [0; _], len })
+}
+
+fn seal_batch<A: AeadBatch>(cipher: &A, ad: &[u8], wire: &mut Wire, count: usize) {
+    let len = wire.len / count;
+    let mut buffers = wire.as_mut().chunks_exact_mut(len);
+    let mut messages: [_; MESSAGES] = core::array::from_fn(|_| {
+        Message::<A>::new(Nonce::<A>::default(), ad, buffers.next().unwrap_or_default())
+    });
+    cipher.encrypt_batch(black_box(&mut messages[..count])).expect("they are short");
+}
+
 /// Runs rows on one back end.
 pub struct Rows(pub Backend);
 
@@ -72,18 +88,25 @@ impl Rows {
         self.row(A::ROW.name, "decrypt", wires, &mut |wire| {
             cipher.decrypt_in_place(black_box(&nonce), &[], wire).expect("it was just sealed");
         });
+        self.row(A::ROW.name, "packet", &mut nothing_and(PACKET), &mut |wire| {
+            self.keyed::<A>().encrypt_in_place(black_box(&nonce), &[], wire).expect("it has room");
+        });
+        if A::ROW.standing != Some(Standing::Research) {
+            let empty = &mut nothing_and(0)[0];
+            self.row(A::ROW.name, "ad", &mut short_and_long(), &mut |ad| {
+                empty.len = 0;
+                cipher.encrypt_in_place(&nonce, ad.as_ref(), empty).expect("it has room");
+            });
+        }
     }
 
     pub fn batch<A: AeadBatch + FromKey + Listed>(&self) {
         let cipher = self.keyed::<A>();
         self.row(A::ROW.name, "batch", &mut short_and_long(), &mut |wire| {
-            let len = wire.len / A::ROW.counted_messages;
-            let mut buffers = wire.as_mut().chunks_exact_mut(len);
-            let mut messages: [_; MESSAGES] = core::array::from_fn(|_| {
-                Message::<A>::new(Nonce::<A>::default(), &[], buffers.next().unwrap_or_default())
-            });
-            let messages = &mut messages[..A::ROW.counted_messages];
-            cipher.encrypt_batch(black_box(messages)).expect("they are short");
+            seal_batch(&cipher, &[], wire, A::ROW.counted_messages);
+        });
+        self.row(A::ROW.name, "packets", &mut nothing_and(MESSAGES * PACKET), &mut |wire| {
+            seal_batch(&cipher, &[0; 13], wire, MESSAGES);
         });
     }
 
@@ -105,12 +128,14 @@ impl Rows {
 
     #[inline(never)]
     fn row(&self, name: &str, work: &str, wires: &mut [Wire; 2], run: &mut dyn FnMut(&mut Wire)) {
-        print_line!("{name} {work} {} {STEP}", self.0);
+        print_line!("{name} {work} {} {}", self.0, wires[1].len - wires[0].len);
         // The first call of a function in a shared library also looks it up.
-        run(&mut wires[0].clone());
+        run(&mut wires[usize::from(wires[0].len == 0)].clone());
         for wire in black_box(&mut wires[..]) {
             counts_mark();
-            run(wire);
+            if wire.len > 0 {
+                run(wire);
+            }
         }
         counts_mark();
     }
