@@ -4,6 +4,7 @@
 
 mod alone;
 mod assembly;
+mod bare;
 mod format;
 mod hash;
 mod interleaved;
@@ -22,6 +23,7 @@ pub use aead::{self, AeadCore, AeadInOut, Error, Key, KeyInit, KeySizeUser, Nonc
 pub use aeadkit_common::{
     AeadBatch, Backend, Encryptor, Message, Piecewise, SizedMessage, WithBackend,
 };
+pub use bare::AsconP;
 pub use digest::{self, Digest, Mac};
 pub use hash::{AsconCxof128, AsconHash256, AsconXof128, AsconXofReader};
 pub use keyed::{AsconMac, AsconPrf, AsconPrfReader};

@@ -11,17 +11,21 @@ compile_error!("aeadkit-colm does not support 16-bit targets: it is too large to
 
 mod aes;
 mod colm;
+mod generic;
 mod layout;
 mod message;
 mod stream;
 mod tagged;
 mod untagged;
+mod wire;
 
 #[doc(no_inline)]
 pub use aead::{self, AeadCore, AeadInOut, Error, Key, KeyInit, KeySizeUser, Nonce, Tag, consts};
 pub use aeadkit_common::{
     AeadBatch, Backend, Encryptor, Message, Piecewise, SizedMessage, WithBackend,
 };
+pub use cipher;
+pub use generic::ColmOver;
 pub use stream::{Decryptor, StreamError};
 pub use tagged::Colm;
 #[allow(deprecated)]

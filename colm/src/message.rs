@@ -7,6 +7,7 @@ use aeadkit_common::internal::mode::{self, Direction, HasBackend, Io, Job, Next,
 use aeadkit_common::internal::secret::{Secret, Verdict};
 use aeadkit_common::internal::{Block, simd::Vector};
 use aeadkit_common::{array, kernel};
+use core::marker::PhantomData;
 
 /// The limit on a message, and on associated data.
 pub const MAX_LEN: u64 = (1 << 61) - 1;
@@ -18,11 +19,11 @@ pub fn check_len(len: u64) -> Result<()> {
 }
 
 /// A [`State`] between two steps.
-type Saved = Secret<[Block; 4]>;
+pub type Saved = Secret<[Block; 4]>;
 
 /// The first step is the one whose job has a nonce. Only one that more follow needs `saved`.
 #[inline(always)]
-fn step<K, E: Cipher>(
+pub fn step<K, E: Cipher>(
     cipher: &E,
     saved: Option<&mut Saved>,
     job: &mut Job<'_, K>,
@@ -54,55 +55,68 @@ kernel! {
     }
 }
 
-/// Takes one step on the key's back end.
-#[inline(always)]
-pub fn run(
-    saved: Option<&mut Saved>,
-    job: &mut Job<'_, Key>,
-    tau: u8,
-    next: Next,
-    direction: Direction,
-) {
-    match direction {
-        Direction::Encrypt => seal(job.key.backend(), saved, job, tau, next),
-        Direction::Decrypt => open(job.key.backend(), saved, job, tau, next),
+/// A key, of AES or of a user's cipher.
+pub trait Steps: HasBackend + Sized {
+    /// Takes one [`step`].
+    fn run(
+        saved: Option<&mut Saved>,
+        job: &mut Job<'_, Self>,
+        tau: u8,
+        next: Next,
+        direction: Direction,
+    );
+}
+
+impl Steps for Key {
+    #[inline(always)]
+    fn run(
+        saved: Option<&mut Saved>,
+        job: &mut Job<'_, Key>,
+        tau: u8,
+        next: Next,
+        direction: Direction,
+    ) {
+        match direction {
+            Direction::Encrypt => seal(job.key.backend(), saved, job, tau, next),
+            Direction::Decrypt => open(job.key.backend(), saved, job, tau, next),
+        }
     }
 }
 
 /// A message that has taken in its nonce and associated data.
 #[derive(Clone)]
-pub struct Progress<const TAU: usize>(Saved);
+pub struct Progress<const TAU: usize, K = Key>(Saved, PhantomData<K>);
 
-impl<const TAU: usize> Progress<TAU> {
+impl<const TAU: usize, K: Steps> Progress<TAU, K> {
     #[inline]
-    pub fn start(key: &Key, nonce: &[u8], ad: &[u8]) -> Self {
+    pub fn start(key: &K, nonce: &[u8], ad: &[u8]) -> Self {
         let (mut saved, io, tag) = (Saved::default(), Io::apart(&[], &mut []), &mut Tag::default());
-        run(
+        K::run(
             Some(&mut saved),
             &mut Job { key, nonce, ad, io, tag },
             TAU as u8,
             Next::Blocks,
             Direction::Encrypt,
         );
-        Self(saved)
+        Self(saved, PhantomData)
     }
 
     /// Encrypts a step, and returns the 16 bytes that follow it.
     #[inline]
-    pub fn seal(&mut self, key: &Key, io: Io<'_>, next: Next) -> Block {
+    pub fn seal(&mut self, key: &K, io: Io<'_>, next: Next) -> Block {
         self.take(key, io, next, &[0; 16], Direction::Encrypt)
     }
 
     /// Decrypts a step, and checks the 16 bytes that follow it.
     #[inline]
-    pub fn open(&mut self, key: &Key, io: Io<'_>, next: Next, received: &Block) -> Verdict {
+    pub fn open(&mut self, key: &K, io: Io<'_>, next: Next, received: &Block) -> Verdict {
         Verdict::compare(&self.take(key, io, next, received, Direction::Decrypt), received)
     }
 
     #[inline(always)]
     fn take(
         &mut self,
-        key: &Key,
+        key: &K,
         io: Io<'_>,
         next: Next,
         received: &Block,
@@ -116,30 +130,30 @@ impl<const TAU: usize> Progress<TAU> {
     }
 }
 
-impl<const TAU: usize> mode::Progress for Progress<TAU> {
-    type Key = Key;
+impl<const TAU: usize, K: Steps> mode::Progress for Progress<TAU, K> {
+    type Key = K;
     type BlockSize = U16;
     const MARKS_LAST_BLOCK: bool = true;
     const SEGMENT: usize = 16 * TAU;
 
     #[inline(always)]
-    fn advance(&mut self, job: &mut Job<'_, Key>, next: Next, direction: Direction) {
-        run(Some(&mut self.0), job, TAU as u8, next, direction);
+    fn advance(&mut self, job: &mut Job<'_, K>, next: Next, direction: Direction) {
+        K::run(Some(&mut self.0), job, TAU as u8, next, direction);
     }
 }
 
 /// A message of at most `LIMIT` bytes, as one step or in pieces.
-pub enum Colm<const TAU: usize, const LIMIT: u64> {}
+pub struct Colm<const TAU: usize, const LIMIT: u64, K = Key>(PhantomData<K>);
 
-impl<const TAU: usize, const LIMIT: u64> mode::Mode for Colm<TAU, LIMIT> {
-    type Key = Key;
+impl<const TAU: usize, const LIMIT: u64, K: Steps> mode::Mode for Colm<TAU, LIMIT, K> {
+    type Key = K;
     const MAX_MESSAGE: u64 = LIMIT;
     const MAX_ASSOCIATED_DATA: u64 = MAX_LEN;
 
     /// The message must have no intermediate tag.
     #[inline(always)]
-    fn crypt(job: &mut Job<'_, Key>, direction: Direction) {
-        run(None, job, TAU as u8, Next::End, direction);
+    fn crypt(job: &mut Job<'_, K>, direction: Direction) {
+        K::run(None, job, TAU as u8, Next::End, direction);
     }
 }
 

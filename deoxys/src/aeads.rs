@@ -16,7 +16,7 @@ use aeadkit_common::internal::{Block, secret::Secret, simd::Vector, target::COMP
 use aeadkit_common::{Backend, inlined, kernel};
 
 /// Both modes' limit on message and associated data, set by Deoxys-I's 60-bit block number.
-const MAX_LEN: u64 = u64::MAX - 15;
+pub const MAX_LEN: u64 = u64::MAX - 15;
 
 macro_rules! modes {
     ($($name:ident($key:ty): $seal:ident, $open:ident $(, $pool:ident)?;)*) => {$(

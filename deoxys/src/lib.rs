@@ -12,6 +12,7 @@ mod bc;
 mod block_cipher;
 mod deoxys_i;
 mod deoxys_ii;
+mod generic;
 mod skinny;
 #[cfg(test)]
 mod tests;
@@ -24,6 +25,7 @@ pub use aeadkit_common::{
 };
 pub use block_cipher::{DeoxysBc256, DeoxysBc384, Skinny128_256, Skinny128_384};
 pub use cipher;
+pub use generic::DeoxysIIOver;
 
 use aead::consts::{U8, U15, U16, U32};
 use aeadkit_common::{impl_aead, impl_keyed, impl_named, impl_piecewise, named_aead};

@@ -9,7 +9,8 @@ use aead::common::AlgorithmName;
 use aead::consts::{U8, U16, U32};
 use aead::{Key, KeyInit, KeySizeUser};
 use aeadkit_common::Backend;
-use aeadkit_common::internal::{aes::KeyedAes, mode::HasBackend};
+use aeadkit_common::internal::aes::KeyedAes;
+use aeadkit_common::internal::mode::{HasBackend, name_of};
 use aeadkit_gift::internal::GiftKey;
 use cipher::{BlockCipherEncrypt, BlockSizeUser};
 use core::{fmt, marker::PhantomData, ops::Add};
@@ -232,6 +233,15 @@ where
     C: BlockCipherEncrypt + KeyInit<KeySize: Add<Output: ArraySize>>,
 {
     fn new(key: &Key<Self>) -> Self {
+        let halves = Key::<C>::slice_as_chunks(key).0;
+        Self::from_ciphers(C::new(&halves[0]), C::new(&halves[1]))
+    }
+}
+
+impl<C: BlockCipherEncrypt, S: ArraySize, T: ArraySize> LightMac<C, S, T> {
+    /// Takes two ciphers that already have their keys, such as two slots of a chip's AES peripheral.
+    /// The first is for the message, and the second for the tag. **The keys must be independent.**
+    pub fn from_ciphers(first: C, second: C) -> Self {
         const {
             let block = C::BlockSize::USIZE;
             assert!(block <= 256, "a block has at most 256 bytes");
@@ -239,30 +249,15 @@ where
             assert!(2 * S::USIZE <= block, "the counter fills at most half a block");
             assert!(1 <= T::USIZE && T::USIZE <= block, "the tag has 1 byte up to a block");
         }
-        let halves = Key::<C>::slice_as_chunks(key).0;
-        let keys = [0, 1].map(|half| Foreign(C::new(&halves[half]), PhantomData));
+        let keys = [first, second].map(|cipher| Foreign(cipher, PhantomData));
         Self(Core { keys, state: State::default() }, PhantomData)
     }
 }
 
-impl<C: BlockCipherEncrypt + AlgorithmName, S: ArraySize, T: ArraySize> AlgorithmName
-    for LightMac<C, S, T>
-{
-    fn write_alg_name(f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("LightMac<")?;
-        C::write_alg_name(f)?;
-        write!(f, ", U{}, U{}>", S::USIZE, T::USIZE)
-    }
-}
-
-impl<C: BlockCipherEncrypt + AlgorithmName, S: ArraySize, T: ArraySize> fmt::Debug
-    for LightMac<C, S, T>
-{
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        Self::write_alg_name(f)?;
-        f.write_str(" { .. }")
-    }
-}
+aeadkit_common::impl_name!(
+    [C: BlockCipherEncrypt + AlgorithmName, S: ArraySize, T: ArraySize] LightMac<C, S, T>,
+    "LightMac<{}, U{}, U{}>", name_of::<C>(), S::USIZE, T::USIZE
+);
 
 #[cfg(feature = "zeroize")]
 const _: () = {

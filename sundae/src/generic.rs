@@ -6,9 +6,10 @@ use aead::array::ArraySize;
 use aead::common::AlgorithmName;
 use aead::consts::{U0, U8, U12, U16};
 use aead::{Key, KeyInit, KeySizeUser};
-use aeadkit_common::{impl_aead, internal::Sealed};
+use aeadkit_common::internal::{Sealed, mode::name_of};
+use aeadkit_common::{impl_aead, impl_name};
 use cipher::BlockCipherEncrypt;
-use core::{fmt, marker::PhantomData};
+use core::marker::PhantomData;
 
 /// The nonce sizes that SUNDAE defines: `U0`, `U8`, `U12` and `U16` bytes.
 pub trait NonceSize: ArraySize + Defined {}
@@ -58,6 +59,14 @@ impl NonceSize for U16 {}
 #[derive(Clone)]
 pub struct Sundae<C, N = U12>(mode::Key<Foreign<C>>, PhantomData<N>);
 
+impl<C: BlockCipherEncrypt<BlockSize = U16>, N: NonceSize> Sundae<C, N> {
+    /// Takes a cipher that already has its key, such as a chip's AES peripheral. **Nothing else may
+    /// use that key.**
+    pub fn from_cipher(cipher: C) -> Self {
+        Self(Foreign::key(cipher, N::USIZE), PhantomData)
+    }
+}
+
 impl<C, N> Sealed for Sundae<C, N> {}
 
 impl<C: KeySizeUser, N> KeySizeUser for Sundae<C, N> {
@@ -66,7 +75,7 @@ impl<C: KeySizeUser, N> KeySizeUser for Sundae<C, N> {
 
 impl<C: BlockCipherEncrypt<BlockSize = U16> + KeyInit, N: NonceSize> KeyInit for Sundae<C, N> {
     fn new(key: &Key<Self>) -> Self {
-        Self(Foreign::key(C::new(key), N::USIZE), PhantomData)
+        Self::from_cipher(C::new(key))
     }
 }
 
@@ -75,20 +84,7 @@ impl_aead!(
     Foreign<C>, nonce: N, tag: U16
 );
 
-impl<C: AlgorithmName, N: NonceSize> AlgorithmName for Sundae<C, N> {
-    fn write_alg_name(f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("Sundae<")?;
-        C::write_alg_name(f)?;
-        write!(f, ", U{}>", N::USIZE)
-    }
-}
-
-impl<C: AlgorithmName, N: NonceSize> fmt::Debug for Sundae<C, N> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        Self::write_alg_name(f)?;
-        f.write_str(" { .. }")
-    }
-}
+impl_name!([C: AlgorithmName, N: NonceSize] Sundae<C, N>, "Sundae<{}, U{}>", name_of::<C>(), N::USIZE);
 
 #[cfg(feature = "zeroize")]
 const _: () = {

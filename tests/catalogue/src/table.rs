@@ -70,6 +70,10 @@ catalogue! { $
             Colm124 [pieces segments] colm::colm::<124>, expansion = Expansion::Segments(1984), measured = Timed;
             Colm127 [pieces segments] colm::colm::<127>, expansion = Expansion::Segments(2032);
         }
+        aead foreign (standing = RESEARCH, measured = Never, max_message = (1 << 61) - 1, widest_batch = 256) {
+            Colm16OverGift128b = ColmOver<aeadkit_gift::Gift128b, 16> [] colm::over_gift::<16>, vectors = None,
+                expansion = Expansion::Segments(256), max_key_size = 344, algorithm = "ColmOver<Gift128b, 16>";
+        }
     }
 
     deoxys if "deoxys" in aeadkit_deoxys {
@@ -83,6 +87,10 @@ catalogue! { $
         }
         aead named (standing = RESEARCH) {
             DeoxysII128Skinny [batch] skinny::deoxys_ii, widest_batch = 2048, max_key_size = 464;
+        }
+        aead foreign (standing = RECOMMENDED, measured = Never, widest_batch = 64) {
+            DeoxysIIOverBc256 = DeoxysIIOver<DeoxysBc256> [batch]
+                deoxys::deoxys_ii, vectors = Some("DeoxysII128"), algorithm = "DeoxysIIOver<DeoxysBc256>";
         }
         primitive tweakable (measured = Timed, widest_batch = 16) {
             DeoxysBc256 [key] deoxys::blocks, aes_rounds = Some([14.0, 0.0]);

@@ -12,6 +12,7 @@ pub mod digests;
 pub mod keys;
 pub mod memory;
 pub mod models;
+pub mod peripheral;
 pub mod primitives;
 pub mod random;
 pub mod subjects;

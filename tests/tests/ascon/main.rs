@@ -14,12 +14,28 @@ use aeadkit_tests::vectors::{self, Expected, Inputs};
 
 aeadkit_tests::huge!(huge_in_pieces: AsconAead128);
 
+fn check_permutation<const ROUNDS: usize>(input: [u64; 5], expected: [u64; 5]) {
+    assert_eq!(model::permutation(input, ROUNDS), expected);
+    for backend in backends() {
+        let (permutation, mut state) = (AsconP::<ROUNDS>::with_backend(backend), input);
+        permutation.permute(&mut state);
+        assert_eq!((state, permutation.backend()), (expected, backend), "{ROUNDS} rounds");
+    }
+}
+
 #[test]
-fn the_model_has_the_right_permutation() {
+fn the_permutation_gives_the_known_answers_and_the_models() {
+    macro_rules! checks {
+        ($($rounds:literal)*) => { [$(check_permutation::<$rounds>),*] };
+    }
+    let checks = checks!(1 2 3 4 5 6 7 8 9 10 11 12);
     for row in vectors::rows("AsconP.block") {
         let words =
             |first: usize| std::array::from_fn(|i| u64::from_be_bytes(row.array(first + i)));
-        assert_eq!(model::permutation(words(1), row.number(0)), words(6));
+        checks[row.number(0) - 1](words(1), words(6));
+        for (check, rounds) in checks.iter().zip(1..) {
+            check(words(6), model::permutation(words(6), rounds));
+        }
     }
 }
 

@@ -10,6 +10,7 @@ use aeadkit_colm::*;
 use aeadkit_tests::conformance::{Cipher, check_answers};
 use aeadkit_tests::keys::{Keyed, keyed};
 use aeadkit_tests::memory::Place;
+use aeadkit_tests::peripheral::check_over;
 use aeadkit_tests::vectors::{Expected, Inputs};
 use aeadkit_tests::{backends, models::colm as model, subjects, thinning};
 
@@ -127,4 +128,10 @@ fn encrypt_reserves_room_for_every_tag() {
         assert_eq!(sealed.capacity(), sealed.len());
         assert_eq!(sealed, aead::Aead::encrypt(&cipher, &nonce, &message[..]).unwrap());
     }
+}
+
+#[test]
+fn over_a_keyed_aes_it_gives_the_named_types_answers() {
+    check_over::<aes::Aes128, ColmOver<_>>(&subjects::Colm127().row, ColmOver::from_cipher);
+    check_over::<aes::Aes128, ColmOver<_, 120>>(&subjects::Colm120().row, ColmOver::from_cipher);
 }

@@ -5,11 +5,12 @@ use aead::consts::U16;
 use aead::{AeadInOut, KeyInit, array::typenum::Unsigned};
 use aeadkit_deoxys::cipher::tweak::{TweakBlockCipherDecrypt, TweakBlockCipherEncrypt};
 use aeadkit_deoxys::*;
-use aeadkit_tests::backends;
 use aeadkit_tests::conformance::{Cipher, check_answers};
 use aeadkit_tests::keys::{Keyed, keyed};
+use aeadkit_tests::peripheral::check_over;
 use aeadkit_tests::random::{Stream, for_all};
 use aeadkit_tests::vectors::{self, Inputs};
+use aeadkit_tests::{backends, subjects};
 
 aeadkit_tests::huge!(huge_in_one_call: DeoxysI128 DeoxysII128 DeoxysII128Skinny);
 
@@ -62,4 +63,10 @@ fn agrees_with_the_deoxys_crate_and_the_designers() {
     check_against::<DeoxysI256, deoxys::DeoxysI256>("DeoxysI256");
     check_against::<DeoxysII128, deoxys::DeoxysII128>("DeoxysII128");
     check_against::<DeoxysII256, deoxys::DeoxysII256>("DeoxysII256");
+}
+
+#[test]
+fn over_a_keyed_cipher_it_gives_the_named_types_answers() {
+    check_over::<DeoxysBc384, _>(&subjects::DeoxysII256().row, DeoxysIIOver::from_cipher);
+    check_over::<Skinny128_256, _>(&subjects::DeoxysII128Skinny().row, DeoxysIIOver::from_cipher);
 }

@@ -8,7 +8,8 @@ use aeadkit_lightmac::*;
 use aeadkit_tests::models::gift::{self, gift_128b};
 use aeadkit_tests::models::lightmac::{self as model, AES, lightmac};
 use aeadkit_tests::random::{Stream, for_all};
-use aeadkit_tests::vectors::Inputs;
+use aeadkit_tests::vectors::{Inputs, cases};
+use aeadkit_tests::{peripheral::Peripheral, subjects};
 use aes::{Aes128, Aes256};
 
 aeadkit_tests::huge!(huge_in_one_call: LightMacCtrAes128);
@@ -92,5 +93,14 @@ fn a_reset_forgets_the_message_and_keeps_the_key() {
             mac.finalize_fixed_reset()[..],
             lightmac(gift_128b, 16, 8, &key, &message[..len])
         );
+    }
+}
+
+#[test]
+fn over_two_keyed_ciphers_it_gives_the_named_types_answers() {
+    for (inputs, expected) in cases(&subjects::LightMacAes128().row).take(100) {
+        let [first, second] = [0, 16].map(|at| Peripheral::<Aes128>::load(&inputs.key[at..][..16]));
+        let mac = LightMac::<_>::from_ciphers(first, second);
+        assert!(expected.matches(&tag(mac, &[&inputs.message])), "{inputs}");
     }
 }

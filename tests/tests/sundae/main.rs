@@ -6,7 +6,9 @@ use aead::consts::{U0, U8, U16};
 use aeadkit_sundae::*;
 use aeadkit_tests::conformance::{Cipher, check_answers};
 use aeadkit_tests::models::sundae as model;
+use aeadkit_tests::peripheral::check_over;
 use aeadkit_tests::random::for_all;
+use aeadkit_tests::subjects;
 use aeadkit_tests::vectors::{self, Expected, Inputs};
 use aes::{Aes128, Aes256};
 
@@ -55,4 +57,9 @@ fn any_block_cipher() {
     check_generic::<Sundae<Aes128, U0>>(model::over::<Aes128>);
     check_generic::<Sundae<Aes256, U8>>(model::over::<Aes256>);
     check_generic::<Sundae<Aes256, U16>>(model::over::<Aes256>);
+}
+
+#[test]
+fn over_a_keyed_aes_it_gives_the_named_types_answers() {
+    check_over::<Aes128, Sundae<_>>(&subjects::SundaeAes96().row, Sundae::from_cipher);
 }

@@ -3,12 +3,25 @@
 //! A blanket impl would do without macros, but the orphan rule forbids one for foreign traits.
 //! Impls on a named type also compile its kernels in our crate and not in the user's.
 
-/// `Debug`, `AlgorithmName` and, under the calling crate's `zeroize` feature, `ZeroizeOnDrop`.
-///
-/// The type must keep all that is secret in `Secret` fields. The name is a format string.
+use aead::common::AlgorithmName;
+use core::{fmt, marker::PhantomData};
+
+/// The name of a caller's cipher, for the format string of `impl_name!`.
+pub fn name_of<C: AlgorithmName>() -> impl fmt::Display {
+    struct Name<C>(PhantomData<C>);
+
+    impl<C: AlgorithmName> fmt::Display for Name<C> {
+        fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+            C::write_alg_name(f)
+        }
+    }
+    Name::<C>(PhantomData)
+}
+
+/// `AlgorithmName`, and a `Debug` that prints nothing else. The name is a format string.
 #[doc(hidden)]
 #[macro_export]
-macro_rules! impl_named {
+macro_rules! impl_name {
     ([$($generics:tt)*] $type:ty, $($name:tt)+) => {
         impl<$($generics)*> $crate::aead::common::AlgorithmName for $type {
             fn write_alg_name(f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
@@ -22,6 +35,17 @@ macro_rules! impl_named {
                 f.write_str(" { .. }")
             }
         }
+    };
+}
+
+/// `impl_name!` and, under the calling crate's `zeroize` feature, `ZeroizeOnDrop`.
+///
+/// The type must keep all that is secret in `Secret` fields.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! impl_named {
+    ([$($generics:tt)*] $type:ty, $($name:tt)+) => {
+        $crate::impl_name!([$($generics)*] $type, $($name)+);
 
         #[cfg(feature = "zeroize")]
         impl<$($generics)*> $crate::internal::secret::ZeroizeOnDrop for $type {}

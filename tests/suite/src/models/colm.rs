@@ -1,5 +1,6 @@
-//! COLM v1 as its specification reads, over the `aes` crate.
+//! COLM v1 as its specification reads, over the `aes` crate or GIFT's model.
 
+use super::gift::gift_128b;
 use crate::vectors::Inputs;
 use aes::cipher::{BlockCipherEncrypt, KeyInit};
 
@@ -18,18 +19,37 @@ fn pad(piece: &[u8]) -> u128 {
 }
 
 pub fn colm<const TAU: usize>(inputs: &Inputs) -> Vec<u8> {
-    ending_in::<TAU>(inputs, inputs.message.len().saturating_sub(1) / 16 * 16, 0)
+    ending_in::<TAU>(inputs, last_block_at(inputs), 0)
+}
+
+pub fn over_gift<const TAU: usize>(inputs: &Inputs) -> Vec<u8> {
+    let e =
+        |x: u128| u128::from_be_bytes(gift_128b(&inputs.key, &x.to_be_bytes()).try_into().unwrap());
+    over::<TAU>(&e, inputs, last_block_at(inputs), 0)
+}
+
+fn last_block_at(inputs: &Inputs) -> usize {
+    inputs.message.len().saturating_sub(1) / 16 * 16
 }
 
 /// What a sender would produce who began the last block at `last_at`, padded it and XORed in `fault`.
 pub fn ending_in<const TAU: usize>(inputs: &Inputs, last_at: usize, fault: u128) -> Vec<u8> {
-    let Inputs { key, nonce, ad, message } = inputs;
-    let aes = aes::Aes128::new_from_slice(key).unwrap();
+    let aes = aes::Aes128::new_from_slice(&inputs.key).unwrap();
     let e = |x: u128| {
         let mut block = x.to_be_bytes().into();
         aes.encrypt_block(&mut block);
         u128::from_be_bytes(block.into())
     };
+    over::<TAU>(&e, inputs, last_at, fault)
+}
+
+fn over<const TAU: usize>(
+    e: &dyn Fn(u128) -> u128,
+    inputs: &Inputs,
+    last_at: usize,
+    fault: u128,
+) -> Vec<u8> {
+    let Inputs { nonce, ad, message, .. } = inputs;
     let l = e(0);
     let parameters = [0, TAU as u8, if TAU > 0 { 0x80 } else { 0 }, 0, 0, 0, 0, 0];
     let mut d_a = times(3, l);

@@ -1,0 +1,80 @@
+//! The permutation by itself.
+
+use crate::permutation::{StateWord, state_of};
+use crate::sponge::in_words;
+use crate::word::{helps_one_state, in_best_words};
+use aeadkit_common::internal::simd::Simd;
+use aeadkit_common::{Backend, inlined, kernel};
+
+/// Ascon-p of NIST SP 800-232, section 3, with 1 to 12 rounds. It has no key, and protects nothing by
+/// itself.
+///
+/// ```
+/// // The first state of Ascon-Hash256.
+/// let mut state = [0x0000_0801_00cc_0002, 0, 0, 0, 0];
+/// aeadkit_ascon::AsconP::<12>::new().permute(&mut state);
+/// assert_eq!(state[0], 0x9b1e_5494_e934_d681);
+/// ```
+///
+/// No other number of rounds compiles:
+///
+/// ```compile_fail,E0080
+/// aeadkit_ascon::AsconP::<0>::new();
+/// ```
+/// ```compile_fail,E0080
+/// aeadkit_ascon::AsconP::<13>::new();
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct AsconP<const ROUNDS: usize>(Backend);
+
+impl<const ROUNDS: usize> AsconP<ROUNDS> {
+    /// The permutation on the best back end.
+    pub fn new() -> Self {
+        Self::with_backend(Backend::best())
+    }
+
+    /// Like `new`, but on the given back end.
+    pub fn with_backend(backend: Backend) -> Self {
+        const { assert!(1 <= ROUNDS && ROUNDS <= 12, "there are 1 to 12 rounds") };
+        Self(backend)
+    }
+
+    /// The back end that it runs on.
+    pub fn backend(&self) -> Backend {
+        self.0
+    }
+
+    /// Permutes the words S0 to S4. The standard reads each from its bytes in little-endian order.
+    pub fn permute(&self, state: &mut [u64; 5]) {
+        last_rounds(self.0, state, ROUNDS);
+    }
+}
+
+impl<const ROUNDS: usize> Default for AsconP<ROUNDS> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+kernel! {
+    #[inline]
+    fn last_rounds<S: Simd>(state: &mut [u64; 5], rounds: usize) where (helps_one_state::<S>()) {
+        in_best_words!(last_rounds_in::<S>(state, rounds))
+    }
+}
+
+#[inline(always)]
+#[allow(clippy::extra_unused_type_parameters, reason = "`in_best_words!` passes the level")]
+fn last_rounds_in<S: Simd, T: StateWord>(state: &mut [u64; 5], rounds: usize) {
+    // `state_of` is its own inverse.
+    *state = state_of(*state);
+    in_words::<T>(
+        state,
+        inlined!(|x| {
+            for round in 12 - rounds..12 {
+                T::round(x, T::constant(round));
+            }
+        }),
+    );
+    *state = state_of(*state);
+}

@@ -1,0 +1,165 @@
+//! A whole message in one buffer, with its intermediate tags inline.
+
+use crate::layout::Layout;
+use crate::message::{Colm, MAX_LEN, Progress, Steps};
+use aead::{Buffer, Error, Result, array::Array, consts::U16};
+use aeadkit_common::internal::mode::{self, Io, grow};
+use aeadkit_common::internal::secret::{Verdict, release};
+
+pub type Whole<const TAU: usize, K> = Colm<TAU, MAX_LEN, K>;
+
+#[inline]
+pub fn seal_detached<const TAU: usize, K: Steps>(
+    key: &K,
+    nonce: &[u8],
+    ad: &[u8],
+    io: Io<'_>,
+) -> Result<Array<u8, U16>> {
+    check_one_segment(TAU, io.len())?;
+    mode::seal_detached::<Whole<TAU, K>, _>(key, nonce, ad, io)
+}
+
+#[inline]
+pub fn open_detached<const TAU: usize, K: Steps>(
+    key: &K,
+    nonce: &[u8],
+    ad: &[u8],
+    io: Io<'_>,
+    tag: &[u8],
+) -> Result<()> {
+    check_one_segment(TAU, io.len())?;
+    mode::open_detached::<Whole<TAU, K>>(key, nonce, ad, io, tag)
+}
+
+#[inline]
+fn check_one_segment(tau: usize, len: usize) -> Result<()> {
+    if len <= 16 * tau { Ok(()) } else { Err(Error) }
+}
+
+#[inline]
+pub fn seal_in_place<const TAU: usize, K: Steps>(
+    key: &K,
+    nonce: &[u8],
+    ad: &[u8],
+    buffer: &mut dyn Buffer,
+) -> Result<()> {
+    if buffer.len() <= 16 * TAU {
+        return mode::seal_in_place::<Whole<TAU, K>, U16>(key, nonce, ad, buffer);
+    }
+    let layout = Layout::of_message(TAU, ad, buffer.len())?;
+    // Once the message is moved up this far, the output never overtakes it.
+    let lead = 16 * layout.inner_tags;
+    grow(buffer, lead + 16)?;
+    let mut progress = Progress::<TAU, K>::start(key, nonce, ad);
+    let wire = buffer.as_mut();
+    wire.copy_within(..layout.len, lead);
+    for (start, on_wire, len, next) in layout.segments() {
+        let io = Io::within(wire, lead + start..lead + start + len, on_wire);
+        let tag = progress.seal(key, io, next);
+        wire[on_wire + len..][..16].copy_from_slice(&tag);
+    }
+    Ok(())
+}
+
+#[inline]
+pub fn open_in_place<const TAU: usize, K: Steps>(
+    key: &K,
+    nonce: &[u8],
+    ad: &[u8],
+    buffer: &mut dyn Buffer,
+) -> Result<()> {
+    if buffer.len() <= 16 * TAU + 16 {
+        return mode::open_in_place::<Whole<TAU, K>, U16>(key, nonce, ad, buffer);
+    }
+    let layout = Layout::of_wire(TAU, ad, buffer.len())?;
+    let mut progress = Progress::<TAU, K>::start(key, nonce, ad);
+    let (wire, mut verdict) = (buffer.as_mut(), Verdict::if_zero(0));
+    for (start, on_wire, len, next) in layout.segments() {
+        let tag = wire[on_wire + len..].as_chunks().0[0];
+        let io = Io::within(wire, on_wire..on_wire + len, start);
+        verdict = verdict & progress.open(key, io, next, &tag);
+    }
+    release(verdict, wire)?;
+    buffer.truncate(layout.len);
+    Ok(())
+}
+
+/// `AeadInOut` and `encrypt`, for a type that has a parameter `TAU` and whose first field is its key.
+macro_rules! impl_wire {
+    ([$($generics:tt)*] $type:ty) => {
+        const _: () = {
+            use aead::consts::{U8, U16};
+            use aead::{AeadCore, AeadInOut, Buffer, Nonce, Result, Tag, TagPosition, inout::InOutBuf};
+            use $crate::wire;
+
+            impl<$($generics)*> $type {
+                /// `Aead::encrypt`, with room for every tag from the start.
+                ///
+                /// The trait's own method, which generic code reaches, reserves room for one tag. For a message
+                /// of several segments its vector then grows, and may leave the plaintext in freed memory.
+                /// Generic code avoids that with `encrypt_in_place` on a buffer that has the room.
+                ///
+                /// # Errors
+                /// If the message or the associated data is longer than 2^61 - 1 bytes.
+                #[cfg(feature = "alloc")]
+                pub fn encrypt<'msg, 'aad>(
+                    &self,
+                    nonce: &Nonce<Self>,
+                    plaintext: impl Into<aead::Payload<'msg, 'aad>>,
+                ) -> Result<alloc::vec::Vec<u8>> {
+                    let aead::Payload { msg, aad } = plaintext.into();
+                    let tags = $crate::layout::Layout::of_message(TAU, aad, msg.len())?.inner_tags + 1;
+                    let mut wire = alloc::vec::Vec::with_capacity(msg.len() + 16 * tags);
+                    wire.extend_from_slice(msg);
+                    self.encrypt_in_place(nonce, aad, &mut wire).map(|()| wire)
+                }
+            }
+
+            impl<$($generics)*> AeadCore for $type {
+                type NonceSize = U8;
+                type TagSize = U16;
+                const TAG_POSITION: TagPosition = TagPosition::Postfix;
+            }
+
+            impl<$($generics)*> AeadInOut for $type {
+                fn encrypt_inout_detached(
+                    &self,
+                    nonce: &Nonce<Self>,
+                    associated_data: &[u8],
+                    buffer: InOutBuf<'_, '_, u8>,
+                ) -> Result<Tag<Self>> {
+                    wire::seal_detached::<TAU, _>(&self.0, nonce, associated_data, buffer.into())
+                }
+
+                fn decrypt_inout_detached(
+                    &self,
+                    nonce: &Nonce<Self>,
+                    associated_data: &[u8],
+                    buffer: InOutBuf<'_, '_, u8>,
+                    tag: &Tag<Self>,
+                ) -> Result<()> {
+                    wire::open_detached::<TAU, _>(&self.0, nonce, associated_data, buffer.into(), tag)
+                }
+
+                fn encrypt_in_place(
+                    &self,
+                    nonce: &Nonce<Self>,
+                    associated_data: &[u8],
+                    buffer: &mut dyn Buffer,
+                ) -> Result<()> {
+                    wire::seal_in_place::<TAU, _>(&self.0, nonce, associated_data, buffer)
+                }
+
+                fn decrypt_in_place(
+                    &self,
+                    nonce: &Nonce<Self>,
+                    associated_data: &[u8],
+                    buffer: &mut dyn Buffer,
+                ) -> Result<()> {
+                    wire::open_in_place::<TAU, _>(&self.0, nonce, associated_data, buffer)
+                }
+            }
+        };
+    };
+}
+pub(crate) use impl_wire;
