@@ -3,13 +3,15 @@
 use crate::format::{Format, Hashing};
 use crate::mode::pad;
 use crate::permutation::{State, StateWord, state_of};
+use crate::saved;
 use crate::sponge::{Sponge, in_words, permute_fully};
 use crate::word::{helps_one_state, in_best_words};
 use aeadkit_common::internal::secret::Secret;
 use aeadkit_common::internal::simd::{Simd, Vector};
 use aeadkit_common::{Backend, inlined, kernel};
+use digest::common::hazmat::{DeserializeStateError, SerializableState, SerializedState};
 use digest::common::{BlockSizeUser, InvalidLength};
-use digest::consts::{U8, U16, U32};
+use digest::consts::{U8, U16, U32, U43, U83};
 use digest::{
     CollisionResistance, ExtendableOutput, ExtendableOutputReset, FixedOutput, FixedOutputReset,
     HashMarker, Output, OutputSizeUser, Reset, TryCustomizedInit, Update, XofReader,
@@ -45,6 +47,11 @@ impl Hasher {
 
     fn absorb(&mut self, piece: &[u8]) {
         absorb(self.backend, self, piece);
+    }
+
+    fn restore(function: u8, bytes: &[u8]) -> Result<Self, DeserializeStateError> {
+        let (position, state) = saved::read(function, bytes)?;
+        Ok(Self { state, position, backend: Backend::best() })
     }
 
     /// Pads the input. The permutation waits until output is asked for.
@@ -121,6 +128,17 @@ impl AsconHash256 {
     pub fn with_backend(backend: Backend) -> Self {
         Self(Hasher::new(HASH_START, backend))
     }
+
+    /// Takes in more of the message. It stands for `Digest::update` and `Update::update`, which would
+    /// be ambiguous where both traits are imported.
+    pub fn update(&mut self, data: impl AsRef<[u8]>) {
+        self.0.absorb(data.as_ref());
+    }
+
+    /// Forgets the message. It stands for `Digest::reset` and `Reset::reset` likewise.
+    pub fn reset(&mut self) {
+        Reset::reset(self);
+    }
 }
 
 impl AsconXof128 {
@@ -172,6 +190,13 @@ impl TryCustomizedInit for AsconCxof128 {
 macro_rules! impl_absorbing {
     ($($name:ident: |$this:pat_param| $start:expr;)*) => {$(
         aeadkit_common::impl_named!([] $name, stringify!($name));
+
+        impl $name {
+            /// The back end that it runs on.
+            pub fn backend(&self) -> Backend {
+                self.0.backend
+            }
+        }
 
         impl Default for $name {
             fn default() -> Self {
@@ -252,5 +277,39 @@ aeadkit_common::impl_named!([] AsconXofReader, "AsconXofReader");
 impl XofReader for AsconXofReader {
     fn read(&mut self, buffer: &mut [u8]) {
         squeeze(self.0.backend, &mut self.0, buffer);
+    }
+}
+
+macro_rules! impl_serializable {
+    ($($name:ident: $function:expr;)*) => {$(
+        /// The [crate's page](crate#saving-a-hash-in-progress) gives the format.
+        impl SerializableState for $name {
+            type SerializedStateSize = U43;
+
+            fn serialize(&self) -> SerializedState<Self> {
+                saved::write($function, self.0.position, &[&self.0.state])
+            }
+
+            fn deserialize(bytes: &SerializedState<Self>) -> Result<Self, DeserializeStateError> {
+                Hasher::restore($function, bytes).map(Self)
+            }
+        }
+    )*};
+}
+impl_serializable! {
+    AsconHash256: saved::HASH;
+    AsconXof128: saved::XOF;
+}
+
+/// The [crate's page](crate#saving-a-hash-in-progress) gives the format.
+impl SerializableState for AsconCxof128 {
+    type SerializedStateSize = U83;
+
+    fn serialize(&self) -> SerializedState<Self> {
+        saved::write(saved::CXOF, self.0.position, &[&self.0.state, &self.1])
+    }
+
+    fn deserialize(bytes: &SerializedState<Self>) -> Result<Self, DeserializeStateError> {
+        Ok(Self(Hasher::restore(saved::CXOF, bytes)?, saved::state(bytes, 1)))
     }
 }

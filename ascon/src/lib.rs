@@ -2,6 +2,7 @@
 #![cfg_attr(docsrs, feature(doc_cfg))]
 #![doc = include_str!("../README.md")]
 
+mod aliases;
 mod alone;
 mod assembly;
 mod bare;
@@ -14,6 +15,7 @@ mod lanes;
 mod mode;
 mod permutation;
 mod pieces;
+mod saved;
 mod sponge;
 mod types;
 mod word;
@@ -23,8 +25,10 @@ pub use aead::{self, AeadCore, AeadInOut, Error, Key, KeyInit, KeySizeUser, Nonc
 pub use aeadkit_common::{
     AeadBatch, Backend, Encryptor, Message, Piecewise, SizedMessage, WithBackend,
 };
+pub use aliases::*;
 pub use bare::AsconP;
-pub use digest::{self, Digest, Mac};
+#[doc(no_inline)]
+pub use digest::{self, Digest, ExtendableOutput, Mac, Reset, Update, XofReader};
 pub use hash::{AsconCxof128, AsconHash256, AsconXof128, AsconXofReader};
 pub use keyed::{AsconMac, AsconPrf, AsconPrfReader};
 pub use pieces::AssociatedData;

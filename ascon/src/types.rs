@@ -52,6 +52,21 @@ const STANDARD_IV: u64 = 0x0000_1000_808c_0001;
 
 named_aead! {
     /// Ascon-AEAD128 of NIST SP 800-232. **A nonce must never repeat**; random ones are fine.
+    ///
+    /// The key, the nonce and the tag have 16 bytes each. The output is the ciphertext, as long as the
+    /// message, and then the tag.
+    ///
+    /// ```
+    /// use aeadkit_ascon::aead::{Aead, Generate};
+    /// use aeadkit_ascon::{AsconAead128, Key, KeyInit, Nonce};
+    ///
+    /// let cipher = AsconAead128::new(&Key::<AsconAead128>::generate());
+    /// let nonce = Nonce::<AsconAead128>::generate();
+    /// let sealed = cipher.encrypt(&nonce, &b"attack at dawn"[..])?;
+    /// assert_eq!(sealed.len(), 14 + 16);
+    /// assert_eq!(cipher.decrypt(&nonce, &sealed[..])?, b"attack at dawn");
+    /// # Ok::<(), aeadkit_ascon::Error>(())
+    /// ```
     AsconAead128(Standard), key: U16, nonce: U16, tag: U16, new: Key::new::<Standard, STANDARD_IV>;
 
     /// Ascon-128 of **v1.2**, for interoperation. It is not the NIST standard.

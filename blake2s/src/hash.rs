@@ -6,7 +6,8 @@ use crate::parameters::{OutputSize, Parameters};
 use aeadkit_common::Backend;
 use core::marker::PhantomData;
 use digest::common::BlockSizeUser;
-use digest::consts::{U32, U64};
+use digest::common::hazmat::{DeserializeStateError, SerializableState, SerializedState};
+use digest::consts::{U32, U64, U122};
 use digest::{FixedOutput, FixedOutputReset, HashMarker, Output, OutputSizeUser, Reset, Update};
 
 /// BLAKE2s with a digest of `N` bytes, from 1 to 32. A short one is not a prefix of a long one.
@@ -45,6 +46,11 @@ impl<N: OutputSize> Blake2s<N> {
         let first_chain = parameters.first_chain(N::USIZE, 0);
         let hasher = Hasher::new(&first_chain, 0, parameters.backend);
         Self { hasher, first_chain, size: PhantomData }
+    }
+
+    /// The back end that it runs on.
+    pub fn backend(&self) -> Backend {
+        self.hasher.backend()
     }
 }
 
@@ -88,5 +94,41 @@ impl<N: OutputSize> FixedOutputReset for Blake2s<N> {
     fn finalize_into_reset(&mut self, out: &mut Output<Self>) {
         self.hasher.finish(out);
         self.reset();
+    }
+}
+
+/// The first byte of a saved state.
+const VERSION: u8 = 1;
+
+/// The [crate's page](crate#saving-a-hash-in-progress) gives the format.
+impl<N: OutputSize> SerializableState for Blake2s<N> {
+    type SerializedStateSize = U122;
+
+    fn serialize(&self) -> SerializedState<Self> {
+        let (len, chain, block) = self.hasher.parts();
+        let mut bytes = SerializedState::<Self>::default();
+        bytes[..2].copy_from_slice(&[VERSION, N::U8]);
+        bytes[2..10].copy_from_slice(&len.to_le_bytes());
+        // The first chain is linear in the salt and the personalisation.
+        let plain = Parameters::on(self.backend()).first_chain(N::USIZE, 0);
+        for i in 0..16 {
+            bytes[10 + i] = self.first_chain[16 + i] ^ plain[16 + i];
+        }
+        bytes[26..58].copy_from_slice(chain);
+        bytes[58..].copy_from_slice(block);
+        bytes
+    }
+
+    fn deserialize(bytes: &SerializedState<Self>) -> Result<Self, DeserializeStateError> {
+        let restore = || {
+            let (len, rest) = bytes.strip_prefix(&[VERSION, N::U8])?.split_first_chunk()?;
+            let salted = Parameters::default().salt(&rest[..8]).ok()?;
+            let parameters = salted.personalisation(&rest[8..16]).ok()?;
+            let (chain, block) = rest[16..].split_first_chunk()?;
+            let hasher =
+                Hasher::from_parts(u64::from_le_bytes(*len), chain, block, parameters.backend)?;
+            Some(Self { hasher, ..Self::with_parameters(&parameters) })
+        };
+        restore().ok_or(DeserializeStateError)
     }
 }

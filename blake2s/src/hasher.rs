@@ -36,6 +36,20 @@ impl Hasher {
         self.buffered == 0
     }
 
+    /// The number of bytes taken in, the chain, and the block that waits, filled up with zeros.
+    pub fn parts(&self) -> (u64, &Chain, &[u8; BLOCK]) {
+        (self.counter.wrapping_add(self.buffered as u64), &self.chain, &self.buffer)
+    }
+
+    /// Undoes [`parts`](Self::parts), unless the block has more than zeros after the input's end.
+    pub fn from_parts(len: u64, chain: &Chain, block: &[u8], backend: Backend) -> Option<Self> {
+        let counter = len.saturating_sub(1) / BLOCK as u64 * BLOCK as u64;
+        let (waiting, unused) = block.split_at((len - counter) as usize);
+        let mut hasher = Self::new(chain, counter, backend);
+        hasher.update(waiting);
+        unused.iter().all(|&byte| byte == 0).then_some(hasher)
+    }
+
     pub fn update(&mut self, mut data: &[u8]) {
         if data.len() > BLOCK - self.buffered {
             if self.buffered > 0 {

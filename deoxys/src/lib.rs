@@ -10,6 +10,7 @@ mod aeads;
 mod alone;
 mod bc;
 mod block_cipher;
+pub mod compat;
 mod deoxys_i;
 mod deoxys_ii;
 mod generic;
@@ -43,10 +44,40 @@ named_aead! {
 
     /// Deoxys-II (v1.43) with a 128-bit key. Random nonces are fine, and a repeated one reveals
     /// only whether the whole input was repeated.
+    ///
+    /// The key has 16 bytes, the nonce 15 and the tag 16. The output is the ciphertext, as long as the
+    /// message, and then the tag.
+    ///
+    /// ```
+    /// use aeadkit_deoxys::aead::{Aead, Generate};
+    /// use aeadkit_deoxys::{DeoxysII128, Key, KeyInit, Nonce};
+    ///
+    /// let cipher = DeoxysII128::new(&Key::<DeoxysII128>::generate());
+    /// let nonce = Nonce::<DeoxysII128>::generate();
+    /// let sealed = cipher.encrypt(&nonce, &b"attack at dawn"[..])?;
+    /// assert_eq!(sealed.len(), 14 + 16);
+    /// assert_eq!(cipher.decrypt(&nonce, &sealed[..])?, b"attack at dawn");
+    /// # Ok::<(), aeadkit_deoxys::Error>(())
+    /// ```
     DeoxysII128(DeoxysII), key: U16, nonce: U15, tag: U16, new: Schedule::new;
 
     /// Deoxys-II (v1.43) with a 256-bit key. Random nonces are fine, and a repeated one reveals
     /// only whether the whole input was repeated.
+    ///
+    /// The key has 32 bytes, the nonce 15 and the tag 16. The output is the ciphertext, as long as the
+    /// message, and then the tag.
+    ///
+    /// ```
+    /// use aeadkit_deoxys::aead::{Aead, Generate};
+    /// use aeadkit_deoxys::{DeoxysII256, Key, KeyInit, Nonce};
+    ///
+    /// let cipher = DeoxysII256::new(&Key::<DeoxysII256>::generate());
+    /// let nonce = Nonce::<DeoxysII256>::generate();
+    /// let sealed = cipher.encrypt(&nonce, &b"attack at dawn"[..])?;
+    /// assert_eq!(sealed.len(), 14 + 16);
+    /// assert_eq!(cipher.decrypt(&nonce, &sealed[..])?, b"attack at dawn");
+    /// # Ok::<(), aeadkit_deoxys::Error>(())
+    /// ```
     DeoxysII256(DeoxysII), key: U32, nonce: U15, tag: U16, new: Schedule::new;
 }
 impl_piecewise!([] DeoxysI128, DeoxysI);

@@ -15,6 +15,7 @@ pub mod models;
 pub mod peripheral;
 pub mod primitives;
 pub mod random;
+pub mod saved;
 pub mod subjects;
 pub mod vectors;
 

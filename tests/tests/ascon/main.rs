@@ -2,6 +2,8 @@
 #![cfg(feature = "ascon")]
 
 mod hashes;
+mod moving;
+mod saved;
 
 use aead::consts::*;
 use aeadkit_ascon::*;

@@ -1,6 +1,8 @@
 //! BLAKE2s.
 #![cfg(feature = "blake2s")]
 
+mod saved;
+
 use aeadkit_blake2s::consts::*;
 use aeadkit_blake2s::digest::{FixedOutput, FixedOutputReset};
 use aeadkit_blake2s::*;

@@ -1,6 +1,8 @@
 //! Deoxys-I, Deoxys-II and Deoxys-BC.
 #![cfg(feature = "deoxys")]
 
+mod moving;
+
 use aead::consts::U16;
 use aead::{AeadInOut, KeyInit, array::typenum::Unsigned};
 use aeadkit_deoxys::cipher::tweak::{TweakBlockCipherDecrypt, TweakBlockCipherEncrypt};
