@@ -11,7 +11,9 @@ use aead::{AeadCore, Nonce, Result};
 use aeadkit_common::internal::batch::Lanes;
 use aeadkit_common::internal::mode::{Direction, HasBackend, Job, Mode, OnePass};
 use aeadkit_common::{AeadBatch, Backend, Message};
-use aeadkit_common::{impl_aead, impl_keyed, impl_named, impl_piecewise, named_aead};
+use aeadkit_common::{
+    impl_aead, impl_keyed, impl_named, impl_piecewise, impl_piecewise_decrypt, named_aead,
+};
 use core::marker::PhantomData;
 
 /// An impl for each format, where a generic one would be compiled in the user's crate.
@@ -140,6 +142,7 @@ with_any_tag_size! {
 macro_rules! impl_extras {
     ($([$($generics:tt)*] $type:ty: $format:ty;)*) => {$(
         impl_piecewise!([$($generics)*] $type, $format);
+        impl_piecewise_decrypt!([$($generics)*] $type, $format);
 
         impl<$($generics)*> $type {
             /// Starts to encrypt a message whose associated data arrives in pieces.

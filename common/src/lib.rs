@@ -8,12 +8,15 @@
 
 mod backend;
 mod batch;
+pub mod hazmat;
 #[doc(hidden)]
 pub mod internal;
 pub mod masks;
 mod pieces;
+mod verifier;
 
 pub use aead;
 pub use backend::{Backend, WithBackend};
 pub use batch::{AeadBatch, Message, SizedMessage};
-pub use pieces::{Encryptor, Piecewise};
+pub use pieces::{Encryptor, Piecewise, PiecewiseDecrypt};
+pub use verifier::Verifier;

@@ -1,12 +1,10 @@
-//! Encryption of a message that arrives in pieces.
+//! The traits for a message that arrives in pieces.
 
-use crate::internal::Sealed;
+use crate::internal::{Sealed, mode::HasOnePass};
 use aead::{AeadCore, Nonce, Result};
 use core::fmt;
 
 /// A one-pass AEAD, which can encrypt a message in pieces and in constant memory.
-///
-/// There is no such decryption, since it would hand out plaintext before the tag is checked.
 ///
 /// Only the aeadkit ciphers can implement it.
 pub trait Piecewise: AeadCore + Sealed {
@@ -17,13 +15,32 @@ pub trait Piecewise: AeadCore + Sealed {
     where
         Self: 'key;
 
+    /// The same with its key inside, so that it borrows nothing. The type behind this may change too.
+    type OwnedEncryptor: Encryptor;
+
     /// Starts a message.
     ///
     /// # Errors
     /// If the associated data is too long for the cipher.
     fn encryptor(&self, nonce: &Nonce<Self>, associated_data: &[u8])
     -> Result<Self::Encryptor<'_>>;
+
+    /// Starts a message that owns the key, to keep in a struct or to send to a thread.
+    ///
+    /// # Errors
+    /// If the associated data is too long for the cipher.
+    fn into_encryptor(
+        self,
+        nonce: &Nonce<Self>,
+        associated_data: &[u8],
+    ) -> Result<Self::OwnedEncryptor>;
 }
+
+/// An AEAD whose ciphertext can be checked in pieces by a [`Verifier`](crate::Verifier), and
+/// decrypted in pieces by a [`hazmat::Decryptor`](crate::hazmat::Decryptor).
+///
+/// Only the aeadkit ciphers can implement it.
+pub trait PiecewiseDecrypt: AeadCore + Sealed + HasOnePass {}
 
 /// One message being encrypted.
 ///
@@ -43,6 +60,14 @@ pub trait Encryptor: fmt::Debug + Sealed {
     /// If `output` is shorter than [`update_len`](Self::update_len), or the message would outgrow
     /// the cipher's limit. Nothing has changed then.
     fn update(&mut self, piece: &[u8], output: &mut [u8]) -> Result<usize>;
+
+    /// The same for the piece `buffer[..piece_len]`, with the output at the start of `buffer`.
+    ///
+    /// Bytes past the output are left as they were, and so may still be plaintext.
+    ///
+    /// # Errors
+    /// As for [`update`](Self::update), or if `buffer` is shorter than `piece_len`.
+    fn update_in_place(&mut self, buffer: &mut [u8], piece_len: usize) -> Result<usize>;
 
     /// Writes the rest of the ciphertext and the tag, and returns their length.
     ///

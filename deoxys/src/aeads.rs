@@ -98,7 +98,7 @@ kernel! {
     }
 
     #[cfg_attr(not(debug_assertions), inline)]
-    fn hash_ad<A: Aes>(job: &mut Job<'_, Schedule>) -> Block {
+    pub fn hash_ad<A: Aes>(job: &mut Job<'_, Schedule>) -> Block {
         let cipher = &mut Alone::new(Bc::<A>::new(job.key), job);
         cipher.add_blocks(ASSOCIATED_DATA, Part::Ad);
         cipher.encrypt(

@@ -15,6 +15,7 @@ mod deoxys_i;
 mod deoxys_ii;
 mod generic;
 mod skinny;
+mod tag_first;
 #[cfg(test)]
 mod tests;
 mod tweaks;
@@ -22,14 +23,17 @@ mod tweaks;
 #[doc(no_inline)]
 pub use aead::{self, AeadCore, AeadInOut, Error, Key, KeyInit, KeySizeUser, Nonce, Tag, consts};
 pub use aeadkit_common::{
-    AeadBatch, Backend, Encryptor, Message, Piecewise, SizedMessage, WithBackend,
+    AeadBatch, Backend, Encryptor, Message, Piecewise, PiecewiseDecrypt, SizedMessage, Verifier,
+    WithBackend, hazmat,
 };
 pub use block_cipher::{DeoxysBc256, DeoxysBc384, Skinny128_256, Skinny128_384};
 pub use cipher;
 pub use generic::DeoxysIIOver;
 
 use aead::consts::{U8, U15, U16, U32};
-use aeadkit_common::{impl_aead, impl_keyed, impl_named, impl_piecewise, named_aead};
+use aeadkit_common::{
+    impl_aead, impl_keyed, impl_named, impl_piecewise, impl_piecewise_decrypt, named_aead,
+};
 use aeads::{DeoxysI, DeoxysII, DeoxysIISkinny};
 use bc::Schedule;
 
@@ -82,6 +86,10 @@ named_aead! {
 }
 impl_piecewise!([] DeoxysI128, DeoxysI);
 impl_piecewise!([] DeoxysI256, DeoxysI);
+impl_piecewise_decrypt!([] DeoxysI128, DeoxysI);
+impl_piecewise_decrypt!([] DeoxysI256, DeoxysI);
+impl_piecewise_decrypt!([] DeoxysII128, DeoxysII);
+impl_piecewise_decrypt!([] DeoxysII256, DeoxysII);
 
 /// The Deoxys-II mode over [`Skinny128_256`], for research. **No outside implementation or
 /// vector confirms this combination**, nobody has analysed it, and it interoperates with nothing.

@@ -148,7 +148,7 @@ impl<W: Kernels, const P: usize> mode::Progress for Progress<W, P> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use aeadkit_common::internal::mode::{Io, Progress as _, Tag, check_lengths};
+    use aeadkit_common::internal::mode::{Io, Progress as _, check_lengths};
 
     #[test]
     fn lane_numbers_cannot_wrap() {
@@ -158,40 +158,16 @@ mod tests {
         assert!(check_lengths::<Instance<u32, 4, 2>>(0, longest + 1).is_ok());
     }
 
-    /// Takes `text` in three pieces, from block number `first` on, and returns the tag.
-    fn in_pieces<const P: usize>(
-        backend: Backend,
-        first: u64,
-        text: &mut [u8],
-        direction: Direction,
-    ) -> Tag {
-        let (key, mut tag) = (&Instance::<u64, 4, P>::key(&[1; 32].into(), backend), [0; _]);
-        let job =
-            &mut Job { key, nonce: &[2; 32], ad: &[], io: Io::apart(&[], &mut []), tag: &mut tag };
-        let mut progress = Instance::<u64, 4, P>::start(job);
-        progress.blocks = first;
-        for (piece, next) in text.chunks_mut(7 * 96).zip([Next::Blocks, Next::Blocks, Next::End]) {
-            progress.advance(&mut Job { io: piece.into(), ..job.reborrow() }, next, direction);
-        }
-        tag
-    }
-
-    #[test]
-    fn pieces_also_decrypt() {
-        for backend in Backend::available() {
-            for crypt in [in_pieces::<0>, in_pieces::<1>, in_pieces::<3>] {
-                let text = &mut [5; 1500];
-                let tag = crypt(backend, 0, text, Direction::Encrypt);
-                assert_ne!(text[..96], [5; 96]);
-                assert_eq!((crypt(backend, 0, text, Direction::Decrypt), *text), (tag, [5; 1500]));
-            }
-        }
-    }
-
-    /// The keystream of 20 blocks, with a lane for each.
+    /// The keystream of 20 blocks from number `first` on, with a lane for each, in three pieces.
     fn keystream(backend: Backend, first: u64) -> [u8; 20 * 96] {
-        let mut bytes = [0; _];
-        in_pieces::<0>(backend, first, &mut bytes, Direction::Encrypt);
+        let (key, tag) = (&Instance::<u64, 4, 0>::key(&[1; 32].into(), backend), &mut [0; _]);
+        let job = &mut Job { key, nonce: &[2; 32], ad: &[], io: Io::apart(&[], &mut []), tag };
+        let (mut progress, mut bytes) = (Instance::<u64, 4, 0>::start(job), [0; _]);
+        progress.blocks = first;
+        for (piece, next) in bytes.chunks_mut(7 * 96).zip([Next::Blocks, Next::Blocks, Next::End]) {
+            let job = &mut Job { io: piece.into(), ..job.reborrow() };
+            progress.advance(job, next, Direction::Encrypt);
+        }
         bytes
     }
 

@@ -5,7 +5,7 @@ use crate::word::Key;
 use aead::{Nonce, Result, Tag, inout::InOutBuf};
 use aeadkit_common::internal::mode::{Direction, Io, Job, check_lengths};
 use aeadkit_common::internal::secret::{Verdict, release};
-use aeadkit_common::{impl_aead, impl_keyed, impl_named, impl_piecewise};
+use aeadkit_common::{impl_aead, impl_keyed, impl_named, impl_piecewise, impl_piecewise_decrypt};
 
 /// The word of a NORX instance: `u32` or `u64`.
 pub trait Word: Kernels {}
@@ -69,6 +69,7 @@ impl_keyed!([W: Word, const L: usize, const P: usize] Norx<W, L, P>, key: W::Row
 impl_aead!([W: Word, const L: usize, const P: usize] Norx<W, L, P>, Instance<W, L, P>,
     nonce: W::RowSize, tag: W::RowSize);
 impl_piecewise!([W: Word, const L: usize, const P: usize] Norx<W, L, P>, Instance<W, L, P>);
+impl_piecewise_decrypt!([W: Word, const L: usize, const P: usize] Norx<W, L, P>, Instance<W, L, P>);
 
 impl<W: Word, const L: usize, const P: usize> Norx<W, L, P> {
     /// Encrypts `buffer`, and returns a tag that also covers a header and a trailer.

@@ -78,7 +78,12 @@ pub fn splits(input: &mut Input<'_>) {
         return subject.check_pieces(&inputs, &input.pieces(&inputs.message));
     }
     let subject = input.pick(&ALL.aead);
-    if subject.has_pieces() && (choice.is_multiple_of(2) || !subject.has_batches()) {
+    if subject.has_verifier() && choice % 8 == 2 {
+        let inputs = seeded(subject, input, 13);
+        let wire = sealed(subject, &inputs);
+        let (body, tag) = wire.split_at(inputs.message.len());
+        subject.check_opened_in_pieces(&inputs, &input.pieces(body), tag);
+    } else if subject.has_pieces() && (choice.is_multiple_of(2) || !subject.has_batches()) {
         let inputs = seeded(subject, input, 13);
         subject.check_pieces(&inputs, &input.pieces(&inputs.message), &sealed(subject, &inputs));
     } else if subject.has_batches() {

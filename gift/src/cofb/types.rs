@@ -6,7 +6,7 @@ use crate::rounds::schedule::GiftKey;
 use aead::consts::U16;
 use aeadkit_common::internal::batch::Lanes;
 use aeadkit_common::internal::mode::{Direction, HasBackend, Job, Mode, OnePass};
-use aeadkit_common::{Backend, impl_piecewise, named_aead};
+use aeadkit_common::{Backend, impl_piecewise, impl_piecewise_decrypt, named_aead};
 
 /// The security proof covers 2^51 blocks.
 const MAX_LEN: u64 = 16 << 51;
@@ -41,3 +41,4 @@ named_aead! {
     GiftCofb(Cofb), key: U16, nonce: U16, tag: U16, new: GiftKey::new;
 }
 impl_piecewise!([] GiftCofb, Cofb);
+impl_piecewise_decrypt!([] GiftCofb, Cofb);

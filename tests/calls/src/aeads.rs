@@ -5,7 +5,8 @@ use aead::AeadInOut;
 use aead::inout::InOutBuf;
 use aeadkit_catalogue::traits::{AdInPieces, FromKey, Segments, Trailer};
 use aeadkit_catalogue::{Expansion, Listed};
-use aeadkit_common::{AeadBatch, Backend, Encryptor, Message, Piecewise};
+use aeadkit_common::{AeadBatch, Backend, Encryptor, Message, Piecewise, PiecewiseDecrypt};
+use aeadkit_common::{Verifier, hazmat::Decryptor};
 use core::{array, hint::black_box};
 
 /// Lengths that take the short paths, and whole and partial batches of the widest kernels.
@@ -75,7 +76,7 @@ pub fn batch<A: AeadBatch + FromKey>(secrets: &Secrets, backend: Backend) {
 
 pub fn pieces<A: Piecewise + FromKey>(secrets: &Secrets, backend: Backend) {
     let cipher: A = secrets.keyed(0, backend);
-    feed(secrets, cipher.encryptor(&secrets.key(7), secrets.bytes(21)).expect("legal"));
+    feed(secrets, cipher.into_encryptor(&secrets.key(7), secrets.bytes(21)).expect("legal"));
 }
 
 fn feed(secrets: &Secrets, mut encryptor: impl Encryptor) {
@@ -83,9 +84,36 @@ fn feed(secrets: &Secrets, mut encryptor: impl Encryptor) {
     for len in [1, 15, 100, 0, 1800, 121] {
         encryptor.update(secrets.bytes(len), output.as_mut()).expect("room");
     }
+    encryptor.update_in_place(output.as_mut(), 130).expect("room");
     encryptor.finish(output.as_mut()).expect("room");
     black_box(output.as_ref());
 }
+
+/// Both passes, to a good end and to a bad one.
+pub fn tag_first<A: PiecewiseDecrypt + AeadInOut + FromKey>(secrets: &Secrets, backend: Backend) {
+    let (cipher, nonce, ad) = (secrets.keyed::<A>(0, backend), secrets.key(7), secrets.bytes(21));
+    for (len, is_forged) in [(1007, false), (47, true)] {
+        let (mut body, mut buffer) = (secrets.message(len), secrets.message(1200));
+        let mut tag =
+            cipher.encrypt_inout_detached(&nonce, ad, body.as_mut().into()).expect("legal");
+        if is_forged {
+            secrets.damage(&mut tag);
+        }
+        let mut verifier = Verifier::with_tag(&cipher, &nonce, ad, &tag).expect("legal");
+        let mut decryptor = Decryptor::with_tag(&cipher, &nonce, ad, &tag).expect("legal");
+        let (first, rest) = body.as_ref().split_at(35);
+        verifier.update(first).and(verifier.update(rest)).expect("legal");
+        decryptor.update(first, buffer.as_mut()).expect("room");
+        buffer.as_mut()[..rest.len()].copy_from_slice(rest);
+        decryptor.update_in_place(buffer.as_mut(), rest.len()).expect("room");
+        assert_eq!(verifier.finish(&tag).is_err(), is_forged);
+        assert_eq!(decryptor.finish(&tag, buffer.as_mut()).is_err(), is_forged);
+    }
+}
+
+// A tag that comes last changes nothing that touches a secret.
+#[allow(unused_imports, reason = "a build of one family may not need it")]
+pub use tag_first as verifier;
 
 pub fn ad_pieces<A: AdInPieces + FromKey>(secrets: &Secrets, backend: Backend) {
     let (cipher, pieces) =

@@ -22,17 +22,17 @@ const RESEARCH: Option<Standing> = Some(Standing::Research);
 catalogue! { $
     ascon if "ascon" in aeadkit_ascon {
         aead named (standing = RECOMMENDED, fills_lanes = true, widest_batch = 64) {
-            AsconAead128 [batch pieces ad_pieces] ascon::aead128::<16>;
+            AsconAead128 [batch pieces verifier ad_pieces] ascon::aead128::<16>;
         }
         aead named (standing = CONDITIONAL, fills_lanes = true, widest_batch = 64) {
-            Ascon128 [batch pieces ad_pieces] ascon::ascon128;
-            Ascon128a [batch pieces ad_pieces] ascon::ascon128a;
-            Ascon80pq [batch pieces ad_pieces] ascon::ascon80pq, measured = Timed;
-            AsconAead128Truncated = aeadkit_ascon::AsconAead128Truncated<U8> [batch pieces ad_pieces]
+            Ascon128 [batch pieces verifier ad_pieces] ascon::ascon128;
+            Ascon128a [batch pieces verifier ad_pieces] ascon::ascon128a;
+            Ascon80pq [batch pieces verifier ad_pieces] ascon::ascon80pq, measured = Timed;
+            AsconAead128Truncated = aeadkit_ascon::AsconAead128Truncated<U8> [batch pieces verifier ad_pieces]
                 ascon::aead128::<8>, measured = Timed, algorithm = "AsconAead128Truncated<U8>";
-            AsconAead128Masked = aeadkit_ascon::AsconAead128Masked<U16> [batch pieces ad_pieces]
+            AsconAead128Masked = aeadkit_ascon::AsconAead128Masked<U16> [batch pieces verifier ad_pieces]
                 ascon::aead128::<16>, measured = Timed, algorithm = "AsconAead128Masked<U16>";
-            AsconAead128Masked5 = aeadkit_ascon::AsconAead128Masked<U5> [batch pieces ad_pieces]
+            AsconAead128Masked5 = aeadkit_ascon::AsconAead128Masked<U5> [batch pieces verifier ad_pieces]
                 ascon::aead128::<5>, measured = Never, vectors = None, algorithm = "AsconAead128Masked<U5>";
         }
         digest hash () {
@@ -78,12 +78,12 @@ catalogue! { $
 
     deoxys if "deoxys" in aeadkit_deoxys {
         aead named (standing = CONDITIONAL, fills_lanes = true) {
-            DeoxysI128 [batch pieces] deoxys::deoxys_i, aes_rounds = Some([14.0, 14.0]);
-            DeoxysI256 [batch pieces] deoxys::deoxys_i, aes_rounds = Some([16.0, 16.0]), measured = Timed;
+            DeoxysI128 [batch pieces verifier] deoxys::deoxys_i, aes_rounds = Some([14.0, 14.0]);
+            DeoxysI256 [batch pieces verifier] deoxys::deoxys_i, aes_rounds = Some([16.0, 16.0]), measured = Timed;
         }
         aead named (standing = RECOMMENDED, fills_lanes = true) {
-            DeoxysII128 [batch] deoxys::deoxys_ii, aes_rounds = Some([28.0, 14.0]);
-            DeoxysII256 [batch] deoxys::deoxys_ii, aes_rounds = Some([32.0, 16.0]);
+            DeoxysII128 [batch tag_first] deoxys::deoxys_ii, aes_rounds = Some([28.0, 14.0]);
+            DeoxysII256 [batch tag_first] deoxys::deoxys_ii, aes_rounds = Some([32.0, 16.0]);
         }
         aead named (standing = RESEARCH) {
             DeoxysII128Skinny [batch] skinny::deoxys_ii, widest_batch = 2048, max_key_size = 464;
@@ -109,7 +109,7 @@ catalogue! { $
             Gift64 [key] gift::blocks::<8>, widest_batch = 2048;
         }
         aead named (standing = CONDITIONAL, fills_lanes = true) {
-            GiftCofb [batch pieces] cofb::cofb, widest_batch = 128, max_key_size = 328, max_message = 1 << 55;
+            GiftCofb [batch pieces verifier] cofb::cofb, widest_batch = 128, max_key_size = 328, max_message = 1 << 55;
         }
     }
 
@@ -151,23 +151,23 @@ catalogue! { $
 
     norx if "norx" in aeadkit_norx {
         aead named (standing = RESEARCH, fills_lanes = true) {
-            Norx64_4_1 [batch pieces] norx::norx::<64, 4, 1>, widest_batch = 96, measured = Timed;
-            Norx32_4_1 [batch pieces trailer] norx::norx::<32, 4, 1>, widest_batch = 48, measured = Timed;
-            Norx64_6_1 [batch pieces] norx::norx::<64, 6, 1>, widest_batch = 96;
-            Norx32_6_1 [batch pieces] norx::norx::<32, 6, 1>, widest_batch = 48;
+            Norx64_4_1 [batch pieces verifier] norx::norx::<64, 4, 1>, widest_batch = 96, measured = Timed;
+            Norx32_4_1 [batch pieces verifier trailer] norx::norx::<32, 4, 1>, widest_batch = 48, measured = Timed;
+            Norx64_6_1 [batch pieces verifier] norx::norx::<64, 6, 1>, widest_batch = 96;
+            Norx32_6_1 [batch pieces verifier] norx::norx::<32, 6, 1>, widest_batch = 48;
         }
         aead named (standing = RESEARCH) {
-            Norx64_4_4 [batch pieces trailer] norx::norx::<64, 4, 4>, widest_batch = 384, measured = Timed;
-            Norx64_6_4 [batch pieces] norx::norx::<64, 6, 4>, widest_batch = 384;
-            Norx32_6_4 [batch pieces] norx::norx::<32, 6, 4>, widest_batch = 192;
-            Norx32_4_4 [batch pieces] norx::norx::<32, 4, 4>, widest_batch = 192, measured = Timed;
-            Norx64_4_2 [batch pieces] norx::norx::<64, 4, 2>, widest_batch = 192, measured = Timed;
-            Norx64_4_0 [batch pieces] norx::norx::<64, 4, 0>, widest_batch = 768, measured = Timed;
+            Norx64_4_4 [batch pieces verifier trailer] norx::norx::<64, 4, 4>, widest_batch = 384, measured = Timed;
+            Norx64_6_4 [batch pieces verifier] norx::norx::<64, 6, 4>, widest_batch = 384;
+            Norx32_6_4 [batch pieces verifier] norx::norx::<32, 6, 4>, widest_batch = 192;
+            Norx32_4_4 [batch pieces verifier] norx::norx::<32, 4, 4>, widest_batch = 192, measured = Timed;
+            Norx64_4_2 [batch pieces verifier] norx::norx::<64, 4, 2>, widest_batch = 192, measured = Timed;
+            Norx64_4_0 [batch pieces verifier] norx::norx::<64, 4, 0>, widest_batch = 768, measured = Timed;
         }
         aead named (standing = RESEARCH, measured = Never, vectors = None) {
-            Norx32_4_0 = Norx<u32, 4, 0> [batch pieces]
+            Norx32_4_0 = Norx<u32, 4, 0> [batch pieces verifier]
                 norx::norx::<32, 4, 0>, widest_batch = 768, max_message = (48 << 32) - 1;
-            Norx32_3_21 = Norx<u32, 3, 21> [batch pieces] norx::norx::<32, 3, 21>;
+            Norx32_3_21 = Norx<u32, 3, 21> [batch pieces verifier] norx::norx::<32, 3, 21>;
         }
     }
 

@@ -7,6 +7,8 @@
 //! |---|---|---|
 //! | `batch` | `aead` | `AeadBatch` |
 //! | `pieces` | `aead` | `Piecewise` |
+//! | `verifier` | `aead` | `PiecewiseDecrypt`, with the tag first or last |
+//! | `tag_first` | `aead` | `PiecewiseDecrypt`, with the tag first |
 //! | `ad_pieces` | `aead` | [`AdInPieces`] |
 //! | `segments` | `aead` | [`Segments`] |
 //! | `trailer` | `aead` | [`Trailer`] |

@@ -7,7 +7,7 @@ use aeadkit_common::internal::batch::under_one_key;
 use aeadkit_common::internal::mode::Direction::{Decrypt, Encrypt};
 use aeadkit_common::internal::mode::*;
 use aeadkit_common::internal::secret::{Verdict, release};
-use aeadkit_common::{Backend, SizedMessage};
+use aeadkit_common::{Backend, SizedMessage, Verifier, hazmat::Decryptor};
 use aeadkit_tests::memory::{Place, Placed};
 
 /// It inverts the message, and has one tag for all.
@@ -33,6 +33,48 @@ impl Mode for Toy {
         job.io.output().copy_from_slice(&inverted);
         job.tag.fill(9);
     }
+}
+
+impl OnePass for Toy {
+    type Progress = Self;
+
+    fn start(_: &mut Job<'_, Self>) -> Self {
+        Self
+    }
+}
+
+impl Progress for Toy {
+    type Key = Self;
+    type BlockSize = U4;
+
+    fn advance(&mut self, job: &mut Job<'_, Self>, _: Next, direction: Direction) {
+        Self::crypt(job, direction);
+    }
+}
+
+struct Public(Toy);
+
+impl aead::AeadCore for Public {
+    type NonceSize = U0;
+    type TagSize = U4;
+    const TAG_POSITION: TagPosition = Toy::TAG_POSITION;
+}
+
+impl aeadkit_common::internal::Sealed for Public {}
+aeadkit_common::impl_piecewise_decrypt!([] Public, Toy);
+
+#[test]
+fn pieces_stop_at_the_same_lengths_and_can_go_on() {
+    assert!(Verifier::with_tag(&Public(Toy), &NONCE, &[0; 11], &TAG).is_err());
+    let mut verifier = Verifier::with_tag(&Public(Toy), &NONCE, &[0; 10], &TAG).unwrap();
+    let mut decryptor = Decryptor::with_tag(&Public(Toy), &NONCE, &[0; 10], &TAG).unwrap();
+    for (len, is_legal) in [(21, false), (17, true), (4, false), (3, true), (1, false)] {
+        let mut buffer = [1; 24];
+        assert_eq!(verifier.update(&buffer[..len]).is_ok(), is_legal);
+        assert_eq!(decryptor.update_in_place(&mut buffer, len).is_ok(), is_legal);
+        assert_eq!(buffer != [1; 24], is_legal);
+    }
+    assert_eq!((verifier.finish(&TAG), decryptor.finish(&TAG, &mut [])), (Ok(()), Ok(0)));
 }
 
 fn in_batch(message: SizedMessage<'_, U0, U4>, direction: Direction) -> bool {

@@ -185,18 +185,42 @@ macro_rules! impl_aead {
 macro_rules! impl_piecewise {
     ([$($generics:tt)*] $type:ty, $mode:ty) => {
         const _: () = {
-            use $crate::aead::{AeadCore, Nonce, Result, array::typenum::Unsigned};
+            use $crate::aead::{Nonce, Result, Tag};
             use $crate::internal::mode::{Buffered, Mode, OnePass};
 
             impl<$($generics)*> $crate::Piecewise for $type {
                 type Encryptor<'key> = Buffered<&'key <$mode as Mode>::Key, <$mode as OnePass>::Progress>;
+                type OwnedEncryptor = Buffered<<$mode as Mode>::Key, <$mode as OnePass>::Progress>;
 
                 #[cfg_attr(not(debug_assertions), inline)]
                 fn encryptor(&self, nonce: &Nonce<Self>, associated_data: &[u8]) -> Result<Self::Encryptor<'_>> {
-                    Buffered::start::<$mode>(&self.0, nonce, associated_data, <Self as AeadCore>::TagSize::USIZE)
+                    Buffered::start::<$mode>(&self.0, nonce, associated_data, &Tag::<Self>::default())
+                }
+
+                #[inline]
+                fn into_encryptor(self, nonce: &Nonce<Self>, associated_data: &[u8]) -> Result<Self::OwnedEncryptor> {
+                    Buffered::start::<$mode>(self.0, nonce, associated_data, &Tag::<Self>::default())
                 }
             }
         };
+    };
+}
+
+/// `PiecewiseDecrypt`, likewise. The mode must have no intermediate tags.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! impl_piecewise_decrypt {
+    ([$($generics:tt)*] $type:ty, $mode:ty) => {
+        impl<$($generics)*> $crate::PiecewiseDecrypt for $type {}
+
+        impl<$($generics)*> $crate::internal::mode::HasOnePass for $type {
+            type Mode = $mode;
+
+            #[inline]
+            fn mode_key(cipher: &Self) -> &<$mode as $crate::internal::mode::Mode>::Key {
+                &cipher.0
+            }
+        }
     };
 }
 

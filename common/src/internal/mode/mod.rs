@@ -9,7 +9,7 @@ mod whole;
 pub use data::Data;
 pub use io::{Io, pad, tail};
 pub use macros::name_of;
-pub use pieces::{Buffered, Next, OnePass, Progress};
+pub use pieces::{Buffered, HasOnePass, Next, OnePass, Progress};
 pub use whole::{check_lengths, grow, open_detached, open_in_place, seal_detached, seal_in_place};
 
 use super::batch::{Lanes, Pool};

@@ -5,7 +5,7 @@ use crate::Encryptor;
 use crate::internal::{Sealed, secret::Secret};
 use aead::array::{Array, ArraySize, typenum::Unsigned};
 use aead::{Error, Result};
-use core::{fmt, ops::Deref};
+use core::{borrow::Borrow, fmt};
 
 /// What follows the bytes that a [`Progress`] is given.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -33,16 +33,25 @@ pub trait Progress {
     fn advance(&mut self, job: &mut Job<'_, Self::Key>, next: Next, direction: Direction);
 }
 
-/// A mode that can take a message in pieces.
+/// A mode that can take a message in pieces, or at least a ciphertext whose tag it knows.
 pub trait OnePass: Mode {
     /// Its state between them.
     type Progress: Progress<Key = Self::Key>;
 
-    /// Takes in the job's nonce and associated data. Its text is empty.
+    /// Takes in the job's nonce and associated data, and any tag that came first. Its text is empty.
     fn start(job: &mut Job<'_, Self::Key>) -> Self::Progress;
 }
 
-/// A message in progress under the key that `K` points to, and the bytes that wait for a block.
+/// A public type that holds the key of a [`OnePass`] mode.
+pub trait HasOnePass {
+    /// That mode.
+    type Mode: OnePass;
+
+    /// That key.
+    fn mode_key(cipher: &Self) -> &<Self::Mode as Mode>::Key;
+}
+
+/// A message in progress, and the bytes that wait for a block. `K` is its key, or a reference to it.
 pub struct Buffered<K, P: Progress> {
     key: K,
     progress: P,
@@ -54,18 +63,19 @@ pub struct Buffered<K, P: Progress> {
     tag_len: usize,
 }
 
-impl<K: Deref<Target = P::Key>, P: Progress> Buffered<K, P> {
-    const BLOCK: usize = P::BlockSize::USIZE;
+impl<K: Borrow<P::Key>, P: Progress> Buffered<K, P> {
+    pub(crate) const BLOCK: usize = P::BlockSize::USIZE;
 
-    /// Starts a message of the mode `M`.
-    pub fn start<M>(key: K, nonce: &[u8], ad: &[u8], tag_len: usize) -> Result<Self>
+    /// Starts a message of the mode `M`. Its `tag` is zeros unless it is known already.
+    pub fn start<M>(key: K, nonce: &[u8], ad: &[u8], tag: &[u8]) -> Result<Self>
     where
         M: OnePass<Key = P::Key, Progress = P>,
     {
         check_lengths::<M>(ad.len(), 0)?;
-        let (io, tag) = (Io::apart(&[], &mut []), &mut Tag::default());
-        let progress = M::start(&mut Job { key: &*key, nonce, ad, io, tag });
-        Ok(Self::resume(key, progress, M::MAX_MESSAGE, tag_len))
+        let (io, mut known) = (Io::apart(&[], &mut []), Tag::default());
+        known[..tag.len()].copy_from_slice(tag);
+        let progress = M::start(&mut Job { key: key.borrow(), nonce, ad, io, tag: &mut known });
+        Ok(Self::resume(key, progress, M::MAX_MESSAGE, tag.len()))
     }
 
     /// Goes on from a state that has taken in the nonce and the associated data.
@@ -84,30 +94,113 @@ impl<K: Deref<Target = P::Key>, P: Progress> Buffered<K, P> {
         self.done.checked_rem(P::SEGMENT as u64).unwrap_or(0) as usize
     }
 
-    /// Encrypts bytes that `next` follows into the start of `output`, and returns the rest of that.
-    fn step<'o>(&mut self, input: &[u8], next: Next, output: &'o mut [u8]) -> &'o mut [u8] {
-        let tag_len = if next == Next::Blocks { 0 } else { self.tag_len };
-        let (written, rest) = output.split_at_mut(input.len() + tag_len);
-        let (io, tag) = (Io::apart(input, written), &mut Tag::default());
-        let job = &mut Job { key: &*self.key, nonce: &[], ad: &[], io, tag };
-        self.progress.advance(job, next, Direction::Encrypt);
-        written[input.len()..].copy_from_slice(&tag[..tag_len]);
-        self.done += input.len() as u64;
-        rest
+    /// Fails if `piece_len` more bytes would outgrow the mode's limit.
+    pub(crate) fn check_limit(&self, piece_len: usize) -> Result<()> {
+        let room = self.limit - self.done - self.held_len as u64;
+        if piece_len as u64 <= room { Ok(()) } else { Err(Error) }
     }
 
-    /// Encrypts whole blocks, with the intermediate tags that fall among them.
-    fn blocks<'o>(&mut self, mut input: &[u8], mut output: &'o mut [u8]) -> &'o mut [u8] {
-        while P::SEGMENT > 0 && input.len() >= P::SEGMENT - self.since_tag() {
-            let segment;
-            (segment, input) = input.split_at(P::SEGMENT - self.since_tag());
-            output = self.step(segment, Next::Tag, output);
+    /// Gives the mode bytes that `next` follows, and returns the tag if that is one.
+    fn step(&mut self, io: Io<'_>, next: Next, direction: Direction) -> Tag {
+        let (key, mut tag) = (self.key.borrow(), Tag::default());
+        self.done += io.len() as u64;
+        let job = &mut Job { key, nonce: &[], ad: &[], io, tag: &mut tag };
+        self.progress.advance(job, next, direction);
+        tag
+    }
+
+    /// Writes `len` bytes of whole blocks and the intermediate tags that fall among them, and returns
+    /// the rest of `output`. Without an `input`, the blocks are read from the end of `output`.
+    fn blocks<'o>(
+        &mut self,
+        mut input: Option<&[u8]>,
+        mut len: usize,
+        mut output: &'o mut [u8],
+        direction: Direction,
+    ) -> &'o mut [u8] {
+        while len > 0 {
+            let (run, next, tag_len) = match P::SEGMENT - self.since_tag() {
+                to_tag @ 1.. if to_tag <= len => (to_tag, Next::Tag, self.tag_len),
+                _ => (len, Next::Blocks, 0),
+            };
+            let start = output.len() - len;
+            let io = match input {
+                Some(input) => Io::apart(&input[..run], output),
+                None => Io::within(output, start..start + run, 0),
+            };
+            let tag = self.step(io, next, direction);
+            output[run..][..tag_len].copy_from_slice(&tag[..tag_len]);
+            (input, output) = (input.map(|input| &input[run..]), &mut output[run + tag_len..]);
+            len -= run;
         }
-        if input.is_empty() { output } else { self.step(input, Next::Blocks, output) }
+        output
+    }
+
+    fn hold(&mut self, bytes: &[u8]) {
+        self.held[self.held_len..][..bytes.len()].copy_from_slice(bytes);
+        self.held_len += bytes.len();
+    }
+
+    /// [`Encryptor::update`], in either direction.
+    pub(crate) fn take(
+        &mut self,
+        mut piece: &[u8],
+        output: &mut [u8],
+        direction: Direction,
+    ) -> Result<usize> {
+        let (mut ready, written) = (self.ready_len(piece.len()), self.update_len(piece.len()));
+        let mut output = output.get_mut(..written).ok_or(Error)?;
+        self.check_limit(piece.len())?;
+        if ready > 0 && self.held_len > 0 {
+            let (mut block, filling) = (self.held.clone(), Self::BLOCK - self.held_len);
+            block[self.held_len..].copy_from_slice(&piece[..filling]);
+            output = self.blocks(Some(&block), Self::BLOCK, output, direction);
+            (piece, ready, self.held_len) = (&piece[filling..], ready - Self::BLOCK, 0);
+        }
+        self.blocks(Some(piece), ready, output, direction);
+        self.hold(&piece[ready..]);
+        Ok(written)
+    }
+
+    /// [`Encryptor::update_in_place`], in either direction.
+    pub(crate) fn take_in_place(
+        &mut self,
+        buffer: &mut [u8],
+        piece_len: usize,
+        direction: Direction,
+    ) -> Result<usize> {
+        let (ready, written) = (self.ready_len(piece_len), self.update_len(piece_len));
+        let buffer = buffer.get_mut(..piece_len.max(written)).ok_or(Error)?;
+        self.check_limit(piece_len)?;
+        if ready == 0 {
+            self.hold(buffer);
+            return Ok(0);
+        }
+        let (earlier, earlier_len) = (self.held.clone(), core::mem::take(&mut self.held_len));
+        let taken = ready - earlier_len;
+        self.hold(&buffer[taken..piece_len]);
+        // The blocks must end where the output will, so that no intermediate tag overtakes them.
+        if written > taken {
+            buffer.copy_within(..taken, written - taken);
+            buffer[written - ready..][..earlier_len].copy_from_slice(&earlier[..earlier_len]);
+        }
+        self.blocks(None, ready, &mut buffer[..written], direction);
+        Ok(written)
+    }
+
+    /// How many bytes of text [`end`](Self::end) would now write.
+    pub(crate) fn held_len(&self) -> usize {
+        self.held_len
+    }
+
+    /// Writes the rest of the text, for which `output` must have room, and returns the right tag.
+    pub(crate) fn end(&mut self, output: &mut [u8], direction: Direction) -> Tag {
+        let held = self.held.clone();
+        self.step(Io::apart(&held[..self.held_len], output), Next::End, direction)
     }
 }
 
-impl<K: Deref<Target = P::Key>, P: Progress> Encryptor for Buffered<K, P> {
+impl<K: Borrow<P::Key>, P: Progress> Encryptor for Buffered<K, P> {
     fn update_len(&self, piece_len: usize) -> usize {
         let len = self.ready_len(piece_len);
         let tags = len.saturating_add(self.since_tag()).checked_div(P::SEGMENT).unwrap_or(0);
@@ -118,29 +211,18 @@ impl<K: Deref<Target = P::Key>, P: Progress> Encryptor for Buffered<K, P> {
         self.held_len + self.tag_len
     }
 
-    fn update(&mut self, mut piece: &[u8], output: &mut [u8]) -> Result<usize> {
-        let written = self.update_len(piece.len());
-        let mut output = output.get_mut(..written).ok_or(Error)?;
-        if piece.len() as u64 > self.limit - self.done - self.held_len as u64 {
-            return Err(Error);
-        }
-        let mut ready = self.ready_len(piece.len());
-        if ready > 0 && self.held_len > 0 {
-            let (mut block, filling) = (self.held.clone(), Self::BLOCK - self.held_len);
-            block[self.held_len..].copy_from_slice(&piece[..filling]);
-            output = self.blocks(&block, output);
-            (piece, ready, self.held_len) = (&piece[filling..], ready - Self::BLOCK, 0);
-        }
-        let (blocks, rest) = piece.split_at(ready);
-        self.blocks(blocks, output);
-        self.held[self.held_len..][..rest.len()].copy_from_slice(rest);
-        self.held_len += rest.len();
-        Ok(written)
+    fn update(&mut self, piece: &[u8], output: &mut [u8]) -> Result<usize> {
+        self.take(piece, output, Direction::Encrypt)
+    }
+
+    fn update_in_place(&mut self, buffer: &mut [u8], piece_len: usize) -> Result<usize> {
+        self.take_in_place(buffer, piece_len, Direction::Encrypt)
     }
 
     fn finish(mut self, output: &mut [u8]) -> Result<usize> {
         let output = output.get_mut(..self.finish_len()).ok_or(Error)?;
-        self.step(&self.held.clone()[..self.held_len], Next::End, output);
+        let tag = self.end(output, Direction::Encrypt);
+        output[self.held_len..].copy_from_slice(&tag[..self.tag_len]);
         Ok(output.len())
     }
 }

@@ -6,9 +6,10 @@ use crate::random::Stream;
 use crate::vectors::Inputs;
 use aead::array::{Array, ArraySize};
 use aead::inout::InOutBuf;
-use aead::{Aead, AeadInOut, AeadInPlace, Buffer, Payload, Result};
+use aead::{Aead, AeadInOut, AeadInPlace, Buffer, Payload, Result, Tag};
 use aeadkit_catalogue::traits::{AdInPieces, Direction, Segments, Trailer};
-use aeadkit_common::{AeadBatch, Encryptor, Message, Piecewise};
+use aeadkit_common::{AeadBatch, Encryptor, Message, Piecewise, PiecewiseDecrypt};
+use aeadkit_common::{Verifier, hazmat::Decryptor};
 use std::any::Any;
 
 /// An AEAD with a key. Nonces and tags must have the right size.
@@ -186,15 +187,16 @@ pub(super) fn run_batch<A: AeadBatch + 'static>(
     outcome
 }
 
-/// An `Encryptor` of any cipher. It is gone after `finish`.
-pub(super) trait AnyEncryptor {
+/// An encryptor or a decryptor of any cipher. It is gone after `finish`.
+pub(super) trait InPieces {
     fn update_len(&self, piece_len: usize) -> usize;
     fn finish_len(&self) -> usize;
     fn update(&mut self, piece: &[u8], output: &mut [u8]) -> Result<usize>;
+    fn update_in_place(&mut self, buffer: &mut [u8], piece_len: usize) -> Result<usize>;
     fn finish(&mut self, output: &mut [u8]) -> Result<usize>;
 }
 
-impl<E: Encryptor> AnyEncryptor for Option<E> {
+impl<E: Encryptor> InPieces for Option<E> {
     fn update_len(&self, piece_len: usize) -> usize {
         self.as_ref().expect("unfinished").update_len(piece_len)
     }
@@ -207,18 +209,22 @@ impl<E: Encryptor> AnyEncryptor for Option<E> {
         self.as_mut().expect("unfinished").update(piece, output)
     }
 
+    fn update_in_place(&mut self, buffer: &mut [u8], piece_len: usize) -> Result<usize> {
+        self.as_mut().expect("unfinished").update_in_place(buffer, piece_len)
+    }
+
     fn finish(&mut self, output: &mut [u8]) -> Result<usize> {
         self.take().expect("unfinished").finish(output)
     }
 }
 
 /// Lends its last argument an encryptor that has taken in the nonce and the associated data.
-pub(super) type WithEncryptor = fn(&dyn Cipher, &Inputs, &mut dyn FnMut(&mut dyn AnyEncryptor));
+pub(super) type WithEncryptor = fn(&dyn Cipher, &Inputs, &mut dyn FnMut(&mut dyn InPieces));
 
 pub(super) fn with_encryptor<A: Piecewise + 'static>(
     cipher: &dyn Cipher,
     inputs: &Inputs,
-    work: &mut dyn FnMut(&mut dyn AnyEncryptor),
+    work: &mut dyn FnMut(&mut dyn InPieces),
 ) {
     let (cipher, nonce) = (typed::<A>(cipher), sized(&inputs.nonce));
     work(&mut Some(without_allocating(|| cipher.encryptor(&nonce, &inputs.ad)).expect("legal")));
@@ -228,11 +234,77 @@ pub(super) fn with_encryptor<A: Piecewise + 'static>(
 pub(super) fn with_encryptor_after_pieces<A: AdInPieces + 'static>(
     cipher: &dyn Cipher,
     inputs: &Inputs,
-    work: &mut dyn FnMut(&mut dyn AnyEncryptor),
+    work: &mut dyn FnMut(&mut dyn InPieces),
 ) {
     let (cipher, nonce) = (typed::<A>(cipher), sized(&inputs.nonce));
     let pieces = Stream::new(inputs.nonce[0].into()).short_pieces(&inputs.ad);
     work(&mut Some(without_allocating(|| cipher.encryptor_after(&nonce, &pieces))));
+}
+
+/// A decryptor, a verifier that gets the same pieces and must agree with it, and the tag for their end.
+struct Opening<'key, A: PiecewiseDecrypt>(Decryptor<'key, A>, Verifier<'key, A>, Tag<A>);
+
+impl<A: PiecewiseDecrypt> InPieces for Option<Opening<'_, A>> {
+    fn update_len(&self, piece_len: usize) -> usize {
+        self.as_ref().expect("unfinished").0.update_len(piece_len)
+    }
+
+    fn finish_len(&self) -> usize {
+        self.as_ref().expect("unfinished").0.finish_len()
+    }
+
+    fn update(&mut self, piece: &[u8], output: &mut [u8]) -> Result<usize> {
+        let Opening(decryptor, verifier, _) = self.as_mut().expect("unfinished");
+        decryptor.update(piece, output).inspect(|_| verifier.update(piece).expect("legal"))
+    }
+
+    fn update_in_place(&mut self, buffer: &mut [u8], piece_len: usize) -> Result<usize> {
+        let Opening(decryptor, verifier, _) = self.as_mut().expect("unfinished");
+        if buffer.len() >= piece_len.max(decryptor.update_len(piece_len)) {
+            verifier.update(&buffer[..piece_len]).expect("legal");
+        }
+        decryptor.update_in_place(buffer, piece_len)
+    }
+
+    fn finish(&mut self, output: &mut [u8]) -> Result<usize> {
+        let Opening(decryptor, verifier, tag) = self.take().expect("unfinished");
+        let has_room = output.len() >= decryptor.finish_len();
+        let end = decryptor.finish(&tag, output);
+        assert_eq!(end.is_ok(), verifier.finish(&tag).is_ok() && has_room);
+        end
+    }
+}
+
+/// The tag for the start of a decryption, unless the cipher is to do without, and that for its end.
+pub(super) type Tags<'a> = (Option<&'a [u8]>, &'a [u8]);
+
+/// Lends its last argument a decryptor and a verifier, as one.
+pub(super) type WithDecryptor =
+    fn(&dyn Cipher, &Inputs, Tags<'_>, &mut dyn FnMut(&mut dyn InPieces));
+
+pub(super) fn with_tag_first<A: PiecewiseDecrypt + 'static>(
+    cipher: &dyn Cipher,
+    Inputs { nonce, ad, .. }: &Inputs,
+    (first, last): Tags<'_>,
+    work: &mut dyn FnMut(&mut dyn InPieces),
+) {
+    let (cipher, nonce, first) = (typed::<A>(cipher), &sized(nonce), &sized(first.unwrap_or(last)));
+    let decryptor = Decryptor::with_tag(cipher, nonce, ad, first).expect("legal");
+    let verifier = Verifier::with_tag(cipher, nonce, ad, first).expect("legal");
+    work(&mut Some(Opening(decryptor, verifier, sized(last))));
+}
+
+pub(super) fn with_tag_first_or_last<A: PiecewiseDecrypt + Piecewise + 'static>(
+    cipher: &dyn Cipher,
+    inputs @ Inputs { nonce, ad, .. }: &Inputs,
+    tags: Tags<'_>,
+    work: &mut dyn FnMut(&mut dyn InPieces),
+) {
+    let (None, last) = tags else { return with_tag_first::<A>(cipher, inputs, tags, work) };
+    let (cipher, nonce) = (typed::<A>(cipher), &sized(nonce));
+    let decryptor = Decryptor::new(cipher, nonce, ad).expect("legal");
+    let verifier = Verifier::new(cipher, nonce, ad).expect("legal");
+    work(&mut Some(Opening(decryptor, verifier, sized(last))));
 }
 
 /// What is handed over for the pieces of a ciphertext, and how it ends.

@@ -18,7 +18,7 @@ use crate::vectors::Inputs;
 use aead::{AeadInOut, KeySizeUser, TagPosition, array::typenum::Unsigned};
 use aeadkit_catalogue::traits::{AdInPieces, FromKey, Segments, Trailer};
 use aeadkit_catalogue::{Expansion, Listed, Row};
-use aeadkit_common::{AeadBatch, Backend, Piecewise, WithBackend};
+use aeadkit_common::{AeadBatch, Backend, Piecewise, PiecewiseDecrypt, WithBackend};
 
 type New = fn(&[u8], Backend) -> Box<dyn Cipher>;
 
@@ -42,6 +42,7 @@ pub struct Subject {
 pub struct Capabilities {
     batch: Option<erased::RunBatch>,
     pieces: Option<erased::WithEncryptor>,
+    verifier: Option<erased::WithDecryptor>,
     ad_pieces: Option<erased::WithEncryptor>,
     segments: Option<erased::DecryptSegments>,
     trailer: Option<erased::WithTrailer>,
@@ -55,6 +56,14 @@ impl Capabilities {
 
     pub fn pieces<A: Piecewise + 'static>(&mut self) {
         self.pieces = Some(erased::with_encryptor::<A>);
+    }
+
+    pub fn verifier<A: PiecewiseDecrypt + Piecewise + 'static>(&mut self) {
+        self.verifier = Some(erased::with_tag_first_or_last::<A>);
+    }
+
+    pub fn tag_first<A: PiecewiseDecrypt + 'static>(&mut self) {
+        self.verifier = Some(erased::with_tag_first::<A>);
     }
 
     pub fn ad_pieces<A: AdInPieces + 'static>(&mut self) {
@@ -105,6 +114,11 @@ impl Subject {
     /// Whether it has the capability `pieces`.
     pub fn has_pieces(&self) -> bool {
         self.can.pieces.is_some()
+    }
+
+    /// Whether it has the capability `verifier` or `tag_first`.
+    pub fn has_verifier(&self) -> bool {
+        self.can.verifier.is_some()
     }
 
     /// The type with a key, on one back end.

@@ -1,23 +1,63 @@
-//! `Piecewise`.
+//! `Piecewise` and `PiecewiseDecrypt`.
 
-use super::{Subject, erased::WithEncryptor};
+use super::Subject;
+use super::erased::{InPieces, Tags, WithEncryptor};
 use crate::backends;
 use crate::memory::{Place, Placed, without_allocating};
 use crate::random::{Stream, for_all};
 use crate::vectors::Inputs;
+use aead::{Error, Result};
+
+/// Gives all of `pieces` to `message` at guard pages, two in five of them in place, and finishes it.
+/// A buffer with too little room changes nothing, and room to spare is left alone.
+fn feed(message: &mut dyn InPieces, pieces: &[&[u8]]) -> Result<Vec<u8>> {
+    let room = |len, choice| Placed::new(&vec![0xee; len], Place::guarded(choice));
+    let mut all = Vec::new();
+    for (i, piece) in pieces.iter().enumerate() {
+        let (needed, is_in_place) = (message.update_len(piece.len()), (i + pieces.len()) % 5 < 2);
+        let input = Placed::new(piece, Place::guarded(i));
+        let mut buffer = room(if is_in_place { needed.max(piece.len()) } else { needed }, i);
+        if is_in_place {
+            buffer.as_mut()[..piece.len()].copy_from_slice(piece);
+        }
+        let mut update = |buffer: &mut [u8]| match is_in_place {
+            true => message.update_in_place(buffer, piece.len()),
+            false => message.update(input.as_ref(), buffer),
+        };
+        without_allocating(|| {
+            if let [_, too_short @ ..] = buffer.as_mut() {
+                assert!(update(too_short).is_err());
+            }
+            assert_eq!(update(buffer.as_mut()), Ok(needed));
+        });
+        all.extend(&buffer.as_ref()[..needed]);
+    }
+    let (needed, spare) = (message.finish_len(), pieces.len() % 2);
+    let mut output = room(needed + spare, 0);
+    let end = without_allocating(|| message.finish(output.as_mut()));
+    let (last, after) = output.as_ref().split_at(needed);
+    assert_eq!(after, &[0xee][..spare]);
+    assert!(end == Ok(needed) || end == Err(Error) && last.iter().all(|&byte| byte == 0));
+    end.map(|_| [&all, last].concat())
+}
 
 impl Subject {
-    /// Any split gives the model's bytes.
-    pub fn pieces(&self) {
-        for_all(48, (0..u64::MAX, 0..200_usize, 0..9000_usize), |(seed, ad_len, len)| {
+    /// Short messages, ones of whole blocks, and long ones.
+    fn for_any_length(&self, cases: usize, property: impl Fn(&Inputs, &mut Stream)) {
+        for_all(cases, (0..u64::MAX, 0..200_usize, 0..9000_usize), |(seed, ad_len, len)| {
             let len = match seed % 4 {
                 0 => len % 200,
                 1 => len % 8 * 384,
                 _ => len,
             };
-            let inputs = self.inputs(seed, ad_len, len);
-            let pieces = Stream::new(seed).pieces(&inputs.message);
-            self.check_pieces(&inputs, &pieces, &(self.model)(&inputs));
+            property(&self.inputs(seed, ad_len, len), &mut Stream::new(seed));
+        });
+    }
+
+    /// Any split gives the model's bytes.
+    pub fn pieces(&self) {
+        self.for_any_length(48, |inputs, stream| {
+            self.check_pieces(inputs, &stream.pieces(&inputs.message), &(self.model)(inputs));
         });
     }
 
@@ -35,7 +75,7 @@ impl Subject {
         });
     }
 
-    /// The pieces give `expected`, at guard pages. An output with too little room changes nothing.
+    /// The pieces give `expected`.
     pub fn check_pieces(&self, inputs: &Inputs, pieces: &[&[u8]], expected: &[u8]) {
         self.check_encryptor(
             self.can.pieces.expect("a piecewise cipher"),
@@ -52,34 +92,85 @@ impl Subject {
         pieces: &[&[u8]],
         expected: &[u8],
     ) {
-        let room = |len, choice| Placed::new(&vec![0xee; len], Place::guarded(choice));
         for backend in backends() {
-            let (cipher, mut wire) = (&*(self.new)(&inputs.key, backend), Vec::<u8>::new());
+            let cipher = &*(self.new)(&inputs.key, backend);
             with_encryptor(cipher, inputs, &mut |encryptor| {
-                for (i, piece) in pieces.iter().enumerate() {
-                    let needed = encryptor.update_len(piece.len());
-                    let (piece, mut output) =
-                        (Placed::new(piece, Place::guarded(i)), room(needed, i));
-                    without_allocating(|| {
-                        if let [_, too_short @ ..] = output.as_mut() {
-                            assert!(encryptor.update(piece.as_ref(), too_short).is_err());
-                        }
-                        assert_eq!(encryptor.update(piece.as_ref(), output.as_mut()), Ok(needed));
-                    });
-                    wire.extend(output.as_ref());
-                }
-                // Room to spare is left alone.
-                let (needed, spare) = (encryptor.finish_len(), pieces.len() % 2);
-                let mut output = room(needed + spare, 0);
-                assert_eq!(without_allocating(|| encryptor.finish(output.as_mut())), Ok(needed));
-                assert_eq!(output.as_ref()[needed..], [0xee][..spare]);
-                wire.extend(&output.as_ref()[..needed]);
+                assert!(feed(encryptor, pieces).as_deref() == Ok(expected), "{backend}, {inputs}");
             });
-            assert!(wire == expected, "{backend}, {inputs}");
-
             with_encryptor(cipher, inputs, &mut |empty| {
                 let mut too_short = vec![0; empty.finish_len() - 1];
                 assert!(empty.finish(&mut too_short).is_err());
+            });
+        }
+    }
+
+    /// Any split of the model's ciphertext gives the message, and any damage is refused.
+    pub fn verifier(&self) {
+        self.for_any_length(24, |inputs, stream| {
+            let wire = (self.model)(inputs);
+            let (body, tag) = wire.split_at(inputs.message.len());
+            self.check_opened_in_pieces(inputs, &stream.pieces(body), tag);
+        });
+        for len in [0, 1, 16, 17, 96, 261] {
+            let (inputs, mut stream) = (self.inputs(len as u64, len % 37, len), Stream::new(1));
+            let wire = (self.model)(&inputs);
+            let (body, tag) = wire.split_at(len);
+            self.check_opened_in_pieces(&inputs, &[body], tag);
+
+            let mut flip = |bytes: &[u8]| {
+                let mut flipped = bytes.to_vec();
+                flipped[stream.below(bytes.len())] ^= 1 << stream.below(8);
+                flipped
+            };
+            let wrong = &flip(tag)[..];
+            for tags in [(None, wrong), (Some(wrong), tag), (Some(tag), wrong)] {
+                self.check_decryptor(&inputs, &[body], tags, Err(Error));
+            }
+            for forged in [flip(&wire), [&[0], &wire[..]].concat(), wire[1..].to_vec()] {
+                self.check_refused_in_pieces(&inputs, &forged);
+            }
+            let ad = [&inputs.ad[..], &[0]].concat();
+            self.check_refused_in_pieces(&Inputs { ad, ..inputs.clone() }, &wire);
+            self.check_refused_in_pieces(&Inputs { nonce: flip(&inputs.nonce), ..inputs }, &wire);
+        }
+    }
+
+    /// The same, for a cipher that must be given its tag at the start.
+    pub fn tag_first(&self) {
+        self.verifier();
+    }
+
+    /// The pieces of a ciphertext give its message, whether or not the tag comes first.
+    pub fn check_opened_in_pieces(&self, inputs: &Inputs, pieces: &[&[u8]], tag: &[u8]) {
+        let first = inputs.nonce[0].is_multiple_of(2).then_some(tag);
+        self.check_decryptor(inputs, pieces, (first, tag), Ok(&inputs.message));
+    }
+
+    /// `wire` is refused, if it is long enough to have a tag at all.
+    pub(super) fn check_refused_in_pieces(&self, inputs: &Inputs, wire: &[u8]) {
+        if let Some(len) = wire.len().checked_sub(self.tag_len) {
+            let (body, tag) = wire.split_at(len);
+            let pieces = Stream::new(len as u64).pieces(body);
+            self.check_decryptor(inputs, &pieces, (None, tag), Err(Error));
+        }
+    }
+
+    fn check_decryptor(
+        &self,
+        inputs: &Inputs,
+        pieces: &[&[u8]],
+        tags: Tags<'_>,
+        expected: Result<&Vec<u8>>,
+    ) {
+        let with_decryptor = self.can.verifier.expect("a cipher with a verifier");
+        for backend in backends() {
+            let cipher = &*(self.new)(&inputs.key, backend);
+            with_decryptor(cipher, inputs, tags, &mut |decryptor| {
+                assert!(feed(decryptor, pieces) == expected.cloned(), "{backend}, {inputs}");
+            });
+            with_decryptor(cipher, inputs, tags, &mut |unfinished| {
+                assert_eq!(unfinished.update(&[0], &mut []), Ok(0));
+                assert!(unfinished.finish(&mut []).is_err());
             });
         }
     }

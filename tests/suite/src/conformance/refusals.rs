@@ -38,6 +38,9 @@ impl Subject {
             assert!(cipher.open(&inputs.nonce, &inputs.ad, wire).is_err(), "{backend}, {inputs}");
             self.check_refused(&*cipher, inputs, wire, "ciphertext");
         }
+        if self.has_verifier() {
+            self.check_refused_in_pieces(inputs, wire);
+        }
     }
 
     fn check_refused(&self, cipher: &dyn Cipher, inputs: &Inputs, wire: &[u8], what: &str) {
