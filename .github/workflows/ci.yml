@@ -29,7 +29,7 @@ jobs:
           - test-compact-powerpc
           - test-portable
           - answers-avr
-          - answers-m0-compact ct-m0-compact
+          - answers-m0-compact ct-m0-compact firmware
           - answers-m4 counts-m4
           - answers-riscv32 ct-riscv32
           - answers-wasm32 wasm-recipe
