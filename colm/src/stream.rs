@@ -43,7 +43,8 @@ impl core::error::Error for StreamError {}
 /// Decrypts a stream in constant memory, and hands over each segment once its tag verifies.
 ///
 /// A tag vouches for the message up to there. **Only [`finish`](Self::finish) shows that the
-/// message is complete.** After an error, every call returns that error again.
+/// message is complete.** After an error, every call returns that error again, unless you ask to
+/// [`retry`](Self::retry).
 #[must_use = "a stream is complete only once `finish` accepts it"]
 pub struct Decryptor<'key, const TAU: usize> {
     key: &'key Key,
@@ -98,7 +99,37 @@ impl<'key, const TAU: usize> Decryptor<'key, TAU> {
     /// # Errors
     /// If the stream was cut off, or its last segment is not authentic.
     pub fn finish(mut self) -> Result<impl Deref<Target = [u8]> + use<TAU>, StreamError> {
+        self.try_finish()
+    }
+
+    /// [`finish`](Self::finish), after whose error you can still [`retry`](Self::retry).
+    ///
+    /// # Errors
+    /// The same.
+    pub fn try_finish(&mut self) -> Result<impl Deref<Target = [u8]> + use<TAU>, StreamError> {
         self.failure.map_or(Ok(()), Err)?;
+        self.last_segment().inspect_err(|&error| self.failure = Some(error))
+    }
+
+    /// Forgets the bytes since the last good tag, and any refusal of them. Returns their offset in the
+    /// stream, from which the input must start again.
+    ///
+    /// **Each retry is another guess for a forger**, so allow only a few.
+    ///
+    /// It needs no error first, so it also serves when part of a segment is lost.
+    ///
+    /// # Errors
+    /// [`StreamError::TooLong`], which no retry can mend.
+    pub fn retry(&mut self) -> Result<u64, StreamError> {
+        if let Some(error @ StreamError::TooLong(_)) = self.failure {
+            return Err(error);
+        }
+        (self.failure, self.wire_len) = (None, 0);
+        Ok(self.segment * (Self::SEGMENT_LEN as u64 + 16))
+    }
+
+    /// Decrypts the buffer as the message's end, and leaves the state as it was.
+    fn last_segment(&self) -> Result<LastSegment<TAU>, StreamError> {
         let bad_end = StreamError::BadEnd(self.segment);
         // Only the empty message ends in an empty segment.
         let len = self
@@ -113,8 +144,9 @@ impl<'key, const TAU: usize> Decryptor<'key, TAU> {
         end.iter_mut().zip(rest.iter().chain(&self.wire.1)).for_each(|(to, from)| *to = *from);
         let mut last = LastSegment::<TAU> { plaintext: Secret::default(), len };
         let output = last.plaintext.as_flattened_mut();
-        release(self.progress.open(self.key, Io::apart(body, output), Next::End, &end), output)
-            .or(Err(bad_end))?;
+        let verdict =
+            self.progress.clone().open(self.key, Io::apart(body, output), Next::End, &end);
+        release(verdict, output).or(Err(bad_end))?;
         Ok(last)
     }
 
@@ -190,9 +222,11 @@ mod tests {
             while let Ok(Some(segment)) = decryptor.next_segment(&mut input) {
                 assert!(first_segment < LAST, "handed over {segment:?}");
             }
-            // An error is repeated, and not replaced by another.
-            decryptor.next_segment(&mut input)?;
-            decryptor.finish().map(drop)
+            // An error is repeated, and no retry clears it.
+            let end = decryptor.try_finish().map(drop);
+            assert_eq!(decryptor.next_segment(&mut input).map(drop), end);
+            assert_eq!(decryptor.retry().map(drop), end);
+            end
         };
         assert_eq!(open(31, LAST - 1), Ok(()));
         assert_eq!(open(32, LAST - 1), Err(StreamError::TooLong(LAST)));

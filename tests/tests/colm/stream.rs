@@ -1,7 +1,7 @@
 //! The streaming decryptor.
 
 use super::{decryptor::decrypt, model};
-use aeadkit_colm::StreamError;
+use aeadkit_colm::{Colm, KeyInit, StreamError};
 use aeadkit_tests::random::{Stream, for_all};
 use aeadkit_tests::thinning;
 use aeadkit_tests::vectors::Inputs;
@@ -40,6 +40,38 @@ fn damage_stops_the_stream_at_its_segment() {
         let expected = (inputs.message[..at / 64 * 48].to_vec(), Err(error));
         assert_eq!(decrypt::<3>(&inputs, &[&wire]), expected);
         assert_eq!(decrypt::<3>(&inputs, &wire.chunks(1).collect::<Vec<_>>()), expected);
+    }
+}
+
+#[test]
+fn a_refused_segment_can_be_sent_again() {
+    for len in [0, 20, 3 * 48, 3 * 48 + 20] {
+        let inputs = Inputs::generate(1, [16, 8, 0, len]);
+        let (cipher, wire) =
+            (Colm::<3>::new_from_slice(&inputs.key).unwrap(), model::colm::<3>(&inputs));
+        for at in (0..wire.len()).step_by(thinning()) {
+            let mut decryptor =
+                cipher.decryptor(inputs.nonce[..].try_into().unwrap(), &[]).unwrap();
+            let (mut flipped, mut received, mut offset) = (wire.clone(), Vec::<u8>::new(), 0);
+            flipped[at] ^= 1;
+            for bad in [&flipped, &wire[..at], &flipped] {
+                let mut input = &bad[offset..];
+                while let Ok(Some(segment)) = decryptor.next_segment(&mut input) {
+                    received.extend(segment);
+                }
+                let refusal = decryptor.try_finish().err().expect("a refusal");
+                // Even the right bytes do not help until a retry.
+                assert_eq!(decryptor.next_segment(&mut &wire[at / 64 * 64..]), Err(refusal));
+                offset = decryptor.retry().unwrap() as usize;
+                assert_eq!(offset, at / 64 * 64);
+            }
+            let mut input = &wire[offset..];
+            while let Some(segment) = decryptor.next_segment(&mut input).unwrap() {
+                received.extend(segment);
+            }
+            received.extend(&*decryptor.finish().unwrap());
+            assert_eq!(received, inputs.message);
+        }
     }
 }
 
