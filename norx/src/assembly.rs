@@ -57,16 +57,25 @@ unsafe extern "C" fn steps<W: Width, const THEN: u8>(
 ) {
     aeadkit_common::neon_asm!([
         "push {{r4, r5, lr}}", "ldr r4, [sp, #12]", "ldr r5, [sp, #16]",
+        // With 32-bit words a row is one register, and G is one chain of dependent instructions. To
+        // shorten it, z takes the carries without waiting for x, and the halves of a rotation overlap.
+        ".macro norx_mix x, y, z",
+        r"vand q0, \x, \y", r"veor \x, \x, \y", "vadd.i32 q0, q0, q0", r"veor q1, \z, \x",
+        "veor q1, q1, q0",  r"veor \x, \x, q0",
+        ".endm",
         ".macro norx_line r, x, y, z",
-        r"vand q0, \x, \y", r"veor \x, \x, \y", "vshl.i32 q0, q0, #1", r"veor \x, \x, q0",
-        r"veor q0, \z, \x",
-        r".if \r == 16", r"vrev32.16 \z, q0",
-        ".else", r"vshr.u32 \z, q0, #\r", r"vsli.32 \z, q0, #32 - \r",
+        r"norx_mix \x, \y, \z",
+        r".if \r == 16", r"vrev32.16 \z, q1",
+        ".else", r"vshr.u32 \z, q1, #\r", r"vshl.i32 q1, q1, #32 - \r", r"veor \z, \z, q1",
         ".endif",
         ".endm",
-        ".macro norx_g",
+        // G, after which row a turns by `a` bytes and row c the other way. They do so while b rotates.
+        ".macro norx_g a",
         "norx_line {rotation0}, q8, q9, q11", "norx_line {rotation1}, q10, q11, q9",
-        "norx_line {rotation2}, q8, q9, q11", "norx_line {rotation3}, q10, q11, q9",
+        "norx_line {rotation2}, q8, q9, q11", "norx_mix q10, q11, q9",
+        r"vext.8 q8, q8, q8, #\a",
+        "vshr.u32 q9, q1, #{rotation3}", "vshl.i32 q1, q1, #32 - {rotation3}",
+        "vext.8 q11, q11, q11, #8", "veor q9, q9, q1", r"vext.8 q10, q10, q10, #16 - \a",
         ".endm",
 
         // With 64-bit words a row is two registers, which take turns.
@@ -111,10 +120,7 @@ unsafe extern "C" fn steps<W: Width, const THEN: u8>(
         neon_columns!("norx_wide_g"),
         neon_diagonals!("norx_wide_g"),
         ".else",
-        "norx_g",
-        "vext.8 q8, q8, q8, #12", "vext.8 q11, q11, q11, #8", "vext.8 q10, q10, q10, #4",
-        "norx_g",
-        "vext.8 q8, q8, q8, #4", "vext.8 q11, q11, q11, #8", "vext.8 q10, q10, q10, #12",
+        "norx_g 12", "norx_g 4",
         ".endif",
         "subs r12, r12, #1",
         "bne 3b",
@@ -127,7 +133,7 @@ unsafe extern "C" fn steps<W: Width, const THEN: u8>(
         "vst1.8 {{q8, q9}}, [r0]!", "vst1.8 {{q10, q11}}, [r0]!",
         ".if {bits} == 64", "vst1.8 {{q12, q13}}, [r0]!", "vst1.8 {{q14, q15}}, [r0]", ".endif",
 
-        ".irp name, line, g, wide_line, wide_g, exchange", r".purgem norx_\name", ".endr",
+        ".irp name, mix, line, g, wide_line, wide_g, exchange", r".purgem norx_\name", ".endr",
         "pop {{r4, r5, pc}}",
         ],
         bits = const W::BITS,

@@ -4,6 +4,7 @@ use crate::assembly;
 use crate::mode::{Domain, OneState};
 use crate::permutation::{step_in_integers, step_in_vectors};
 use crate::word::{State, Width};
+use aeadkit_common::internal::cores::slow_rotated_operands;
 use aeadkit_common::internal::mode::{Data, Direction};
 use aeadkit_common::internal::simd::{Portable, Simd, Vector, Words};
 use aeadkit_common::internal::square::Row;
@@ -39,18 +40,15 @@ impl<'a, S: Simd, W: Width> Duplex<'a, S, W> {
     /// Takes in the first block of each `stride` bytes of `data`, if it is whole, with a step before each.
     #[inline(always)]
     pub fn blocks<D: Data>(&mut self, v: Domain, mut data: D, stride: usize, direction: Direction) {
-        let (state, rounds) = (&mut *self.state, self.rounds);
+        let rounds = self.rounds;
         if const { MANY_REGISTERS } {
-            // The state can stay in general registers, which saves a tenth of the modelled cycles.
-            return Portable::call(inlined!(move || {
-                let (mut local, mut data) = (*state, data);
-                while data.input().len() >= W::BLOCK {
-                    step_in_integers(&mut local, v, rounds);
-                    exchange_block::<W, W, D, 4>(&mut local, &mut data, direction);
-                    data.skip(stride.min(data.input().len()));
-                }
-                *state = local;
-            }));
+            if data.input().len() < W::BLOCK {
+                return;
+            }
+            return match slow_rotated_operands() {
+                true => self.blocks_in_integers::<D, true>(v, data, stride, direction),
+                false => self.blocks_in_integers::<D, false>(v, data, stride, direction),
+            };
         }
         while data.input().len() >= W::BLOCK {
             let mut taken = stride;
@@ -67,6 +65,27 @@ impl<'a, S: Simd, W: Width> Duplex<'a, S, W> {
             }
             data.skip(taken.min(data.input().len()));
         }
+    }
+
+    /// The same with the state in general registers throughout, which saves a tenth of the modelled cycles.
+    #[inline(always)]
+    fn blocks_in_integers<D: Data, const SLOW_OPERANDS: bool>(
+        &mut self,
+        v: Domain,
+        data: D,
+        stride: usize,
+        direction: Direction,
+    ) {
+        let (state, rounds) = (&mut *self.state, self.rounds);
+        Portable::call(inlined!(move || {
+            let (mut local, mut data) = (*state, data);
+            while data.input().len() >= W::BLOCK {
+                step_in_integers::<W, SLOW_OPERANDS>(&mut local, v, rounds);
+                exchange_block::<W, W, D, 4>(&mut local, &mut data, direction);
+                data.skip(stride.min(data.input().len()));
+            }
+            *state = local;
+        }));
     }
 }
 
@@ -113,7 +132,10 @@ impl<S: Simd, W: Width> OneState<W, W::RowVector<S>> for Duplex<'_, S, W> {
 /// One copy for every level.
 #[inline(never)]
 fn step_apart<W: Width>(state: &mut State<W>, v: Domain, rounds: u8) {
-    step_in_integers(state, v, rounds);
+    match slow_rotated_operands() {
+        true => step_in_integers::<W, true>(state, v, rounds),
+        false => step_in_integers::<W, false>(state, v, rounds),
+    }
 }
 
 /// Takes in the first block of `data`, `N` registers at a time so that loads can be paired. `T` is

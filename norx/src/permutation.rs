@@ -89,15 +89,21 @@ impl<W: Width> Mix<W> for LateRotations {
     }
 }
 
-/// The step on one state in general registers.
+/// The step on one state in general registers. `SLOW_OPERANDS` is [`slow_rotated_operands`].
+///
+/// [`slow_rotated_operands`]: aeadkit_common::internal::cores::slow_rotated_operands
 #[inline(always)]
-pub fn step_in_integers<W: Width>(state: &mut State<W>, v: Domain, rounds: u8) {
+pub fn step_in_integers<W: Width, const SLOW_OPERANDS: bool>(
+    state: &mut State<W>,
+    v: Domain,
+    rounds: u8,
+) {
     // More calls of G in flight than this would only spill.
     const TOGETHER: usize = if WIDE_WORDS { 4 } else { 2 };
     let bytes = state.row_mut(0);
     let mut s: [W; 16] = array!(i => W::read_le(&bytes[i * W::BYTES..]));
     s[15] = s[15] ^ W::truncate(v as u64);
-    if const { FREE_ROTATE && (WIDE_WORDS || W::BITS == 32) } {
+    if const { FREE_ROTATE && !SLOW_OPERANDS && (WIDE_WORDS || W::BITS == 32) } {
         each!(i in 16 => s[i] = s[i].rotl(LateRotations::owed::<W>(i / 4)));
         square::rounds(rounds, inlined!(|| square::round(&mut s, &LateRotations, TOGETHER)));
         each!(i in 16 => s[i] = s[i].rotr(LateRotations::owed::<W>(i / 4)));

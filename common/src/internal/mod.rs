@@ -3,6 +3,7 @@
 pub mod aes;
 pub mod batch;
 pub mod bits;
+pub mod cores;
 pub mod gf128;
 pub mod mode;
 pub mod secret;

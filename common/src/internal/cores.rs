@@ -1,0 +1,53 @@
+//! Facts about the core's design, which its instructions do not reveal. They only choose among forms
+//! that run anywhere, so a thread that moves to another kind of core stays correct.
+#![allow(unsafe_code)]
+
+cfg_if::cfg_if! {
+    if #[cfg(all(
+        target_arch = "aarch64",
+        any(target_os = "linux", target_os = "android"),
+        not(any(miri, aeadkit_compact, aeadkit_backend = "portable"))
+    ))] {
+        use core::ffi::c_ulong;
+        use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
+        /// The register MIDR_EL1, or 1 if it cannot be read.
+        #[cold]
+        fn read_identity() -> u32 {
+            const AT_HWCAP: c_ulong = 16;
+            const HWCAP_CPUID: c_ulong = 1 << 11;
+            // SAFETY: every C library of Linux and Android has this function, and it only reads a table.
+            unsafe extern "C" {
+                safe fn getauxval(kind: c_ulong) -> c_ulong;
+            }
+            let mut identity = 1_u64;
+            if getauxval(AT_HWCAP) & HWCAP_CPUID != 0 {
+                // SAFETY: that flag says that the kernel answers for this privileged register.
+                unsafe { core::arch::asm!("mrs {}, MIDR_EL1", out(reg) identity, options(nomem, nostack)) };
+            }
+            identity as u32
+        }
+
+        #[inline]
+        fn identity() -> u32 {
+            static IDENTITY: AtomicU32 = AtomicU32::new(0);
+            if IDENTITY.load(Relaxed) == 0 {
+                IDENTITY.store(read_identity(), Relaxed);
+            }
+            IDENTITY.load(Relaxed)
+        }
+    } else {
+        #[inline(always)]
+        fn identity() -> u32 {
+            0
+        }
+    }
+}
+
+/// Whether this is a Cortex-A57 or A72 in 64-bit mode. There only one unit can rotate or shift an
+/// operand, and it takes two cycles.
+#[inline(always)]
+pub fn slow_rotated_operands() -> bool {
+    const MAKER_AND_PART: u32 = 0xff00_fff0;
+    matches!(identity() & MAKER_AND_PART, 0x4100_d070 | 0x4100_d080)
+}
