@@ -3,13 +3,14 @@
 use crate::format::Format;
 use crate::key::Key;
 use crate::mode::{self, Sponges};
+use crate::pairs::pairs;
 use crate::permutation::{State, permute_together};
 use crate::sponge::{Sponge, exchange};
 use aeadkit_common::internal::batch::{Cost, Lanes, Streams};
 use aeadkit_common::internal::mode::{Data, Direction, Job};
 use aeadkit_common::internal::secret::Secret;
 use aeadkit_common::internal::simd::{Bits, Packed, Simd, Vector, Words};
-use aeadkit_common::internal::target::{FREE_ROTATE, WIDE_WORDS};
+use aeadkit_common::internal::target::FREE_ROTATE;
 use aeadkit_common::{array, each, inlined, kernel};
 use core::marker::PhantomData;
 
@@ -18,15 +19,16 @@ type Wide<S> = Packed<u64, <S as Simd>::Wide>;
 /// The most states in a group, on any level.
 const MOST: usize = 8;
 
-/// Two lanes lose to general registers that rotate for free. So do two with XAR, EOR3 and BCAX,
-/// which Neoverse cores run in one pipeline only.
+/// Two lanes lose to [`pairs`] of states that rotate for free. So do two with XAR, EOR3 and BCAX, which
+/// Neoverse cores run in one pipeline only.
 const fn has_lanes<S: Simd>() -> bool {
-    S::HAS_VECTORS && !(FREE_ROTATE && WIDE_WORDS)
+    S::HAS_VECTORS && !FREE_ROTATE
 }
 
 kernel! {
-    pub fn lanes<S: Simd, F: Format>() -> Option<&'static Lanes<Key>> where (has_lanes::<S>()) {
-        if const { has_lanes::<S>() } { Some(&SideBySide::<S, F>::LANES) } else { None }
+    pub fn lanes<S: Simd, F: Format>() -> Option<&'static Lanes<Key>>
+    where (S::HAS_VECTORS || S::NEON_ASSEMBLY) {
+        if const { has_lanes::<S>() } { Some(&SideBySide::<S, F>::LANES) } else { pairs::<S, F>() }
     }
 }
 
@@ -38,11 +40,10 @@ struct SideBySide<'a, 'j, S, F> {
 
 impl<S: Simd, F: Format> SideBySide<'_, '_, S, F> {
     /// Before AVX-512, one set of registers leaves x86's vector units idle a third of the time.
-    const TWO_SETS: bool = !S::TERNARY && !FREE_ROTATE;
+    const TWO_SETS: bool = !S::TERNARY;
     const LANES: Lanes<Key> = Lanes {
         alone: Cost::new(340.0, 5.1),
         groups: match S::Wide::LANES {
-            1 if !Self::TWO_SETS => &[(2, Cost::new(600.0, 7.5))],
             1 => &[(4, Cost::new(1350.0, 19.0))],
             2 => &[(4, Cost::new(1120.0, 11.0)), (8, Cost::new(1500.0, 17.0))],
             _ => &[(8, Cost::new(1100.0, 7.0))],

@@ -13,6 +13,7 @@ mod key;
 mod keyed;
 mod lanes;
 mod mode;
+mod pairs;
 mod permutation;
 mod pieces;
 mod saved;

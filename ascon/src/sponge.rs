@@ -7,7 +7,7 @@ use aeadkit_common::internal::Block;
 use aeadkit_common::internal::mode::{Data, Direction};
 use aeadkit_common::internal::secret::wipe;
 use aeadkit_common::internal::simd::{Simd, Vector};
-use aeadkit_common::internal::target::{COMPACT, SHORT_ROTATE};
+use aeadkit_common::internal::target::{COMPACT, MANY_REGISTERS, SHORT_ROTATE};
 use aeadkit_common::{array, inlined, repeat};
 use core::marker::PhantomData;
 
@@ -73,7 +73,14 @@ impl<S: Simd, T: StateWord, F: Format> Sponge<S, T, F> {
 
     /// Takes in the first block of `data`. No permutation follows.
     #[inline(always)]
-    fn block<D: Data>(state: &mut State<T>, data: &mut D, direction: Direction) {
+    pub fn block<D: Data>(state: &mut State<T>, data: &mut D, direction: Direction) {
+        if const { MANY_REGISTERS && F::RATE == 16 } {
+            // Both loads first. One that follows a store makes an in-order core wait.
+            let input: [_; 2] = array!(i => T::new(F::read(data.input(), i)));
+            let output: [_; 2] = array!(i => exchange(&mut state[i], input[i], direction));
+            repeat!(i in 2 => if D::WRITABLE { F::write(output[i].get(), data.output(), i) });
+            return data.skip(F::RATE);
+        }
         repeat!(i in 2 => if i < F::RATE / 8 {
             let output = exchange(&mut state[i], T::new(F::read(data.input(), i)), direction);
             if D::WRITABLE {

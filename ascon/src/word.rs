@@ -1,5 +1,6 @@
 //! A word of the state in one register, and the choice among the ways to hold it.
 
+use crate::assembly;
 use crate::permutation::{State, StateWord, round};
 use aeadkit_common::internal::simd::{Bits, Packed, Simd, Vector, Words};
 use aeadkit_common::internal::target::{FREE_ROTATE, WIDE_WORDS};
@@ -27,7 +28,9 @@ impl StateWord for u64 {
 
     #[inline(always)]
     fn round(state: &mut State<Self>, constant: Self) {
-        if const { WIDE_WORDS && !FREE_ROTATE } {
+        if const { assembly::HAS_ROUND } {
+            assembly::round(state, constant);
+        } else if const { WIDE_WORDS && !FREE_ROTATE } {
             *state = round_in_order(*state, constant);
         } else {
             round(state, constant);
