@@ -9,8 +9,8 @@ use crate::permutation::{Many, One};
 use crate::runs::Runs;
 use aeadkit_common::inlined;
 use aeadkit_common::internal::mode::{Direction, Job, Part};
-use aeadkit_common::internal::simd::Simd;
-use aeadkit_common::internal::target::COMPACT;
+use aeadkit_common::internal::simd::{Portable, Simd};
+use aeadkit_common::internal::target::{COMPACT, FREE_ROTATE, MANY_REGISTERS};
 use core::marker::PhantomData;
 
 /// Decryption hashes each stretch of this size while it is still in the nearest cache.
@@ -187,6 +187,15 @@ impl<S: Simd, T: Many, B: One, C: Caller<B>> Messages<B> for Group<'_, '_, S, T,
             match (len, direction) {
                 (0, _) => {}
                 (_, Direction::Encrypt) => runs.crypt::<true>(&mut v.D, &mut v.S, io.front(len)),
+                // Undoing a line of G takes two instructions where an XOR rotates its operand. The
+                // models of all cores find that faster than two blocks in NEON.
+                (_, Direction::Decrypt) if const { FREE_ROTATE && MANY_REGISTERS } => {
+                    Runs::<Portable, u64, B>::new(key.rounds).crypt::<false>(
+                        &mut v.D,
+                        &mut v.S,
+                        io.front(len),
+                    );
+                }
                 (_, Direction::Decrypt) => runs.crypt::<false>(&mut v.D, &mut v.S, io.front(len)),
             }
         }

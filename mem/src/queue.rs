@@ -12,13 +12,19 @@ use aeadkit_common::internal::secret::Secret;
 use aeadkit_common::internal::simd::{Simd, Words};
 use aeadkit_common::{inlined, kernel};
 
+/// Sets of two repay the queue only with three-input logic. Without it, short messages took up to a
+/// fifth longer than one by one in the Cortex-A55's model.
+const fn has_queue<S: Simd>() -> bool {
+    suits_batches::<S>() && (SetWord::<S>::COUNT > 2 || S::TERNARY)
+}
+
 kernel! {
     pub fn opp_lanes<S: Simd>() -> Option<&'static Lanes<Key>> {
-        if const { suits_batches::<S>() } { Some(&Queue::<S>::OPP) } else { None }
+        if const { has_queue::<S>() } { Some(&Queue::<S>::OPP) } else { None }
     }
 
     pub fn mro_lanes<S: Simd>() -> Option<&'static Lanes<Key>> {
-        if const { suits_batches::<S>() } { Some(&Queue::<S>::MRO) } else { None }
+        if const { has_queue::<S>() } { Some(&Queue::<S>::MRO) } else { None }
     }
 }
 

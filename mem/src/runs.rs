@@ -3,7 +3,7 @@
 use crate::block::{BLOCK, Bytes};
 use crate::mask::Mask;
 use crate::mem::Call;
-use crate::permutation::{Many, One};
+use crate::permutation::{Many, One, assembly};
 use crate::window::Window;
 use aeadkit_common::inlined;
 use aeadkit_common::internal::mode::Io;
@@ -24,6 +24,8 @@ pub struct Runs<S, T, B> {
 impl<S: Simd, T: Many, B: One> Runs<S, T, B> {
     /// The bytes in a full set.
     const SET: usize = T::COUNT * BLOCK;
+    /// Whether a set is one block, which a routine masks and permutes without leaving the vectors.
+    const IN_ASSEMBLY: bool = S::NEON_ASSEMBLY && T::COUNT == 1;
 
     #[inline(always)]
     pub fn new(rounds: u8) -> Self {
@@ -50,6 +52,13 @@ impl<S: Simd, T: Many, B: One> Runs<S, T, B> {
             while let Some(len) = Self::set_len(io.len()) {
                 let masks = window.next_set::<T>(len / BLOCK, (len == io.len()).then_some(mask));
                 let mut io = io.take(len);
+                if const { Self::IN_ASSEMBLY } {
+                    match ENCRYPT {
+                        true => assembly::crypt::<S, false>(masks.first(), &mut sum.0, io, rounds),
+                        false => assembly::crypt::<S, true>(masks.first(), &mut sum.0, io, rounds),
+                    }
+                    continue;
+                }
                 let input = T::load_blocks(io.input());
                 if ENCRYPT {
                     T::add_blocks(input, in_memory(sum));
@@ -74,6 +83,9 @@ impl<S: Simd, T: Many, B: One> Runs<S, T, B> {
     /// The sums stay by words, so nothing is transposed back until the end.
     #[inline(always)]
     pub fn hash(self, mask: &mut Mask, sum: &mut B, blocks: &[u8]) {
+        if const { Self::IN_ASSEMBLY } {
+            return self.hash_in_assembly(mask, sum, blocks.as_chunks().0);
+        }
         S::call(inlined!(move || {
             let (sums, mut rest) = (&mut Aligned([T::zeroed(); 16], Align64), blocks);
             let window = &mut Window::new();
@@ -95,12 +107,39 @@ impl<S: Simd, T: Many, B: One> Runs<S, T, B> {
         }));
     }
 
+    #[inline(always)]
+    fn hash_in_assembly(self, mask: &mut Mask, sum: &mut B, blocks: &[Bytes]) {
+        S::call(inlined!(move || {
+            let (mut bytes, window) = (sum.first::<BLOCK>(), &mut Window::new());
+            window.start::<B>(mask);
+            for (i, block) in blocks.iter().enumerate() {
+                let masks = window.next_set::<T>(1, (i + 1 == blocks.len()).then_some(mask));
+                assembly::add_encrypted::<S>(
+                    masks.first(),
+                    block,
+                    bytes[..].as_mut().into(),
+                    self.rounds,
+                );
+            }
+            *sum = B::load(&bytes);
+        }));
+    }
+
     /// XORs in the results of `call` under its one mask, with the numbers from `first` on added to
     /// the last word of its block.
     #[inline(always)]
     pub fn xor_keystream(self, call: &Call<B>, first: u64, io: Io<'_>) {
         S::call(inlined!(move || {
             let (mut number, mut io) = (first, io);
+            if const { Self::IN_ASSEMBLY } {
+                let (mask, mut block) = (call.D.first(), call.X.first::<BLOCK>());
+                let last_word = u64::read_le(&block[BLOCK - 8..]);
+                for number in (first..).take(io.len() / BLOCK) {
+                    (last_word ^ number).write_le(&mut block[BLOCK - 8..]);
+                    assembly::add_encrypted::<S>(&mask, &block, io.take(BLOCK), self.rounds);
+                }
+                return;
+            }
             let (masked, mask) =
                 ((call.X ^ call.D).first::<BLOCK>(), &mut Aligned(call.D.first(), Align64));
             while let Some(len) = Self::set_len(io.len()) {

@@ -4,7 +4,7 @@
 //! sequence W. Word j of the masks of a whole set of blocks is then one unaligned load from W[i + j],
 //! and one vector feedback extends W by a set's worth.
 
-use crate::block::{BLOCK, Block};
+use crate::block::{BLOCK, Block, Bytes};
 use crate::mask::{Mask, extend};
 use crate::permutation::Many;
 use aeadkit_common::inlined;
@@ -65,6 +65,12 @@ impl Window {
 pub struct Masks<'a>(&'a [u8; 8 * READY]);
 
 impl Masks<'_> {
+    /// The mask of the set's first block.
+    #[inline(always)]
+    pub fn first(&self) -> &Bytes {
+        &self.0.as_chunks().0[0]
+    }
+
     /// Masks a set that is held by words.
     #[inline(always)]
     pub fn apply<T: Many>(&self, words: [T; 16]) -> [T; 16] {

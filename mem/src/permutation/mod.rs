@@ -1,6 +1,6 @@
 //! The permutation P: BLAKE2b's rounds, without message words, constants or feed-forward.
 
-mod assembly;
+pub mod assembly;
 mod many;
 mod one;
 mod round;
@@ -17,7 +17,7 @@ pub use set::{
 macro_rules! with_forms {
     ($function:ident::<$S:ident>$arguments:tt) => {{
         use $crate::permutation::{InVectors, Scalar, SetWord, suits_subroutines};
-        if const { $S::HAS_VECTORS } {
+        if const { $S::HAS_VECTORS && !$S::NEON_ASSEMBLY } {
             $function::<$S, SetWord<$S>, InVectors<$S, $S::UpTo256>>$arguments
         } else if const { !suits_subroutines::<$S>() } {
             $function::<$S, u64, InVectors<$S, $S::V128>>$arguments
