@@ -1,5 +1,4 @@
 #![no_std]
-#![forbid(unsafe_code)]
 #![cfg_attr(docsrs, feature(doc_cfg))]
 #![doc = include_str!("../README.md")]
 
@@ -10,6 +9,7 @@ extern crate alloc;
 compile_error!("aeadkit-colm does not support 16-bit targets: it is too large to be tested on one");
 
 mod aes;
+mod assembly;
 mod colm;
 mod generic;
 mod layout;

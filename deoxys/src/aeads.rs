@@ -1,7 +1,7 @@
 //! The modes joined to their ciphers: one kernel for each way to run them.
 
 use crate::alone::Alone;
-use crate::bc::{Bc, LONGEST, Pooled, Schedule};
+use crate::bc::{Bc, LONGEST, Pooled, Queued, Schedule};
 use crate::skinny::{self, Skinny};
 use crate::tweaks::{Ciphers, last_block, prefix::ASSOCIATED_DATA};
 use crate::{deoxys_i, deoxys_ii};
@@ -69,7 +69,9 @@ kernel! {
 
     #[cfg_attr(not(debug_assertions), inline)]
     fn pool_i<A: Aes>() -> Option<&'static Pool<Schedule>> {
-        if const { A::HARDWARE && !COMPACT && !is_cramped::<A>() } {
+        if const { A::BITSLICES } {
+            Some(&const { Pool { fewest: Queued::<A>::FEWEST, longest: Queued::<A>::LONGEST, crypt: queued_i::<A> } })
+        } else if const { A::HARDWARE && !COMPACT && !is_cramped::<A>() } {
             Some(&Pool { fewest: 12, longest: 192, crypt: pooled_i::<A> })
         } else {
             None
@@ -78,7 +80,9 @@ kernel! {
 
     #[cfg_attr(not(debug_assertions), inline)]
     fn pool_ii<A: Aes>() -> Option<&'static Pool<Schedule>> {
-        if const { !A::HARDWARE || COMPACT } {
+        if const { A::BITSLICES } {
+            Some(&const { Pool { fewest: Queued::<A>::FEWEST, longest: Queued::<A>::LONGEST, crypt: queued_ii::<A> } })
+        } else if const { !A::HARDWARE || COMPACT } {
             None
         } else if const { is_cramped::<A>() } {
             Some(&Pool { fewest: 4, longest: 256, crypt: pooled_ii::<A> })
@@ -118,6 +122,14 @@ kernel! {
 /// a plain loop already overlaps, nothing.
 const fn is_cramped<A: Aes>() -> bool {
     Blocks::<A>::LANES * A::ROUND_REGISTERS <= 16
+}
+
+fn queued_i<A: Aes>(jobs: &mut [Job<'_, Schedule>], direction: Direction) {
+    Queued::<A>::run(jobs, inlined!(|queue| deoxys_i::deoxys_i(queue, direction)));
+}
+
+fn queued_ii<A: Aes>(jobs: &mut [Job<'_, Schedule>], direction: Direction) {
+    Queued::<A>::run(jobs, inlined!(|queue| deoxys_ii::deoxys_ii(queue, direction)));
 }
 
 fn pooled_i<A: Aes>(jobs: &mut [Job<'_, Schedule>], direction: Direction) {

@@ -1,5 +1,6 @@
 //! COLM's cipher, AES-128, on any CPU level.
 
+mod buffered;
 mod masks;
 mod mix;
 mod runs;
@@ -87,14 +88,26 @@ impl<A: Aes> Cipher for Aes128<'_, A> {
 
     #[inline(always)]
     fn hash_blocks(&self, mask: &mut A::V128, blocks: &[u8]) -> A::V128 {
+        if const { A::IN_EIGHTS } {
+            return buffered::hash::<A>(&self.key.aes, mask, blocks);
+        }
         runs::hash::<A>(&self.key.aes, mask, blocks)
     }
 
     #[inline(always)]
     fn crypt_blocks(&self, state: &mut State<A::V128>, io: Io<'_>, direction: Direction) {
         match direction {
-            Direction::Encrypt => runs::crypt::<A, false>(&self.key.aes, state, io),
-            Direction::Decrypt => runs::crypt::<A, true>(&self.key.aes, state, io),
+            Direction::Encrypt => crypt::<A, false>(&self.key.aes, state, io),
+            Direction::Decrypt => crypt::<A, true>(&self.key.aes, state, io),
         }
+    }
+}
+
+#[inline(always)]
+fn crypt<A: Aes, const INVERSE: bool>(key: &Aes128Key, state: &mut State<A::V128>, io: Io<'_>) {
+    if const { A::IN_EIGHTS } {
+        buffered::crypt::<A, INVERSE>(key, state, io);
+    } else {
+        runs::crypt::<A, INVERSE>(key, state, io);
     }
 }

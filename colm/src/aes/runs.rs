@@ -15,7 +15,8 @@ use crate::colm::State;
 use aeadkit_common::internal::aes::{Aes, Aes128Key, Blocks, RoundKeys, Rounds};
 use aeadkit_common::internal::gf128::double_times;
 use aeadkit_common::internal::simd::{Bits, Vector};
-use aeadkit_common::internal::{mode::Io, secret::Zero, target::COMPACT};
+use aeadkit_common::internal::target::{COMPACT, UNOPTIMISED};
+use aeadkit_common::internal::{mode::Io, secret::Zero};
 use aeadkit_common::{array, each, inlined};
 
 /// Something to do with a run. Only its last batch may not be full.
@@ -30,7 +31,7 @@ trait Run {
 fn drive<A: Aes>(run: &mut impl Run, len: usize) {
     let bytes = Blocks::<A>::BYTES;
     match len {
-        _ if const { !A::HARDWARE || COMPACT } => run.short::<1, true>(),
+        _ if const { !A::HARDWARE || COMPACT || UNOPTIMISED } => run.short::<1, true>(),
         _ if const { Blocks::<A>::LANES == 2 } && len <= 2 * bytes => run.short::<2, false>(),
         _ if const { Blocks::<A>::LANES != 2 } && len <= bytes => run.short::<1, false>(),
         _ if len <= 4 * bytes => run.short::<4, false>(),

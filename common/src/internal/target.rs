@@ -5,6 +5,10 @@
 /// Whether the user has asked for small code in place of fast code.
 pub const COMPACT: bool = cfg!(aeadkit_compact);
 
+/// Whether this is opt-level 0, where no two variables share a stack slot. A function that has several
+/// forms in line then needs the stack of all of them, and none of them is fast.
+pub const UNOPTIMISED: bool = cfg!(opt_level_0);
+
 /// Whether a general register holds 64 bits. CPUs without them often have little RAM, too.
 pub const WIDE_WORDS: bool = usize::BITS >= 64;
 

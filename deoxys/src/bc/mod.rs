@@ -5,13 +5,18 @@
 //! | File | Takes | Makes a subtweakey by |
 //! |---|---|---|
 //! | [`software`] | one vector, without AES instructions | moving the tweak in the rounds' own form |
+//! | [`planes`] | eight vectors, without them | spreading it over bit planes |
+//! | [`assembly`] | up to eight blocks, on 32-bit ARM | shuffling the tweak |
 //! | [`instructions`] | a few vectors | shuffling the tweak |
 //! | [`window`] | long runs | one XOR with a table |
 //!
-//! [`runs`] takes one message through them, and [`pool`] several.
+//! [`runs`] takes one message through them, and [`pool`] or [`queue`] several.
 
+mod assembly;
 mod instructions;
+mod planes;
 mod pool;
+mod queue;
 mod runs;
 mod schedule;
 mod software;
@@ -20,15 +25,16 @@ mod uses;
 mod window;
 
 pub use pool::{LONGEST, Pooled};
+pub use queue::Queued;
 pub use runs::crypt_vector;
 pub use schedule::Schedule;
 
 use crate::alone::{BothWays, Tweakable, in_two_passes};
 use crate::tweaks::Call;
-use aeadkit_common::array;
 use aeadkit_common::internal::aes::{Aes, Blocks};
 use aeadkit_common::internal::mode::{Direction, Io};
 use aeadkit_common::internal::{secret::Zero, simd::Vector};
+use aeadkit_common::{array, inlined};
 use core::marker::PhantomData;
 use runs::{run, run_apart};
 use uses::{Checksummed, Hash, Keystream};
@@ -61,12 +67,10 @@ impl<A: Aes> Tweakable for Bc<'_, A> {
                 None => zero,
             });
         }
-        let call = |lane: usize| {
-            calls.get(lane).copied().flatten().unwrap_or(Call { tweak: zero, block: zero })
-        };
+        let call = |lane: usize| calls.get(lane).copied().flatten();
         let (tweaks, blocks) = (
-            Vector::from_lanes(|lane| call(lane).tweak),
-            Vector::from_lanes(|lane| call(lane).block),
+            Vector::from_lanes(inlined!(|lane| call(lane).map_or(zero, |call| call.tweak))),
+            Vector::from_lanes(inlined!(|lane| call(lane).map_or(zero, |call| call.block))),
         );
         let outputs = crypt_vector::<A::Many, false>(self.0, tweaks, blocks);
         array!(n => if calls[n].is_some() { outputs.lane(n) } else { zero })

@@ -2,13 +2,13 @@
 
 use super::instructions::{Shuffled, cipher};
 use super::schedule::Schedule;
-use super::software;
 use super::tables::WINDOW;
 use super::uses::Use;
 use super::window::WindowKeys;
+use super::{assembly, planes, software};
 use aeadkit_common::inlined;
 use aeadkit_common::internal::aes::{Aes, Blocks, Rounds};
-use aeadkit_common::internal::simd::Vector;
+use aeadkit_common::internal::simd::{Simd, Vector};
 use aeadkit_common::internal::target::COMPACT;
 
 /// Encrypts, or decrypts, one vector of blocks, each under a tweak of its own.
@@ -20,6 +20,10 @@ pub fn crypt_vector<R: Rounds, const INVERSE: bool>(
 ) -> R::Blocks {
     if const { R::HARDWARE } {
         crypt_short::<R, 1, INVERSE>(key, tweaks, [blocks])[0]
+    } else if const { R::Cpu::AES_ASSEMBLY } {
+        let mut blocks = [blocks];
+        assembly::crypt::<R::Cpu, _, 1, INVERSE>(key, tweaks, &mut blocks);
+        blocks[0]
     } else if const { INVERSE } {
         software::decrypt::<R>(key, tweaks, blocks)
     } else {
@@ -101,14 +105,17 @@ impl<A: Aes, U: Use<Blocks<A>>, const INVERSE: bool> Run<'_, A, U, INVERSE> {
     /// | 16 or more, with 32 registers; of four blocks each, 32 or more | batches of 16, with a window's keys |
     /// | 8 or more, on x86 | batches of 8, likewise |
     /// | fewer | a batch of 4, or of 2 if a vector is one block |
-    /// | any, in software | one vector |
+    /// | 8 or more, where a round is not an instruction | a batch of 8, by a subroutine |
+    /// | fewer, there | one vector |
     #[inline(always)]
     fn advance(&mut self) {
         let (lanes, bytes) = (Blocks::<A>::LANES, Blocks::<A>::BYTES);
         // A batch starts at a multiple of its size. Only a message in pieces may be off one.
         let aligned = 16 << (self.next as usize | WINDOW).trailing_zeros();
         let len = self.blocks.len().min(aligned);
-        if const { !A::HARDWARE || COMPACT } {
+        if const { A::IN_EIGHTS } && len >= 8 * bytes {
+            self.eight();
+        } else if const { !A::HARDWARE || COMPACT } {
             self.short::<1>(self.blocks.len().min(bytes - 16 * (self.next as usize % lanes)));
         } else if const { A::ROUND_REGISTERS >= 32 } && len >= 16 * bytes * lanes.div_ceil(2) {
             self.windows::<16>();
@@ -142,6 +149,20 @@ impl<A: Aes, U: Use<Blocks<A>>, const INVERSE: bool> Run<'_, A, U, INVERSE> {
                 self.next += len as u64 / 16;
             }
         }
+    }
+
+    /// Takes eight vectors, where a round is not an instruction.
+    #[inline(always)]
+    fn eight(&mut self) {
+        let len = 8 * Blocks::<A>::BYTES;
+        let (tweaks, mut blocks) = (numbered(self.base, self.next), self.blocks.inputs::<8>(len));
+        if const { A::AES_ASSEMBLY } {
+            assembly::crypt::<A, _, 8, INVERSE>(self.key, tweaks, &mut blocks);
+        } else {
+            planes::crypt_run::<A, INVERSE>(self.key, tweaks, &mut blocks);
+        }
+        self.blocks.outputs(len, blocks);
+        self.next += len as u64 / 16;
     }
 
     /// Takes `len` bytes, which fit in `N` vectors.

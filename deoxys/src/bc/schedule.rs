@@ -39,6 +39,12 @@ impl Schedule {
         &self.keys[round]
     }
 
+    /// All of them.
+    #[inline(always)]
+    pub fn keys(&self) -> &[Block; SLOTS] {
+        &self.keys
+    }
+
     /// RK[`round`] and the next, as many as fit.
     #[inline(always)]
     pub fn keys_from<V: Vector>(&self, round: usize) -> V {

@@ -60,38 +60,7 @@ const fn row_of(round: usize) -> usize {
     if round == 0 { 8 } else { round % 8 }
 }
 
-/// The same for a batch of 16 single blocks: its first four numbers, and then 4 and 8.
-///
-/// ARM can load two vectors at once only if they lie this close to one address.
-pub struct Gathered(&'static [[Block; 6]; 9]);
-
-impl Gathered {
-    #[inline(always)]
-    pub fn new(first: usize, inverse: bool) -> Self {
-        const BOTH: &[[[[Block; 6]; 9]; WINDOW / 16]; 2] = &[FORWARD.gather(), INVERSE.gather()];
-        Self(&BOTH[usize::from(inverse)][first % WINDOW / 16])
-    }
-
-    #[inline(always)]
-    pub fn row(&mut self, round: usize) -> (&'static [Block], [&'static Block; 2]) {
-        self.0 = pin_reference(self.0);
-        let [numbers @ .., four, eight] = &self.0[row_of(round)];
-        (numbers, [four, eight])
-    }
-}
-
 impl Table {
-    const fn gather(&self) -> [[[Block; 6]; 9]; WINDOW / 16] {
-        let (mut batches, mut entry) = ([[[[0; 16]; 6]; 9]; WINDOW / 16], 0);
-        while entry < WINDOW / 16 * 9 * 6 {
-            let (batch, row, i) = (entry / 54, entry / 6 % 9, entry % 6);
-            let number = if i < 4 { 16 * batch + i } else { 4 << (i - 4) };
-            batches[batch][row][i] = self.0[WINDOW * row + number];
-            entry += 1;
-        }
-        batches
-    }
-
     /// The number lands in one byte. It and the three below it get it times the `factors`.
     const fn new(factors: [u8; 4]) -> Self {
         let (mut table, mut entry) = ([[0; 16]; _], 0);

@@ -16,7 +16,7 @@
 
 use super::instructions::Subtweakeys;
 use super::schedule::Schedule;
-use super::tables::{Gathered, H_POWERS, Numbers, SLOTS};
+use super::tables::{H_POWERS, Numbers, SLOTS};
 use aeadkit_common::internal::aes::{Aes, Rounds};
 use aeadkit_common::internal::simd::{Bits, Vector};
 use aeadkit_common::internal::{Block, secret::Secret, target::Align32};
@@ -47,22 +47,14 @@ impl<const INVERSE: bool> WindowKeys<INVERSE> {
     #[inline(always)]
     pub fn batch(&self, number: u64) -> Batch<'_> {
         let (numbers, changes) = (Numbers::new(number as usize, INVERSE), Numbers::new(0, INVERSE));
-        Batch { keys: &self.0, numbers, changes, gathered: Gathered::new(number as usize, INVERSE) }
+        Batch { keys: &self.0, numbers, changes }
     }
-}
-
-/// Stops the compiler from regrouping the XORs. On x86 it must also keep their order; ARM's scheduler
-/// finds a better one, and pairs the loads.
-#[inline(always)]
-fn keep<R: Rounds>(subtweakey: R::Blocks) -> R::Blocks {
-    if const { R::KEY_FIRST } { subtweakey.hide() } else { subtweakey.pin() }
 }
 
 pub struct Batch<'a> {
     keys: &'a [Block; SLOTS],
     numbers: Numbers,
     changes: Numbers,
-    gathered: Gathered,
 }
 
 impl<R: Rounds, const N: usize> Subtweakeys<R, N> for Batch<'_> {
@@ -74,26 +66,49 @@ impl<R: Rounds, const N: usize> Subtweakeys<R, N> for Batch<'_> {
         step: impl Fn(R::State, R::State) -> R::State,
     ) {
         let (lanes, key) = (R::Blocks::LANES, R::Blocks::splat_block(&self.keys[round]));
-        let (numbers, changes) = if const { R::KEY_FIRST } {
-            self.gathered.row(round)
-        } else {
-            let changes = self.changes.row(round);
-            (self.numbers.row(round), [&changes[4 * lanes], &changes[8 * lanes]])
-        };
+        if const { R::KEY_FIRST } {
+            return self.in_eights::<R, N>(key, round, states, step);
+        }
+        let (changes, numbers) = (self.changes.row(round), self.numbers.row(round));
+        // Pinned, or the compiler regroups and reorders the XORs.
         let mut four: [R::Blocks; 4] =
-            array!(n => keep::<R>(key ^ Vector::load(numbers[n * lanes..].as_flattened())));
+            array!(n => (key ^ Vector::load(numbers[n * lanes..].as_flattened())).pin());
         // In Gray code's order, each four follow from those before.
         for i in 0..N / 4 {
             if i > 0 {
-                let change = Vector::splat_block(changes[i.trailing_zeros() as usize]);
-                four = array!(n => keep::<R>(four[n] ^ change));
+                let change = Vector::splat_block(&changes[(4 * lanes) << i.trailing_zeros()]);
+                four = array!(n => (four[n] ^ change).pin());
             }
             let states = &mut states[4 * (i ^ (i / 2))..];
             each!(n in 4 => states[n] = step(states[n], R::enter(four[n], 0)));
-            if const { R::KEY_FIRST } {
-                // Or ARM's scheduler makes the keys of many rounds at once, and spills them.
-                each!(n in 4 => states[n] = R::enter(R::leave(states[n], 0).pin(), 0));
+        }
+    }
+}
+
+impl Batch<'_> {
+    /// ARM's form, for 16 single blocks. Its in-order cores wait whenever an XOR follows a round, and
+    /// are slow to load two vectors at once. So it takes eight at a time, and reads each vector apart.
+    #[inline(always)]
+    fn in_eights<R: Rounds, const N: usize>(
+        &mut self,
+        key: R::Blocks,
+        round: usize,
+        states: &mut [R::State; N],
+        step: impl Fn(R::State, R::State) -> R::State,
+    ) {
+        let first = Vector::splat_block(&self.numbers.row(round)[0]);
+        let changes: [R::Blocks; 4] =
+            array!(bit => Vector::splat_block(&self.changes.row(round)[1 << bit]));
+        let mut eight = [(key ^ first).pin(); 8];
+        each!(n in 8 => if n > 0 {
+            let bit = n.ilog2() as usize;
+            eight[n] = (eight[n - (1 << bit)] ^ changes[bit]).pin();
+        });
+        for (half, states) in states.as_chunks_mut::<8>().0.iter_mut().enumerate() {
+            if half > 0 {
+                eight = array!(n => (eight[n] ^ changes[3]).pin());
             }
+            each!(n in 8 => states[n] = R::enter(R::leave(step(states[n], R::enter(eight[n], 0)), 0).pin(), 0));
         }
     }
 }

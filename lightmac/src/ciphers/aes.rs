@@ -3,7 +3,7 @@
 use crate::keyed::{Cipher, Counted, OnLevel};
 use crate::{ctr, memory, passes::Pass, pool::Pooled};
 use aead::{array::Array, consts::U16};
-use aeadkit_common::internal::aes::{Aes, Aes128Key, Blocks, KeyedAes, RoundKeys, Rounds};
+use aeadkit_common::internal::aes::{Aes, Aes128Key, Blocks, KeyedAes, Rounds, in_memory};
 use aeadkit_common::internal::simd::{Vector, pin_reference};
 use aeadkit_common::internal::{Block, batch::Pool, target::WIDE_WORDS};
 use aeadkit_common::{Backend, array, each, inlined, kernel};
@@ -30,7 +30,8 @@ kernel! {
         if const { A::HARDWARE } {
             key.for_encryption::<A::One>().apply_one(Vector::load(block)).store(block);
         } else {
-            in_software(&key.for_encryption::<A::Many>(), block);
+            let keys = key.for_encryption::<A::Many>();
+            keys.apply_one(Vector::load_nth(block, 0)).store_nth(block, 0);
         }
     }
 
@@ -41,12 +42,12 @@ kernel! {
             with_instructions::<A>(key, pass);
         } else {
             let keys = key.for_encryption::<A::Many>();
-            memory::run::<A>(pass, inlined!(|blocks| in_software(&keys, blocks)));
+            memory::run::<A>(pass, inlined!(|blocks| in_memory::<A, false>(&keys, blocks)));
         }
     }
 
     pub fn pool<A: Aes>() -> Option<&'static Pool<ctr::Key<Counted<KeyedAes, 8>>>> {
-        if const { WIDE_WORDS && (A::HARDWARE || Blocks::<A>::LANES > 1) } { Some(&Pooled::<AesOn<A>>::POOL) } else { None }
+        if const { WIDE_WORDS && (A::HARDWARE || A::IN_EIGHTS || Blocks::<A>::LANES > 1) } { Some(&Pooled::<AesOn<A>>::POOL) } else { None }
     }
 }
 
@@ -87,14 +88,7 @@ impl<A: Aes> OnLevel for AesOn<A> {
 }
 
 fn unpack_and_encrypt<A: Aes>(cipher: &KeyedAes, blocks: &mut [u8]) {
-    A::call(inlined!(|| in_software(&cipher.key.for_encryption::<A::Many>(), blocks)));
-}
-
-#[inline(always)]
-fn in_software<R: Rounds>(keys: &RoundKeys<R>, blocks: &mut [u8]) {
-    for blocks in blocks.chunks_mut(R::Blocks::BYTES) {
-        keys.apply_one(Vector::load_nth(blocks, 0)).store_nth(blocks, 0);
-    }
+    A::call(inlined!(|| in_memory::<A, false>(&cipher.key.for_encryption(), blocks)));
 }
 
 #[inline(always)]

@@ -4,7 +4,7 @@ use crate::alone::{self, Chained};
 use crate::lanes::{self, Parallel};
 use crate::mode::Key;
 use aead::{TagPosition, array::Array, consts::U16};
-use aeadkit_common::internal::aes::{Aes, Aes128Key, Blocks, KeyedAes, RoundKeys, Rounds};
+use aeadkit_common::internal::aes::{Aes, Aes128Key, Blocks, KeyedAes, RoundKeys, Rounds, planes};
 use aeadkit_common::internal::batch::{Cost, Lanes, MAX_LANES};
 use aeadkit_common::internal::mode::{Direction, HasBackend, Job, Mode};
 use aeadkit_common::internal::secret::{Secret, Zero};
@@ -67,13 +67,25 @@ kernel! {
                 },
                 crypt: |jobs, direction| A::call(inlined!(move || with_instructions::<A>(jobs, direction))),
             } })
+        } else if const { A::BITSLICES } {
+            Some(&const { Lanes {
+                // Where shuffles are slow, these are modelled cycles.
+                alone: if A::SLOW_SHUFFLE { Cost::new(1000.0, 50.0) } else { Cost::new(320.0, 15.0) },
+                groups: match Blocks::<A>::LANES {
+                    _ if A::SLOW_SHUFFLE => &[(8, Cost::new(5500.0, 225.0))],
+                    1 => &[(8, Cost::new(2200.0, 85.0))],
+                    _ => &[(16, Cost::new(3000.0, 85.0))],
+                },
+                crypt: |jobs, direction| A::call(inlined!(move || as_planes::<A>(jobs, direction))),
+            } })
         } else if const { Blocks::<A>::LANES > 1 } {
             Some(&const { Lanes {
                 alone: Cost::new(700.0, 39.0),
                 groups: match Blocks::<A>::LANES {
- // Decryption breaks even, and encryption takes half the time.
- 2 => &[(2, Cost::new(1350.0, 76.0))],
- _ => &[(4, Cost::new(1500.0, 82.0))], },
+                    // Decryption breaks even, and encryption takes half the time.
+                    2 => &[(2, Cost::new(1350.0, 76.0))],
+                    _ => &[(4, Cost::new(1500.0, 82.0))],
+                },
                 crypt: |jobs, direction| A::call(inlined!(move || in_software::<A>(jobs, direction))),
             } })
         } else {
@@ -95,11 +107,7 @@ fn with_instructions<A: Aes>(jobs: &mut [Job<'_, Key<KeyedAes>>], direction: Dir
             lanes::crypt::<_, _, 8, 32>(cipher, jobs, direction);
         }
     } else {
-        let mut keys = [&first.cipher.key; MAX_LANES];
-        for (key, job) in keys.iter_mut().zip(&*jobs) {
-            // Pinned, or the loop would be compiled to gathers, which the constant-time check refuses.
-            *key = &pin_reference(job.key).cipher.key;
-        }
+        let keys = keys_of(jobs);
         lanes::crypt::<_, _, 8, 8>(&OwnKeys::<A>(&keys, PhantomData), jobs, direction);
     }
 }
@@ -112,6 +120,41 @@ fn in_software<A: Aes>(jobs: &mut [Job<'_, Key<KeyedAes>>], direction: Direction
         lanes::crypt::<_, _, 1, 2>(cipher, jobs, direction);
     } else {
         lanes::crypt::<_, _, 1, 4>(cipher, jobs, direction);
+    }
+}
+
+#[inline(always)]
+fn as_planes<A: Aes>(jobs: &mut [Job<'_, Key<KeyedAes>>], direction: Direction) {
+    let keys = keys_of(jobs);
+    Aes128Key::with_planes::<A>(
+        inlined!(|lane: usize| keys[lane]),
+        inlined!(|cipher: &planes::Keys<A>| if const { Blocks::<A>::LANES == 1 } {
+            lanes::crypt::<_, _, 8, 8>(cipher, jobs, direction);
+        } else {
+            lanes::crypt::<_, _, 8, 16>(cipher, jobs, direction);
+        }),
+    );
+}
+
+/// The key of each message, and then the first again.
+#[inline(always)]
+fn keys_of<'j>(jobs: &[Job<'j, Key<KeyedAes>>]) -> [&'j Aes128Key; MAX_LANES] {
+    let mut keys = [&jobs[0].key.cipher.key; MAX_LANES];
+    for (key, job) in keys.iter_mut().zip(jobs) {
+        // Pinned, or the loop would be compiled to gathers, which the constant-time check refuses.
+        *key = &pin_reference(job.key).cipher.key;
+    }
+    keys
+}
+
+/// A whole group is one set of planes.
+impl<A: Aes> Parallel<8> for planes::Keys<A> {
+    type Cpu = A;
+    type Blocks = Blocks<A>;
+
+    #[inline(always)]
+    fn set(&self, _: usize) -> impl FnMut([Blocks<A>; 8], usize) -> [Blocks<A>; 8] {
+        inlined!(move |blocks, _| A::call(inlined!(move || self.apply::<false>(blocks))))
     }
 }
 

@@ -78,12 +78,12 @@ catalogue! { $
 
     deoxys if "deoxys" in aeadkit_deoxys {
         aead named (standing = CONDITIONAL, fills_lanes = true) {
-            DeoxysI128 [batch pieces verifier] deoxys::deoxys_i, aes_rounds = Some([14.0, 14.0]);
-            DeoxysI256 [batch pieces verifier] deoxys::deoxys_i, aes_rounds = Some([16.0, 16.0]), measured = Timed;
+            DeoxysI128 [batch pieces verifier] deoxys::deoxys_i, aes_rounds = Some([14.0, 14.0]), counted_messages = 8;
+            DeoxysI256 [batch pieces verifier] deoxys::deoxys_i, aes_rounds = Some([16.0, 16.0]), measured = Timed, counted_messages = 8;
         }
         aead named (standing = RECOMMENDED, fills_lanes = true) {
-            DeoxysII128 [batch tag_first] deoxys::deoxys_ii, aes_rounds = Some([28.0, 14.0]);
-            DeoxysII256 [batch tag_first] deoxys::deoxys_ii, aes_rounds = Some([32.0, 16.0]);
+            DeoxysII128 [batch tag_first] deoxys::deoxys_ii, aes_rounds = Some([28.0, 14.0]), counted_messages = 8;
+            DeoxysII256 [batch tag_first] deoxys::deoxys_ii, aes_rounds = Some([32.0, 16.0]), counted_messages = 8;
         }
         aead named (standing = RESEARCH) {
             DeoxysII128Skinny [batch] skinny::deoxys_ii, widest_batch = 2048, max_key_size = 464;

@@ -1,6 +1,6 @@
 //! AES-128 on any implementation of the round.
 
-use super::{Aes, Blocks, Rounds, field};
+use super::{Aes, Blocks, Rounds, assembly, field, planes};
 use crate::internal::Block;
 use crate::internal::secret::{Secret, Zero, wipe};
 use crate::internal::simd::{Bits, Portable, Simd, Vector, pin_reference};
@@ -87,6 +87,25 @@ impl Aes128Key {
         array!(n => R::leave(R::last_round(states[n], R::unpack_key(&keys[n][10])), 0))
     }
 
+    /// Gives `body` the planes of a key for each lane of eight vectors.
+    #[inline(always)]
+    pub fn with_planes<'k, A: Aes>(
+        key: impl Fn(usize) -> &'k Self,
+        body: impl FnOnce(&planes::Keys<A>),
+    ) {
+        let lanes = Blocks::<A>::LANES;
+        let is_shared = (1..8 * lanes).all(|lane| ptr::eq(key(lane), key(0)));
+        planes::Keys::with(
+            inlined!(|round: usize| if is_shared {
+                planes::shared_key(Vector::splat_block(&key(0).0[round]), round)
+            } else {
+                let keys = array!(n => Vector::from_lanes(inlined!(|i| Vector::load(&key(n * lanes + i).0[round]))));
+                planes::own_keys::<A, _>(keys, round)
+            }),
+            body,
+        );
+    }
+
     /// The keys for the cipher, or for its `INVERSE`.
     #[inline(always)]
     pub fn unpack<R: Rounds, const INVERSE: bool>(&self) -> RoundKeys<R, INVERSE> {
@@ -152,6 +171,10 @@ impl<R: Rounds, const INVERSE: bool> RoundKeys<R, INVERSE> {
     pub fn apply_one(&self, blocks: R::Blocks) -> R::Blocks {
         if const { R::HARDWARE } {
             self.apply([blocks])[0]
+        } else if const { R::Cpu::AES_ASSEMBLY } {
+            let mut block = [blocks.to_block()];
+            assembly::aes128::<R::Cpu, _, 1, INVERSE>(&self.0, &mut block);
+            Vector::splat_block(&block[0])
         } else if const { INVERSE } {
             self.decrypt_in_software(blocks)
         } else {

@@ -1,21 +1,28 @@
 //! The AES round and AES-128, by instructions, by byte shuffles, or bitsliced.
 
 mod aes128;
+mod assembly;
 pub mod field;
 mod keyed;
+mod memory;
+pub mod planes;
 mod sbox;
 #[allow(dead_code, reason = "only some architectures shuffle bytes")]
 mod shuffled;
 mod sliced;
 
 pub use aes128::{Aes128Key, RoundKeys};
+#[allow(unused_imports, reason = "only 32-bit ARM has it")]
+pub(crate) use assembly::Assembled;
 pub use keyed::KeyedAes;
+pub use memory::in_memory;
 #[allow(unused_imports, reason = "only some architectures shuffle bytes")]
 pub(crate) use shuffled::Shuffled;
 
 use crate::internal::Block;
 use crate::internal::secret::Zero;
 use crate::internal::simd::{Simd, Vector};
+use crate::internal::target::{COMPACT, UNOPTIMISED};
 use core::ops::BitXor;
 use shuffled::movement;
 
@@ -30,6 +37,10 @@ pub trait Aes: Simd {
     const HARDWARE: bool;
     /// How many registers a round can name.
     const ROUND_REGISTERS: usize = Self::REGISTERS;
+    /// Whether eight vectors are worth turning into bit [`planes`].
+    const BITSLICES: bool = Self::HAS_VECTORS && !Self::HARDWARE && !COMPACT && !UNOPTIMISED;
+    /// Whether a subroutine takes eight vectors far faster than one at a time.
+    const IN_EIGHTS: bool = Self::BITSLICES || Self::AES_ASSEMBLY;
 }
 
 /// As many blocks as one round takes at the level `A`.

@@ -15,11 +15,11 @@
 use super::ByteRounds;
 use super::field::{SBOX_CONSTANT, affine, div, inverse_affine, mul, pow};
 use crate::internal::Block;
-use crate::internal::simd::{Bits, Simd, Vector};
+use crate::internal::simd::{Simd, Vector};
 use core::marker::PhantomData;
 
-/// The rounds on the 128-bit vectors of `S`.
-pub struct Shuffled<S>(PhantomData<S>);
+/// The rounds on the vectors `V` of the level `S`.
+pub struct Shuffled<S, V = <S as Simd>::V128>(PhantomData<(S, V)>);
 
 /// The first t outside GF(16) whose trace t + t^16 equals its norm t^17.
 const T: u8 = {
@@ -139,14 +139,14 @@ fn moved<V: Vector, const SHIFTS: u8, const ROWS: u8>(bytes: V) -> V {
     bytes.shuffle_bytes(V::splat_block(&const { movement(SHIFTS, ROWS) }).hide())
 }
 
-impl<S: Simd> ByteRounds for Shuffled<S> {
+impl<S: Simd, V: Vector> ByteRounds for Shuffled<S, V> {
     type Cpu = S;
-    type Vector = S::V128;
+    type Vector = V;
     const INSTRUCTIONS: bool = false;
 
     /// MixColumns maps a column of equal bytes to itself, so the S-box's constant joins the key.
     #[inline(always)]
-    fn forward(state: S::V128, key: S::V128) -> S::V128 {
+    fn forward(state: V, key: V) -> V {
         let inverses = Indices::inverses(moved::<_, 1, 0>(state), &FORWARD_INPUT);
         let once = inverses.read(&const { outputs(1, true) });
         let twice = inverses.read(&const { outputs(2, true) });
@@ -157,13 +157,13 @@ impl<S: Simd> ByteRounds for Shuffled<S> {
     }
 
     #[inline(always)]
-    fn forward_last(state: S::V128, key: S::V128) -> S::V128 {
+    fn forward_last(state: V, key: V) -> V {
         let inverses = Indices::inverses(moved::<_, 1, 0>(state), &FORWARD_INPUT);
         inverses.read(&const { outputs(1, true) }) ^ (key ^ Vector::splat_word(SBOX_CONSTANT))
     }
 
     #[inline(always)]
-    fn backward(state: S::V128, key: S::V128) -> S::V128 {
+    fn backward(state: V, key: V) -> V {
         Self::inverse_mix_columns(Self::backward_last(
             state,
             crate::internal::secret::Zero::zeroed(),
@@ -171,7 +171,7 @@ impl<S: Simd> ByteRounds for Shuffled<S> {
     }
 
     #[inline(always)]
-    fn backward_last(state: S::V128, key: S::V128) -> S::V128 {
+    fn backward_last(state: V, key: V) -> V {
         Indices::inverses(moved::<_, 3, 0>(state), &BACKWARD_INPUT)
             .read(&const { outputs(1, false) })
             ^ key
@@ -179,7 +179,7 @@ impl<S: Simd> ByteRounds for Shuffled<S> {
 
     /// 14a + 11b + 13c + 9d = a + (13(a + c) + 9(b + d)) + 2(a + b).
     #[inline(always)]
-    fn inverse_mix_columns(state: S::V128) -> S::V128 {
+    fn inverse_mix_columns(state: V) -> V {
         let opposite = Indices::nibbles(state ^ moved::<_, 0, 2>(state));
         let twice =
             state.add::<u8>(state).xor_and(state.spread_top_bits(), Vector::splat_word(0x1b_u8));

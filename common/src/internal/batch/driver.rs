@@ -3,7 +3,8 @@
 use super::plan::{Plan, WINDOW};
 use super::{Lanes, MAX_LANES, Pool};
 use crate::internal::mode::{Direction, HasBackend, Mode, Tag};
-use crate::internal::{secret::Secret, target::Align64};
+use crate::internal::secret::Secret;
+use crate::internal::target::{Align64, UNOPTIMISED};
 use crate::{Backend, SizedMessage};
 use aead::Result;
 use aead::array::ArraySize;
@@ -54,7 +55,9 @@ where
             let (_, message) = (driver.parts)(item);
             (message.associated_data.len(), message.buffer.len())
         };
-        if let Some(pool) = M::pool(driver.backend).filter(|pool| count >= pool.fewest) {
+        if const { UNOPTIMISED } {
+            all = driver.in_turn(items);
+        } else if let Some(pool) = M::pool(driver.backend).filter(|pool| count >= pool.fewest) {
             for group in items.chunks_mut(MAX_LANES) {
                 all = all.and(driver.in_pool(group, pool));
             }

@@ -84,6 +84,8 @@ pub trait Simd: sealed::Token + Copy + 'static {
     const BETTER_INTEGERS: bool = false;
     /// Whether this is 32-bit ARM and assembly routines may use NEON.
     const NEON_ASSEMBLY: bool = false;
+    /// Whether they may use the AES instructions too.
+    const AES_ASSEMBLY: bool = false;
     /// Whether this is the lowest level.
     const IS_PORTABLE: bool = false;
 

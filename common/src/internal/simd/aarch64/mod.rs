@@ -1,6 +1,7 @@
 //! AArch64: its levels, their tokens and their detection.
 #![allow(unsafe_code)]
 
+#[path = "../neon_aes.rs"]
 mod aes;
 mod detect;
 mod instructions;
@@ -8,6 +9,7 @@ mod instructions;
 mod vector;
 
 use super::{Portable, Simd};
+use crate::internal::aes::{Aes, Shuffled};
 use vector::Q;
 
 super::levels! {
@@ -58,4 +60,22 @@ tokens! {
     Neon above Portable: aes false, sha3 false, "neon";
     NeonAes above Neon: aes true, sha3 false, "neon,aes";
     NeonSha3Aes above Neon: aes true, sha3 true, "neon,aes,sha3";
+}
+
+impl Aes for NeonSha3Aes {
+    type Many = Q<Self>;
+    type One = Q<Self>;
+    const HARDWARE: bool = true;
+}
+
+impl Aes for NeonAes {
+    type Many = Q<Self>;
+    type One = Q<Self>;
+    const HARDWARE: bool = true;
+}
+
+impl Aes for Neon {
+    type Many = Shuffled<Self>;
+    type One = Shuffled<Self>;
+    const HARDWARE: bool = false;
 }

@@ -20,6 +20,15 @@ macro_rules! arm_asm {
     };
 }
 
+/// The body of one that uses NEON and the AES instructions, which the assembler takes only for ARMv8.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! aes_asm {
+    ([$($line:expr),* $(,)?] $($operand:tt)*) => {
+        $crate::neon_asm!([".arch armv8-a", ".fpu crypto-neon-fp-armv8", $($line,)* ".arch armv7-a"] $($operand)*)
+    };
+}
+
 /// The body of one that uses NEON, which the target itself may lack.
 ///
 /// The last directive keeps the object file from being marked as one that needs NEON.

@@ -3,8 +3,8 @@
 pub use core::arch::arm::*;
 
 macro_rules! instructions {
-    ($($name:ident($($register:ident: $type:ty),*) -> $output:ty = $body:expr;)*) => {$(
-        #[target_feature(enable = "neon,v7")]
+    ($features:literal: $($name:ident($($register:ident: $type:ty),*) -> $output:ty = $body:expr;)*) => {$(
+        #[target_feature(enable = $features)]
         #[inline]
         pub fn $name($($register: $type),*) -> $output {
             $body
@@ -13,7 +13,7 @@ macro_rules! instructions {
 }
 
 macro_rules! zips {
-    ($($low:ident $high:ident: $type:ty = $both:ident;)*) => {instructions! {$(
+    ($($low:ident $high:ident: $type:ty = $both:ident;)*) => {instructions! {"neon,v7": $(
         $low(a: $type, b: $type) -> $type = $both(a, b).0;
         $high(a: $type, b: $type) -> $type = $both(a, b).1;
     )*}};
@@ -26,6 +26,15 @@ zips! {
 }
 
 instructions! {
+    "neon,v8,aes":
+    aese(state: uint8x16_t) -> uint8x16_t = vaeseq_u8(state, vdupq_n_u8(0));
+    aesd(state: uint8x16_t) -> uint8x16_t = vaesdq_u8(state, vdupq_n_u8(0));
+    aesmc(state: uint8x16_t) -> uint8x16_t = vaesmcq_u8(state);
+    aesimc(state: uint8x16_t) -> uint8x16_t = vaesimcq_u8(state);
+}
+
+instructions! {
+    "neon,v7":
     vzip1q_u64(a: uint64x2_t, b: uint64x2_t) -> uint64x2_t =
         vcombine_u64(vget_low_u64(a), vget_low_u64(b));
     vzip2q_u64(a: uint64x2_t, b: uint64x2_t) -> uint64x2_t =

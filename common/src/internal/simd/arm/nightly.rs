@@ -1,6 +1,8 @@
 //! 32-bit ARM with NEON on nightly Rust, whose intrinsics give every kernel vectors.
 #![allow(unsafe_code)]
 
+#[path = "../neon_aes.rs"]
+mod aes;
 mod instructions;
 #[path = "../neon.rs"]
 mod vector;
@@ -9,21 +11,36 @@ use super::{Portable, Simd};
 use crate::internal::aes::{Aes, Shuffled};
 use vector::Q;
 
+#[cfg(any(target_os = "linux", target_os = "android"))]
+mod detect;
+
+#[cfg(not(any(target_os = "linux", target_os = "android")))]
+mod detect {
+    pub fn aes() -> bool {
+        cfg!(target_feature = "aes")
+    }
+}
+
 super::levels! {
-    Neon "neon" if true => Neon, Neon;
+    NeonAes "neon-aes" if detect::aes() => Neon<false>, Neon<true>;
+    Neon "neon" if true => Neon<false>, Neon<false>;
 }
 
 /// A token.
-pub trait Cpu: Simd {}
+pub trait Cpu: Simd {
+    const AES: bool;
+}
 
 #[derive(Clone, Copy)]
-pub struct Neon;
+pub struct Neon<const AES: bool>;
 
-impl Cpu for Neon {}
+impl<const AES: bool> Cpu for Neon<AES> {
+    const AES: bool = AES;
+}
 
-impl super::sealed::Token for Neon {}
+impl<const AES: bool> super::sealed::Token for Neon<AES> {}
 
-impl Simd for Neon {
+impl<const AES: bool> Simd for Neon<AES> {
     type V128 = Q<Self>;
     type UpTo256 = Q<Self>;
     type Wide = Q<Self>;
@@ -33,12 +50,24 @@ impl Simd for Neon {
 
     #[inline(always)]
     fn call<R>(body: impl FnOnce() -> R) -> R {
-        Portable::call(body)
+        #[target_feature(enable = "neon,v8,aes")]
+        #[inline(never)]
+        fn with_aes<R>(body: impl FnOnce() -> R) -> R {
+            body()
+        }
+        // SAFETY: code runs with the token that has AES only once that was detected.
+        if const { AES } { unsafe { with_aes(body) } } else { Portable::call(body) }
     }
 }
 
-impl Aes for Neon {
+impl Aes for Neon<false> {
     type Many = Shuffled<Self>;
     type One = Shuffled<Self>;
     const HARDWARE: bool = false;
+}
+
+impl Aes for Neon<true> {
+    type Many = Q<Self>;
+    type One = Q<Self>;
+    const HARDWARE: bool = true;
 }

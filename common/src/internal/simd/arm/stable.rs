@@ -3,37 +3,29 @@
 //! The vectors stay portable, and the kernels that gain most call assembly routines.
 #![allow(unsafe_code)]
 
+mod detect;
+
 use super::{Integers, Portable, Simd};
-use crate::internal::aes::Aes;
-use core::ffi::c_ulong;
+use crate::internal::aes::{Aes, Assembled};
 
 super::levels! {
-    NeonAssembly "neon-asm" if has_neon() => NeonAssembly, Portable;
-}
-
-#[inline]
-fn has_neon() -> bool {
-    const AT_HWCAP: c_ulong = 16;
-    const HWCAP_NEON: c_ulong = 1 << 12;
-    // SAFETY: every C library of Linux and Android has this function, and it only reads a table.
-    unsafe extern "C" {
-        safe fn getauxval(kind: c_ulong) -> c_ulong;
-    }
-    getauxval(AT_HWCAP) & HWCAP_NEON != 0
+    NeonAssemblyAes "neon-asm-aes" if detect::aes() => NeonAssembly<false>, NeonAssembly<true>;
+    NeonAssembly "neon-asm" if detect::neon() => NeonAssembly<false>, Portable;
 }
 
 #[derive(Clone, Copy)]
-pub struct NeonAssembly;
+pub struct NeonAssembly<const AES: bool>;
 
-impl super::sealed::Token for NeonAssembly {}
+impl<const AES: bool> super::sealed::Token for NeonAssembly<AES> {}
 
-impl Simd for NeonAssembly {
+impl<const AES: bool> Simd for NeonAssembly<AES> {
     type V128 = Integers<1>;
     type UpTo256 = Integers<1>;
     type Wide = Integers<1>;
     type Below = Portable;
     const REGISTERS: usize = 0;
     const NEON_ASSEMBLY: bool = true;
+    const AES_ASSEMBLY: bool = AES;
 
     #[inline(always)]
     fn call<R>(body: impl FnOnce() -> R) -> R {
@@ -41,8 +33,14 @@ impl Simd for NeonAssembly {
     }
 }
 
-impl Aes for NeonAssembly {
+impl Aes for NeonAssembly<false> {
     type Many = <Portable as Aes>::Many;
     type One = <Portable as Aes>::One;
+    const HARDWARE: bool = false;
+}
+
+impl Aes for NeonAssembly<true> {
+    type Many = Assembled<Self>;
+    type One = Assembled<Self>;
     const HARDWARE: bool = false;
 }

@@ -35,7 +35,7 @@ impl Aes for Ssse3 {
 }
 
 impl Aes for Avx2 {
-    type Many = Shuffled<Self>;
+    type Many = Shuffled<Self, Ymm<Self>>;
     type One = Shuffled<Self>;
     const HARDWARE: bool = false;
 }

@@ -26,7 +26,7 @@ super::levels! {
         => Avx512AesNi, Avx512AesNi;
     Avx2AesNi "avx2-aesni" if aesni::get() && avx2::get() => Avx2, Avx2AesNi;
     Ssse3AesNi "ssse3-aesni" if aesni::get() && ssse3::get() => Ssse3, Ssse3AesNi;
-    Avx2 "avx2" if avx2::get() => Avx2, Ssse3;
+    Avx2 "avx2" if avx2::get() => Avx2, Avx2;
     Ssse3 "ssse3" if ssse3::get() => Ssse3, Ssse3;
 }
 

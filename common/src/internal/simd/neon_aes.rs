@@ -1,27 +1,9 @@
-//! The AES extension.
+//! The AES extension, for AArch64 and for 32-bit ARM.
 
 use super::instructions::{aesd, aese, aesimc, aesmc};
-use super::{Cpu, Neon, NeonAes, NeonSha3Aes, vector::Q};
-use crate::internal::aes::{Aes, ByteRounds, Shuffled};
+use super::{Cpu, vector::Q};
+use crate::internal::aes::ByteRounds;
 use core::marker::PhantomData;
-
-impl Aes for NeonSha3Aes {
-    type Many = Q<Self>;
-    type One = Q<Self>;
-    const HARDWARE: bool = true;
-}
-
-impl Aes for NeonAes {
-    type Many = Q<Self>;
-    type One = Q<Self>;
-    const HARDWARE: bool = true;
-}
-
-impl Aes for Neon {
-    type Many = Shuffled<Self>;
-    type One = Shuffled<Self>;
-    const HARDWARE: bool = false;
-}
 
 macro_rules! aes {
     ($instructions:expr) => {{
