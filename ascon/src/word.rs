@@ -19,7 +19,7 @@ impl StateWord for u64 {
     #[inline(always)]
     fn diffuse(self, a: u32, b: u32) -> Self {
         if FREE_ROTATE && WIDE_WORDS {
-            // Two instructions, as each XOR rotates its operand.
+            // The designers' form in two steps: two instructions, as each XOR rotates its operand.
             self ^ (self ^ self.rotate_right((64 + b - a) % 64)).rotate_right(a)
         } else {
             self ^ self.rotate_right(a) ^ self.rotate_right(b)

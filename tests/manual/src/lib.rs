@@ -1,0 +1,5 @@
+//! The examples of the manual, as doctests.
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/usage.md")]
+mod usage {}
