@@ -1,5 +1,6 @@
 //! The mode on one message, whole or a step at a time.
 
+use crate::compact::{exchange_all, goes_by_bytes};
 use crate::format::Format;
 use crate::key::Key;
 use crate::mode::{self, Sponges};
@@ -15,6 +16,19 @@ struct Alone<'a, 'j, S, T> {
     state: &'a mut State<T>,
     job: &'a mut Job<'j, Key>,
     level: PhantomData<S>,
+}
+
+impl<S: Simd, T: StateWord> Alone<'_, '_, S, T> {
+    /// The mode always asks for a string's tail right after its blocks. A loop over bytes takes both
+    /// here, which leaves nothing to `exchange_bytes`.
+    #[inline(always)]
+    fn blocks<F: Format>(state: &mut State<T>, string: impl Data, direction: Direction) {
+        if const { goes_by_bytes::<S>() } {
+            exchange_all::<S, T, F, _>(state, 0, string, direction);
+        } else {
+            Sponge::<S, T, F>::blocks(state, string, direction);
+        }
+    }
 }
 
 impl<S: Simd, T: StateWord, F: Format> Sponges<F> for Alone<'_, '_, S, T> {
@@ -39,17 +53,19 @@ impl<S: Simd, T: StateWord, F: Format> Sponges<F> for Alone<'_, '_, S, T> {
 
     #[inline(always)]
     fn absorb_blocks(&mut self) {
-        Sponge::<S, T, F>::blocks(self.state, self.job.ad, Direction::Encrypt);
+        Self::blocks::<F>(self.state, self.job.ad, Direction::Encrypt);
     }
 
     #[inline(always)]
     fn crypt_blocks(&mut self, direction: Direction) {
-        Sponge::<S, T, F>::blocks(self.state, self.job.io.reborrow(), direction);
+        Self::blocks::<F>(self.state, self.job.io.reborrow(), direction);
     }
 
     #[inline(always)]
     fn exchange_bytes(state: &mut State<T>, bytes: impl Data, direction: Direction) {
-        Sponge::<S, T, F>::exchange_bytes(state, bytes, direction);
+        if const { !goes_by_bytes::<S>() } {
+            Sponge::<S, T, F>::exchange_bytes(state, bytes, direction);
+        }
     }
 }
 

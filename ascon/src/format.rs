@@ -22,10 +22,16 @@ pub trait Format: 'static {
         if Self::BIG_ENDIAN { words.swap_bytes() } else { words }
     }
 
+    /// How many bytes of its word are less significant than the byte at `position` of a string.
+    #[inline(always)]
+    fn significance(position: usize) -> usize {
+        if Self::BIG_ENDIAN { 7 - position % 8 } else { position % 8 }
+    }
+
     /// The `index`th word of `bytes`.
     #[inline(always)]
     fn read(bytes: &[u8], index: usize) -> u64 {
-        Self::order(u64::read_le(&bytes[8 * index..]))
+        Self::order(read_word(&bytes[8 * index..].as_chunks().0[0]))
     }
 
     /// Sets the `index`th word of `bytes`.
@@ -33,6 +39,13 @@ pub trait Format: 'static {
     fn write(word: u64, bytes: &mut [u8], index: usize) {
         Self::order(word).write_le(&mut bytes[8 * index..]);
     }
+}
+
+/// On a Cortex-M0 this takes twenty instructions.
+#[cfg_attr(aeadkit_compact, inline(never))]
+#[cfg_attr(not(aeadkit_compact), inline(always))]
+fn read_word(bytes: &[u8; 8]) -> u64 {
+    u64::from_le_bytes(*bytes)
 }
 
 /// A [`Format`] by its three parameters.

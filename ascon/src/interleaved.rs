@@ -93,14 +93,12 @@ impl Interleaved {
 impl StateWord for Interleaved {
     const SHARES_ROUNDS: bool = true;
 
-    #[cfg_attr(aeadkit_compact, inline(never))]
-    #[cfg_attr(not(aeadkit_compact), inline(always))]
+    #[inline(always)]
     fn new(word: u64) -> Self {
         Self::split(word)
     }
 
-    #[cfg_attr(aeadkit_compact, inline(never))]
-    #[cfg_attr(not(aeadkit_compact), inline(always))]
+    #[inline(always)]
     fn get(mut self) -> u64 {
         each!(bit in 5 => self.exchange(bit));
         u64::from(self.even) | u64::from(self.odd) << 32

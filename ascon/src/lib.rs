@@ -6,6 +6,7 @@ mod aliases;
 mod alone;
 mod assembly;
 mod bare;
+mod compact;
 mod format;
 mod hash;
 mod interleaved;

@@ -47,7 +47,7 @@ pub fn ascon<F: Format>(sponges: &mut impl Sponges<F>, direction: Direction) {
 #[inline(always)]
 pub fn initialise<F: Format>(sponges: &mut impl Sponges<F>) {
     for (S, Job { key: K, nonce: N, .. }) in sponges.each() {
-        *S = K.between_iv_and::<_, F>(N);
+        K.start::<_, F>(S, N);
     }
     sponges.permute_fully();
     for (S, Job { key: K, .. }) in sponges.each() {

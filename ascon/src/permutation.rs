@@ -3,7 +3,7 @@
 use crate::format::Format;
 use aeadkit_common::internal::simd::{Bits, Simd};
 use aeadkit_common::internal::target::COMPACT;
-use aeadkit_common::{each, inlined};
+use aeadkit_common::{array, each, inlined};
 
 /// The words x0 to x4, **with x2 complemented**.
 ///
@@ -21,6 +21,9 @@ pub const fn state_of([x0, x1, x2, x3, x4]: [u64; 5]) -> State<u64> {
 /// The round constants, complemented.
 pub const CONSTANTS: [u64; 12] =
     [!0xf0, !0xe1, !0xd2, !0xc3, !0xb4, !0xa5, !0x96, !0x87, !0x78, !0x69, !0x5a, !0x4b];
+
+/// The two rotations that the linear layer adds to each word.
+pub const ROTATIONS: [(u32, u32); 5] = [(19, 28), (61, 39), (1, 6), (10, 17), (7, 41)];
 
 /// A word of one state, or the same word of several.
 pub trait StateWord: Bits {
@@ -62,19 +65,34 @@ pub trait StateWord: Bits {
     fn add_word(&mut self, word: u64) {
         *self = (*self ^ Self::new(word)).hide();
     }
+
+    /// XORs in the byte that has `index` less significant ones, and returns what that becomes.
+    #[inline(always)]
+    fn add_byte(&mut self, index: usize, byte: u8) -> u8 {
+        add_shifted_byte(self, index, byte)
+    }
 }
 
-/// XORs in one byte of the rate.
-#[cfg_attr(aeadkit_compact, inline(never))]
-#[cfg_attr(not(aeadkit_compact), inline(always))]
-pub fn add_byte<T: StateWord, F: Format>(state: &mut State<T>, position: usize, byte: u8) {
-    state[position % F::RATE / 8].add_word(F::order(u64::from(byte) << (8 * (position % 8))));
+/// [`StateWord::add_byte`] for any word.
+#[inline(always)]
+pub fn add_shifted_byte(word: &mut impl StateWord, index: usize, byte: u8) -> u8 {
+    word.add_word(u64::from(byte) << (8 * index));
+    (word.get() >> (8 * index)) as u8
+}
+
+/// XORs in one byte of the rate, and returns what that becomes.
+#[inline(always)]
+pub fn add_byte<T: StateWord, F: Format>(state: &mut State<T>, position: usize, byte: u8) -> u8 {
+    state[position % F::RATE / 8].add_byte(F::significance(position), byte)
 }
 
 /// [`StateWord::permute_stored`] for words that have no assembly.
 #[inline(always)]
 pub fn compiled_subroutine<S: Simd, T: StateWord>(state: &mut State<T>, rounds: usize) {
     S::call(inlined!(move || {
+        if const { COMPACT } {
+            return permute(state, rounds);
+        }
         let mut x = *state;
         permute(&mut x, if T::SHARES_ROUNDS { rounds } else { 12 });
         // Hidden, or the optimiser works back from the stores and vectorises the last round.
@@ -118,22 +136,20 @@ pub fn permute_together<T: StateWord, const N: usize>(sets: &mut [State<T>; N], 
 
 #[inline(always)]
 pub fn round<T: StateWord>(state: &mut State<T>, constant: T) {
-    let [y0, y1, y2, y3, y4] = substitute(*state, constant);
-    *state = [
-        y0.diffuse(19, 28),
-        y1.diffuse(61, 39),
-        y2.diffuse(1, 6),
-        y3.diffuse(10, 17),
-        y4.diffuse(7, 41),
-    ];
+    let y = substitute(*state, constant, T::IS_VECTOR);
+    *state = array!(i => y[i].diffuse(ROTATIONS[i].0, ROTATIONS[i].1));
 }
 
 /// Adds the constant and applies the S-box, in 16 two-input gates.
 #[inline(always)]
-fn substitute<T: StateWord>([x0, x1, x2, x3, x4]: State<T>, constant: T) -> State<T> {
+pub fn substitute<T: Bits>(
+    [x0, x1, x2, x3, x4]: State<T>,
+    constant: T,
+    fewest_gates: bool,
+) -> State<T> {
     let (e, g) = (x3 ^ x4, x0 ^ x4);
     let (u, y0, y1);
-    if const { T::IS_VECTOR } {
+    if fewest_gates {
         // Sharing `t` brings the whole to nine three-input gates.
         u = x1.xor3(x2, constant);
         let t = g.xor_or(x1, u);

@@ -1,13 +1,14 @@
 //! The operations on one state, which every Ascon cipher and hash is built on.
 
 use crate::assembly;
+use crate::compact::{exchange_all, goes_by_bytes};
 use crate::format::{Format, Hashing};
-use crate::permutation::{State, StateWord, add_byte, permute};
+use crate::permutation::{State, StateWord, permute};
 use aeadkit_common::internal::Block;
 use aeadkit_common::internal::mode::{Data, Direction};
 use aeadkit_common::internal::secret::wipe;
 use aeadkit_common::internal::simd::{Simd, Vector};
-use aeadkit_common::internal::target::{COMPACT, MANY_REGISTERS, SHORT_ROTATE};
+use aeadkit_common::internal::target::{MANY_REGISTERS, SHORT_ROTATE};
 use aeadkit_common::{array, inlined, repeat};
 use core::marker::PhantomData;
 
@@ -110,9 +111,7 @@ impl<S: Simd, T: StateWord, F: Format> Sponge<S, T, F> {
                 }
                 let plaintext = direction.plaintext(input, output);
                 word = word >> 8 | u64::from(plaintext) << 56;
-                if const { COMPACT } {
-                    add_byte::<T, F>(state, i, plaintext);
-                } else if i % 8 == 7 || i == len - 1 {
+                if i % 8 == 7 || i == len - 1 {
                     state[i / 8].add_word(F::order(word >> (56 - i % 8 * 8)));
                 }
             }
@@ -131,6 +130,11 @@ impl<S: Simd, T: StateWord, F: Format> Sponge<S, T, F> {
     /// Absorbs a piece of any length, where `position` bytes of the block have come before.
     #[inline(always)]
     pub fn absorb_piece(state: &mut State<T>, position: &mut usize, mut piece: &[u8]) {
+        if const { goes_by_bytes::<S>() } {
+            exchange_all::<S, T, F, _>(state, *position, piece, Direction::Encrypt);
+            *position = (*position + piece.len()) % F::RATE;
+            return;
+        }
         if *position > 0 && piece.len() >= F::RATE - *position {
             let filling;
             (filling, piece) = piece.split_at(F::RATE - *position);

@@ -1,7 +1,8 @@
 //! A word of the state in one register, and the choice among the ways to hold it.
 
-use crate::assembly;
-use crate::permutation::{State, StateWord, round};
+use crate::permutation::{CONSTANTS, State, StateWord, add_shifted_byte, round};
+use crate::{assembly, compact};
+use aeadkit_common::internal::bits::byte_of;
 use aeadkit_common::internal::simd::{Bits, Packed, Simd, Vector, Words};
 use aeadkit_common::internal::target::{FREE_ROTATE, WIDE_WORDS};
 
@@ -27,9 +28,25 @@ impl StateWord for u64 {
     }
 
     #[inline(always)]
+    fn add_byte(&mut self, index: usize, byte: u8) -> u8 {
+        if const { !compact::SAVES_FLASH } {
+            return add_shifted_byte(self, index, byte);
+        }
+        *byte_of(self, index) ^= byte;
+        *byte_of(self, index)
+    }
+
+    #[inline(always)]
+    fn constant(round: usize) -> Self {
+        if const { compact::SAVES_FLASH } { compact::constant(round) } else { CONSTANTS[round] }
+    }
+
+    #[inline(always)]
     fn round(state: &mut State<Self>, constant: Self) {
         if const { assembly::HAS_ROUND } {
             assembly::round(state, constant);
+        } else if const { compact::SAVES_FLASH } {
+            compact::round(state, constant);
         } else if const { WIDE_WORDS && !FREE_ROTATE } {
             *state = round_in_order(*state, constant);
         } else {
@@ -93,10 +110,10 @@ pub const fn helps_one_state<S: Simd>() -> bool {
 /// Calls `function::<S, T, ..>`, where `T` is the word in which the level `S` holds one state best.
 macro_rules! in_best_words {
     ($function:ident::<$S:ident $(, $more:ty)*>$arguments:tt) => {{
-        use aeadkit_common::internal::{simd::Packed, target::SHORT_ROTATE};
+        use aeadkit_common::internal::{simd::Packed, target::{COMPACT, SHORT_ROTATE}};
         if const { $crate::word::suits_vectors::<$S>() } {
             $function::<$S, Packed<u64, $S::V128> $(, $more)*>$arguments
-        } else if const { SHORT_ROTATE && !$S::NEON_ASSEMBLY } {
+        } else if const { SHORT_ROTATE && !$S::NEON_ASSEMBLY && !COMPACT } {
             $function::<$S, $crate::interleaved::Interleaved $(, $more)*>$arguments
         } else {
             $function::<$S, u64 $(, $more)*>$arguments

@@ -16,7 +16,7 @@ impl Backend {
     /// The fastest back end that this CPU can run.
     #[inline]
     pub fn best() -> Self {
-        Self::available().next().unwrap_or(Self(Level::PORTABLE))
+        Self(Level::best())
     }
 
     /// Every back end that this CPU can run, best first and portable last.

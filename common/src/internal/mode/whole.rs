@@ -40,17 +40,20 @@ pub fn seal_detached<M: Mode, T: ArraySize>(
     io: Io<'_>,
 ) -> Result<Array<u8, T>> {
     check_lengths::<M>(ad.len(), io.len())?;
-    let (mut tag, mut cut) = (Tag::default(), Array::default());
+    let mut tag = Tag::default();
     M::crypt(&mut Job { key, nonce, ad, io, tag: &mut tag }, Direction::Encrypt);
-    cut.copy_from_slice(&tag[..T::USIZE]);
-    Ok(cut)
+    Ok(Array::<u8, T>::slice_as_chunks(&tag).0[0].clone())
 }
 
 /// Decrypts, and compares the tags. The caller must `release` the output.
 #[inline(always)]
 fn open<M: Mode>(key: &M::Key, nonce: &[u8], ad: &[u8], io: Io<'_>, received: &[u8]) -> Verdict {
     let mut tag = Tag::default();
-    tag[..received.len()].copy_from_slice(received);
+    // At opt-level "s", `copy_from_slice` stays a call that can panic.
+    let front = &mut tag[..received.len()];
+    for (i, byte) in received.iter().enumerate() {
+        front[i] = *byte;
+    }
     M::crypt(&mut Job { key, nonce, ad, io, tag: &mut tag }, Direction::Decrypt);
     Verdict::compare(&tag[..received.len()], received)
 }

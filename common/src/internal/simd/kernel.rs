@@ -118,7 +118,13 @@ macro_rules! levels {
         }
 
         impl Level {
-            pub(crate) const PORTABLE: Self = Self(Choice::Portable);
+            #[inline]
+            pub(crate) fn best() -> Self {
+                $(if $detected {
+                    return Self(Choice::$level);
+                })*
+                Self(Choice::Portable)
+            }
 
             #[inline]
             pub(crate) fn detected() -> impl Iterator<Item = Self> {
