@@ -10,6 +10,8 @@ mod observer;
 mod planted;
 #[cfg(all(target_arch = "x86_64", target_os = "linux"))]
 mod stepped;
+#[cfg(any(target_os = "linux", all(target_os = "none", target_pointer_width = "32")))]
+mod streams;
 
 use aeadkit_calls::for_each_case;
 use aeadkit_common::Backend;
@@ -34,16 +36,16 @@ fn run(pattern: &str) {
         let found = Backend::available().filter(is_chosen).count();
         assert_eq!(found, names.split(',').count(), "this CPU lacks one of {names}");
     }
-    let observe = |name, case| {
-        for backend in Backend::available().filter(is_chosen) {
-            print_line!("case: {name} on {backend}");
-            #[cfg(all(target_arch = "x86_64", target_os = "linux"))]
-            if std::env::var_os("AEADKIT_STEP").is_some() {
-                stepped::compare(case, backend);
-                continue;
-            }
-            observer::compare(case, backend);
+    let observe_on = |backend, name, case| {
+        print_line!("case: {name} on {backend}");
+        #[cfg(all(target_arch = "x86_64", target_os = "linux"))]
+        if std::env::var_os("AEADKIT_STEP").is_some() {
+            return stepped::compare(case, backend);
         }
+        observer::compare(case, backend);
+    };
+    let observe = |name, case| {
+        Backend::available().filter(is_chosen).for_each(|backend| observe_on(backend, name, case));
     };
     for &(name, case) in planted::LEAKS.iter().filter(|(name, _)| *name == pattern) {
         observe(name, case);
@@ -51,6 +53,13 @@ fn run(pattern: &str) {
     for_each_case(&mut |name, case| {
         if name.contains(pattern) {
             observe(name, case);
+        }
+    });
+    // A stream always takes the best back end.
+    #[cfg(any(target_os = "linux", all(target_os = "none", target_pointer_width = "32")))]
+    streams::for_each_case(&mut |name, case| {
+        if name.contains(pattern) && is_chosen(&Backend::best()) {
+            observe_on(Backend::best(), name, case);
         }
     });
     print_line!("done");
