@@ -81,7 +81,7 @@ pub fn pieces<A: Piecewise + FromKey>(secrets: &Secrets, backend: Backend) {
 
 fn feed(secrets: &Secrets, mut encryptor: impl Encryptor) {
     let mut output = secrets.message(2048);
-    for len in [1, 15, 100, 0, 1800, 121] {
+    for len in [1, 15, 100, 0, 1600, 121] {
         encryptor.update(secrets.bytes(len), output.as_mut()).expect("room");
     }
     encryptor.update_in_place(output.as_mut(), 130).expect("room");
