@@ -1,6 +1,6 @@
 //! OPP, MRO and the block cipher on one message, whole or a piece at a time.
 
-use crate::block::{Bytes, Key};
+use crate::block::{BLOCK, Bytes, Key};
 use crate::group::{Caller, Group};
 use crate::mem::{Call, Messages, Variables, initialise};
 use crate::opp::Piece;
@@ -31,10 +31,7 @@ impl<B: One> Caller<B> for OneByOne {
         let (v, job) = (&mut variables[0], &mut jobs[0]);
         for turn in 0..turns {
             if let Some(call) = &mut call(v, job.reborrow(), turn) {
-                match direction {
-                    Direction::Encrypt => masked::<B, false>(call, job.key.rounds),
-                    Direction::Decrypt => masked::<B, true>(call, job.key.rounds),
-                }
+                make_call(call, job.key.rounds, direction);
                 result(v, job.reborrow(), turn, &call.X);
             }
         }
@@ -42,6 +39,14 @@ impl<B: One> Caller<B> for OneByOne {
 }
 
 /// Replaces the call's block with its result.
+#[inline(always)]
+fn make_call<B: One>(call: &mut Call<B>, rounds: u8, direction: Direction) {
+    match direction {
+        Direction::Encrypt => masked::<B, false>(call, rounds),
+        Direction::Decrypt => masked::<B, true>(call, rounds),
+    }
+}
+
 #[inline(always)]
 fn masked<B: One, const INVERSE: bool>(Call { D: mask, X: block }: &mut Call<B>, rounds: u8) {
     if PREFERS_CALLS {
@@ -128,6 +133,12 @@ fn run_blocks<S: Simd, T: Many, B: One>(
     initialise(&mut alone::<S, T, B>(v, job));
     let mut mask = Secret(*v.L.bytes());
     select(&mut mask);
+    if PREFERS_CALLS && job.io.len() == BLOCK {
+        // A small CPU takes as long over the masks that would follow as over the block.
+        let call = &mut Call { D: B::load(&*mask), X: B::load(job.io.input()) };
+        make_call(call, job.key.rounds, direction);
+        return call.X.store(job.io.output());
+    }
     v.D.set(&B::load(&*mask));
     alone::<S, T, B>(v, job).crypt_blocks(direction);
 }
