@@ -12,7 +12,7 @@ use crate::word::{State, Width};
 use aeadkit_common::internal::bits::transpose_words;
 use aeadkit_common::internal::simd::{Packed, Simd, Vector, Words};
 use aeadkit_common::internal::square::{self, Mix, Row};
-use aeadkit_common::internal::target::{FREE_ROTATE, WIDE_WORDS};
+use aeadkit_common::internal::target::{FREE_ROTATE, MANY_REGISTERS, WIDE_WORDS};
 use aeadkit_common::{array, each, inlined};
 
 /// Where x, y and z are among a, b, c and d.
@@ -33,7 +33,13 @@ impl<T: Words<Word: Width>> Mix<T> for FewestOperations {
     #[inline(always)]
     fn line(&self, mut v: [T; 4], line: usize, _: usize) -> [T; 4] {
         let ([x, y, z], r) = (roles(line), T::Word::ROTATIONS[line]);
-        v[x] = v[x].xor3(v[y], (v[x] & v[y]).shl(1));
+        let carries = (v[x] & v[y]).shl(1);
+        v[x] = if const { MANY_REGISTERS && T::COUNT == 1 } {
+            // Hidden, or the compiler adds y after the shifted operand, which may take two cycles.
+            (v[x] ^ v[y]).hide() ^ carries
+        } else {
+            v[x].xor3(v[y], carries)
+        };
         v[z] = (v[z] ^ v[x]).rotr(r);
         v[z] = if self.in_order { v[z].pin() } else { v[z] };
         v

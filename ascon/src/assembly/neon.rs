@@ -34,6 +34,8 @@ unsafe extern "C" fn routine<F: Format, D: Data, const DECRYPT: bool>(
         "push {{r4, r5, lr}}", "ldr r5, [sp, #12]",
         "vldr d0, [r0]", "vldr d4, [r0, #8]", "vldr d3, [r0, #16]",
         "vldr d1, [r0, #24]", "vldr d2, [r0, #32]",
+        // The counts that rotate x4 by 41 and x2 by 6. A negative one shifts to the right.
+        "vmov.i8 d28, #256 - 41", "vmov.i8 d29, #256 - 6", "vmov.i8 d30, #23", "vmov.i8 d31, #58",
         "2:",
         // The input goes to q8 and the output to q9.
         ".if {rate} == 8",  "vld1.8 {{d16}}, [r1]!",
@@ -59,15 +61,16 @@ unsafe extern "C" fn routine<F: Format, D: Data, const DECRYPT: bool>(
         "vorr d19, d4, d3",        "veor d17, d4, d3",  "vorr d21, d0, d16", "vbic d22, d4, d18",
         "veor d19, d19, d18",      "vbic d5, d1, d17",  "vorr d20, d4, d19",
         "veor q1, q8, q11",        "veor q0, q8, q10",  "veor d4, d19, d5",
-        // The linear layer. Shifts of q registers would take small cores twice as long.
+        // The linear layer. Shifts of q registers take small cores twice as long, so there are only
+        // the two that relieve the single shifter of a Cortex-A57.
         "vshr.u64 d18, d2, #7",  "vshr.u64 d19, d3, #1",  "vshr.u64 d16, d0, #19",
         "vshr.u64 d17, d1, #10", "vshr.u64 d5, d4, #61",
         "vsli.64 d18, d2, #57",  "vsli.64 d19, d3, #63",  "vsli.64 d16, d0, #45",
         "vsli.64 d17, d1, #54",  "vsli.64 d5, d4, #3",
-        "vshr.u64 d22, d2, #41", "vshr.u64 d23, d3, #6",  "vshr.u64 d20, d0, #28",
-        "vshr.u64 d21, d1, #17", "vshr.u64 d24, d4, #39",
-        "vsli.64 d22, d2, #23",  "vsli.64 d23, d3, #58",  "vsli.64 d20, d0, #36",
-        "vsli.64 d21, d1, #47",  "vsli.64 d24, d4, #25",
+        "vshl.u64 q11, q1, q14", "vshl.u64 q13, q1, q15",
+        "vshr.u64 d20, d0, #28", "vshr.u64 d21, d1, #17", "vshr.u64 d24, d4, #39",
+        "vsli.64 d20, d0, #36",  "vsli.64 d21, d1, #47",  "vsli.64 d24, d4, #25",
+        "veor q11, q11, q13",
         "veor q1, q1, q9",       "veor q0, q0, q8",       "veor d4, d4, d5",
         "veor q1, q1, q11",      "veor q0, q0, q10",      "veor d4, d4, d24",
         ".endr",
