@@ -1,6 +1,6 @@
 //! The choice of instructions, made once for each key.
 
-use crate::internal::simd::Level;
+use crate::internal::{cores, simd::Level};
 use aead::{Key, KeySizeUser};
 use core::fmt;
 
@@ -16,12 +16,14 @@ impl Backend {
     /// The fastest back end that this CPU can run.
     #[inline]
     pub fn best() -> Self {
+        cores::identify();
         Self(Level::best())
     }
 
     /// Every back end that this CPU can run, best first and portable last.
     #[inline]
     pub fn available() -> impl Iterator<Item = Self> {
+        cores::identify();
         Level::detected().map(Self)
     }
 }

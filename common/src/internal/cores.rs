@@ -28,15 +28,24 @@ cfg_if::cfg_if! {
             identity as u32
         }
 
+        static IDENTITY: AtomicU32 = AtomicU32::new(0);
+
+        /// Runs before any `Backend` exists, so that a cipher's first call takes the same path as the rest.
         #[inline]
-        fn identity() -> u32 {
-            static IDENTITY: AtomicU32 = AtomicU32::new(0);
-            if IDENTITY.load(Relaxed) == 0 {
+        pub(crate) fn identify() {
+            if identity() == 0 {
                 IDENTITY.store(read_identity(), Relaxed);
             }
+        }
+
+        #[inline(always)]
+        fn identity() -> u32 {
             IDENTITY.load(Relaxed)
         }
     } else {
+        #[inline(always)]
+        pub(crate) fn identify() {}
+
         #[inline(always)]
         fn identity() -> u32 {
             0
