@@ -27,6 +27,12 @@ pub trait Parallel<const N: usize> {
     fn set(&self, first: usize) -> impl FnMut([Self::Blocks; N], usize) -> [Self::Blocks; N];
 }
 
+/// Whether the vector `n` of a set is among the eights that its first `count` lanes reach.
+#[inline(always)]
+pub fn is_in_use<V: Vector>(n: usize, count: usize) -> bool {
+    n < 8 || count > 8 * V::LANES
+}
+
 type Lane<P, const N: usize> = <<P as Parallel<N>>::Cpu as Simd>::V128;
 
 /// Does what `Lanes::crypt` does, in sets of `N` vectors, which have `WIDTH` lanes.
@@ -86,7 +92,7 @@ impl<P: Parallel<N>, E, const N: usize, const WIDTH: usize> SideBySide<'_, '_, P
             let busy = run.busy();
             while let Some(mut step) = run.next_step() {
                 vectors = encrypt(vectors, busy);
-                each!(n in N => {
+                each!(n in N => if is_in_use::<P::Blocks>(n, busy) {
                     let at = n * P::Blocks::LANES;
                     let input = Vector::from_lanes(inlined!(|i| Vector::load(step.input(at + i))));
                     if const { D::WRITABLE } {

@@ -69,12 +69,16 @@ kernel! {
             } })
         } else if const { A::BITSLICES } {
             Some(&const { Lanes {
-                // Where shuffles are slow, these are modelled cycles.
-                alone: if A::SLOW_SHUFFLE { Cost::new(1000.0, 50.0) } else { Cost::new(320.0, 15.0) },
+                // Where shuffles are slow, these are modelled cycles of the Cortex-A55.
+                alone: match Blocks::<A>::LANES {
+                    _ if A::SLOW_SHUFFLE => Cost::new(1000.0, 50.0),
+                    1 => Cost::new(340.0, 25.5),
+                    _ => Cost::new(330.0, 15.0),
+                },
                 groups: match Blocks::<A>::LANES {
                     _ if A::SLOW_SHUFFLE => &[(8, Cost::new(5500.0, 225.0))],
-                    1 => &[(8, Cost::new(2200.0, 85.0))],
-                    _ => &[(16, Cost::new(3000.0, 85.0))],
+                    1 => &[(8, Cost::new(2200.0, 77.0))],
+                    _ => &[(16, Cost::new(2400.0, 114.0))],
                 },
                 crypt: |jobs, direction| A::call(inlined!(move || as_planes::<A>(jobs, direction))),
             } })

@@ -1,14 +1,14 @@
 //! `Gift128b`.
 
 use crate::alone::{self, Chained};
-use crate::lanes::{self, Parallel};
+use crate::lanes::{self, Parallel, is_in_use};
 use crate::mode::Key;
 use aead::{TagPosition, array::Array, consts::U16};
 use aeadkit_common::internal::batch::{Cost, Lanes, MAX_LANES};
 use aeadkit_common::internal::mode::{Direction, HasBackend, Job, Mode};
 use aeadkit_common::internal::simd::{Simd, Vector};
 use aeadkit_common::internal::{Block, secret::Secret};
-use aeadkit_common::{Backend, array, each, inlined, kernel};
+use aeadkit_common::{Backend, each, inlined, kernel};
 use aeadkit_gift::internal::{EncryptLanes, GiftKey, Layout, OneAtATime, State};
 use aeadkit_gift::internal::{most_lanes, prefers_columns, with_lanes};
 use aeadkit_gift::one_at_a_time;
@@ -90,7 +90,8 @@ impl<S: Simd> InPlanes<'_, S> {
         groups: match most_lanes::<S>() / S::Wide::LANES {
             8 => &[(8 * S::Wide::LANES, Cost::new(2800.0, 112.0))],
             _ => &[
-                (8 * S::Wide::LANES, Cost::new(2500.0, 135.0)),
+                // This includes the planes of a key for each message, which grow with the vectors.
+                (8 * S::Wide::LANES, Cost::new(1500.0 + 1000.0 * S::Wide::LANES as f32, 135.0)),
                 (16 * S::Wide::LANES, Cost::new(4000.0, 185.0)),
             ],
         },
@@ -122,10 +123,15 @@ impl<S: Simd, const N: usize> Parallel<N> for InPlanes<'_, S> {
     #[inline(always)]
     fn set(&self, _: usize) -> impl FnMut([S::Wide; N], usize) -> [S::Wide; N] {
         let mut blocks = Secret::<[Block; MAX_LANES]>::default();
-        inlined!(move |vectors: [S::Wide; N], count| {
-            each!(n in N => vectors[n].store(blocks[n * S::Wide::LANES..].as_flattened_mut()));
+        inlined!(move |mut vectors: [S::Wide; N], count| {
+            each!(n in N => if is_in_use::<S::Wide>(n, count) {
+                vectors[n].store(blocks[n * S::Wide::LANES..].as_flattened_mut());
+            });
             self.0(&mut blocks, count);
-            array!(n => Vector::load(blocks[n * S::Wide::LANES..].as_flattened()))
+            each!(n in N => if is_in_use::<S::Wide>(n, count) {
+                vectors[n] = Vector::load(blocks[n * S::Wide::LANES..].as_flattened());
+            });
+            vectors
         })
     }
 }

@@ -20,8 +20,6 @@ use core::ptr;
 pub const LONGEST: usize = 16 * WINDOW;
 /// The most bytes that each message gives to one step.
 const STEP: usize = 64;
-/// From this many steps on, a string is faster alone.
-const MANY_STEPS: usize = 8;
 
 #[inline(always)]
 pub fn has_one_key([a, b, c, d]: &[Job<'_, Schedule>; 4]) -> bool {
@@ -35,17 +33,25 @@ pub struct Quad<'a, 'j, A: Aes, P, const INVERSE: bool> {
 }
 
 impl<A: Aes, P: Pass<A>, const INVERSE: bool> Quad<'_, '_, A, P, INVERSE> {
+    /// Whether the registers hold the states and subtweakeys of only one key at a time.
+    const IS_CRAMPED: bool = Blocks::<A>::LANES == 1 && A::ROUND_REGISTERS < 32;
+
     #[inline(always)]
     pub fn run(&mut self) {
         let lens: [_; 4] =
             array!(m => P::Use::size(&self.pass.of(self.jobs[m].reborrow(), self.sums[m]).1));
         let any = lens[0] | lens[1] | lens[2] | lens[3];
         // Two blocks each, as in the commonest packets, need only half of the rounds.
-        if const { Blocks::<A>::LANES == 1 }
+        if const { Blocks::<A>::LANES <= 2 }
             && matches!(lens, [..=32, ..=32, ..=32, ..=32])
             && any > 0
         {
-            return self.step::<4, 2, 8>(0, array!(m => self.jobs[m].key), [0; 4]);
+            let keys = array!(m => self.jobs[m].key);
+            return if const { Blocks::<A>::LANES == 1 } {
+                self.step::<4, 2, 8>(0, keys, [0; 4])
+            } else {
+                self.step::<4, 1, 4>(0, keys, [0; 4])
+            };
         }
         let (starts, steps) = match any {
             0 => return,
@@ -68,7 +74,9 @@ impl<A: Aes, P: Pass<A>, const INVERSE: bool> Quad<'_, '_, A, P, INVERSE> {
     #[inline(always)]
     fn take_bulk(&mut self, lens: [usize; 4]) -> ([usize; 4], usize) {
         let steps = lens[0].min(lens[1]).min(lens[2].min(lens[3])).div_ceil(STEP);
-        let (in_steps, mut left) = (STEP * if steps < MANY_STEPS { steps.max(1) } else { 1 }, 0);
+        // From this many steps on, a string is faster alone.
+        let many = if const { Self::IS_CRAMPED } && !has_one_key(self.jobs) { 3 } else { 8 };
+        let (in_steps, mut left) = (STEP * if steps < many { steps.max(1) } else { 1 }, 0);
         let ends = array!(m => {
             // Alone, a string takes at least four vectors at a time.
             let end = match lens[m] % (4 * Blocks::<A>::BYTES) {
@@ -91,7 +99,7 @@ impl<A: Aes, P: Pass<A>, const INVERSE: bool> Quad<'_, '_, A, P, INVERSE> {
     /// Takes one or two messages at a time where the registers cannot hold the states and tweaks of four.
     #[inline(always)]
     fn full_step<const ONE_KEY: bool>(&mut self, keys: [&Schedule; 4], starts: [usize; 4]) {
-        if const { Blocks::<A>::LANES == 1 && !ONE_KEY && A::ROUND_REGISTERS < 32 } {
+        if const { Self::IS_CRAMPED && !ONE_KEY } {
             for m in 0..4 {
                 self.step::<1, 4, 4>(m, keys, starts);
             }
