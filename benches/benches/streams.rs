@@ -85,6 +85,20 @@ fn stream<S: Suite + 'static>(threads: usize) -> Pass {
     )
 }
 
+/// What main memory and the copies in `Read` and `Write` cost by themselves, through a buffer in the cache.
+fn only_copying() -> Pass {
+    through(
+        |plain, output| {
+            let mut buffer = vec![0; BATCH * CHUNK_LEN];
+            plain.chunks(buffer.len()).try_for_each(|window| {
+                buffer[..window.len()].copy_from_slice(window);
+                output.write_all(&buffer[..window.len()])
+            })
+        },
+        |sealed| Ok(Box::new(io::BufReader::with_capacity(BATCH * CHUNK_LEN, sealed))),
+    )
+}
+
 /// Its header, with one recipient, is timed too.
 fn age() -> Pass {
     let identity = age::pq::Identity::generate();
@@ -143,7 +157,7 @@ fn table(mib: usize) -> io::Result<()> {
     let mut all = rows::<DeoxysII256>("DeoxysII256");
     all.extend(rows::<DeoxysII128>("DeoxysII128"));
     all.extend(rows::<AsconAead128>("AsconAead128"));
-    all.push(("`age`".into(), age()));
+    all.extend([("`age`".into(), age()), ("Only copying".into(), only_copying())]);
 
     let mut best = vec![[Duration::MAX; 4]; all.len()];
     for _ in 0..if mib > 1024 { 2 } else { PASSES } {

@@ -13,7 +13,7 @@ type Call<A> = fn(&A, &mut [Message<'_, A>]) -> aead::Result<()>;
 pub struct Batches<A: AeadCore> {
     pub(crate) encrypt: Call<A>,
     pub(crate) decrypt: Call<A>,
-    /// Whether to bring plaintext into the cache first. With VAES, Deoxys-II otherwise runs at half
+    /// Whether to bring plaintext into the cache first. With AVX-512, Deoxys-II otherwise runs at half
     /// its speed on plaintext in main memory. Ascon is slow enough for the CPU to fetch ahead by itself.
     pub(crate) warms_input: bool,
 }

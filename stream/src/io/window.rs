@@ -5,7 +5,9 @@ use crate::format::{Keys, damaged, parts};
 use crate::layout::{CHUNK_LEN, sealed_chunk_len, tag_len};
 use crate::{Error, Suite};
 use aead::inout::InOutBuf;
-use aeadkit_common::Message;
+use aeadkit_common::internal::aes::Blocks;
+use aeadkit_common::internal::simd::Vector;
+use aeadkit_common::{Backend, Message, kernel};
 use std::sync::{Mutex, PoisonError};
 use std::vec::Vec;
 
@@ -62,7 +64,7 @@ pub fn seal<S: Suite>(
     let sizes = [CHUNK_LEN, sealed_chunk_len::<S>()];
     let work = |group: Chunks<'_>| {
         if S::BATCHES.is_some_and(|batches| batches.warms_input) {
-            warm(group.input);
+            warm(Backend::best(), group.input);
         }
         let (first, mut chunks) = (group.first, group.split(1, sizes));
         match S::BATCHES {
@@ -111,9 +113,16 @@ pub fn open<S: Suite>(
     outcome.inspect_err(|(index, _)| output[(index - first) as usize * CHUNK_LEN..].fill(0))
 }
 
-/// Reads a byte of each cache line. With no other work between them, many fetches overlap.
-fn warm(bytes: &[u8]) {
-    core::hint::black_box(bytes.chunks_exact(64).fold(0, |all, line| all ^ line[0]));
+kernel! {
+    /// Reads a byte of each cache line. With no other work between them, many fetches overlap.
+    ///
+    /// The cipher waits meanwhile, which pays only where it takes four blocks an instruction. With two,
+    /// on Zen 3, sealing falls from 83% of the cipher's speed to 68%.
+    fn warm<A: Aes>(bytes: &[u8]) {
+        if const { A::HARDWARE && Blocks::<A>::LANES == 4 } {
+            core::hint::black_box(bytes.chunks_exact(64).fold(0, |all, line| all ^ line[0]));
+        }
+    }
 }
 
 /// A batch with a message for each chunk.
