@@ -29,8 +29,8 @@ pub fn exchange_all<S: Simd, T: StateWord, F: Format, D: Data>(
         let (input, at) = (data.input()[i], position + i);
         let output = add_byte::<T, F>(state, at, input);
         if D::WRITABLE {
-            data.output()[i] = output;
             add_byte::<T, F>(state, at, output ^ direction.ciphertext(input, output));
+            data.output()[i] = output;
         }
         if (at + 1).is_multiple_of(F::RATE) {
             T::permute_stored::<S>(state, F::ROUNDS);

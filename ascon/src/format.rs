@@ -22,10 +22,10 @@ pub trait Format: 'static {
         if Self::BIG_ENDIAN { words.swap_bytes() } else { words }
     }
 
-    /// How many bytes of its word are less significant than the byte at `position` of a string.
+    /// The place of a string's byte in its words, counting from the least significant of the first.
     #[inline(always)]
-    fn significance(position: usize) -> usize {
-        if Self::BIG_ENDIAN { 7 - position % 8 } else { position % 8 }
+    fn by_significance(position: usize) -> usize {
+        if Self::BIG_ENDIAN { position ^ 7 } else { position }
     }
 
     /// The `index`th word of `bytes`.

@@ -88,7 +88,7 @@ impl Key {
     pub fn write_tag<T: StateWord, F: Format>(&self, state: &mut State<T>, tag: &mut Tag) {
         if const { SAVES_FLASH } {
             self.add_to_end(state);
-            return repeat!(i in 16 => tag[i] = state[3 + i / 8].add_byte(F::significance(i), 0));
+            return repeat!(i in 16 => tag[i] = T::add_byte(state, 24 + F::by_significance(i), 0));
         }
         repeat!(i in 2 => F::write(state[3 + i].hide().get() ^ self.words.right_aligned[1 + i], tag, i));
     }

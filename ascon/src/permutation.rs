@@ -63,27 +63,29 @@ pub trait StateWord: Bits {
     /// narrow stores of the permutation before it.
     #[inline(always)]
     fn add_word(&mut self, word: u64) {
-        *self = (*self ^ Self::new(word)).hide();
+        let sum = *self ^ Self::new(word);
+        *self = if const { COMPACT } { sum } else { sum.hide() };
     }
 
-    /// XORs in the byte that has `index` less significant ones, and returns what that becomes.
+    /// XORs in a byte, counting from the least significant of x0, and returns what that becomes.
     #[inline(always)]
-    fn add_byte(&mut self, index: usize, byte: u8) -> u8 {
-        add_shifted_byte(self, index, byte)
+    fn add_byte(state: &mut State<Self>, index: usize, byte: u8) -> u8 {
+        add_shifted_byte(state, index, byte)
     }
 }
 
 /// [`StateWord::add_byte`] for any word.
 #[inline(always)]
-pub fn add_shifted_byte(word: &mut impl StateWord, index: usize, byte: u8) -> u8 {
-    word.add_word(u64::from(byte) << (8 * index));
-    (word.get() >> (8 * index)) as u8
+pub fn add_shifted_byte(state: &mut State<impl StateWord>, index: usize, byte: u8) -> u8 {
+    let (word, shift) = (&mut state[index / 8], 8 * (index % 8));
+    word.add_word(u64::from(byte) << shift);
+    (word.get() >> shift) as u8
 }
 
 /// XORs in one byte of the rate, and returns what that becomes.
 #[inline(always)]
 pub fn add_byte<T: StateWord, F: Format>(state: &mut State<T>, position: usize, byte: u8) -> u8 {
-    state[position % F::RATE / 8].add_byte(F::significance(position), byte)
+    T::add_byte(state, F::by_significance(position % F::RATE), byte)
 }
 
 /// [`StateWord::permute_stored`] for words that have no assembly.
@@ -104,8 +106,14 @@ pub fn compiled_subroutine<S: Simd, T: StateWord>(state: &mut State<T>, rounds: 
 #[inline(always)]
 pub fn permute<T: StateWord>(state: &mut State<T>, rounds: usize) {
     if const { COMPACT } {
-        for i in 12 - rounds..12 {
+        let mut i = 12 - rounds;
+        // Unlike a range, this has no code for skipping every round.
+        loop {
             T::round(state, T::constant(i));
+            i += 1;
+            if i == 12 {
+                break;
+            }
         }
     } else if const { T::IS_VECTOR } {
         permute_together(core::array::from_mut(state), rounds);

@@ -28,12 +28,13 @@ impl StateWord for u64 {
     }
 
     #[inline(always)]
-    fn add_byte(&mut self, index: usize, byte: u8) -> u8 {
+    fn add_byte(state: &mut State<Self>, index: usize, byte: u8) -> u8 {
         if const { !compact::SAVES_FLASH } {
-            return add_shifted_byte(self, index, byte);
+            return add_shifted_byte(state, index, byte);
         }
-        *byte_of(self, index) ^= byte;
-        *byte_of(self, index)
+        let place = byte_of(state, index);
+        *place ^= byte;
+        *place
     }
 
     #[inline(always)]
