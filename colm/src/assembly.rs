@@ -37,6 +37,10 @@ pub fn add_masks<S: Simd>(mask: &mut S::V128, mut io: Io<'_>) -> [S::V128; 2] {
 }
 
 #[cfg_attr(target_arch = "arm", unsafe(naked))]
+#[allow(
+    clippy::extra_unused_type_parameters,
+    reason = "only a generic routine is left out where it is not called"
+)]
 unsafe extern "C" fn masking<S>(
     state: &mut [Block; 4],
     input: *const u8,

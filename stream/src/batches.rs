@@ -13,16 +13,13 @@ type Call<A> = fn(&A, &mut [Message<'_, A>]) -> aead::Result<()>;
 pub struct Batches<A: AeadCore> {
     pub(crate) encrypt: Call<A>,
     pub(crate) decrypt: Call<A>,
-    /// Whether to bring plaintext into the cache first. With AVX-512, Deoxys-II otherwise runs at half
-    /// its speed on plaintext in main memory. Ascon is slow enough for the CPU to fetch ahead by itself.
-    pub(crate) warms_input: bool,
 }
 
 impl<A: AeadBatch> Batches<A> {
     /// The batches of `A`.
     #[expect(clippy::new_without_default, reason = "it is of use only in a constant")]
     pub const fn new() -> Self {
-        Self { encrypt: A::encrypt_batch, decrypt: A::decrypt_batch, warms_input: false }
+        Self { encrypt: A::encrypt_batch, decrypt: A::decrypt_batch }
     }
 }
 

@@ -64,7 +64,7 @@ pub trait Suite {
 }
 
 macro_rules! ready_suites {
-    ($($feature:literal: $cipher:ty = $name:literal, warms_input: $warms:literal;)*) => {$(
+    ($($feature:literal: $cipher:ty = $name:literal;)*) => {$(
         #[doc = concat!("`", $name, "`, with SHA-512.")]
         #[cfg(feature = $feature)]
         impl Suite for $cipher {
@@ -72,12 +72,12 @@ macro_rules! ready_suites {
             type Hash = sha2::Sha512;
             const NAME: &'static str = $name;
             const BATCHES: Option<Batches<Self>> =
-                Some(Batches { warms_input: $warms, ..Batches::new() });
+                Some(Batches::new());
         }
     )*};
 }
 ready_suites! {
-    "ascon": aeadkit_ascon::AsconAead128 = "AEADKIT_ASCON_AEAD128", warms_input: false;
-    "deoxys": aeadkit_deoxys::DeoxysII128 = "AEADKIT_DEOXYS_II_128", warms_input: true;
-    "deoxys": aeadkit_deoxys::DeoxysII256 = "AEADKIT_DEOXYS_II_256", warms_input: true;
+    "ascon": aeadkit_ascon::AsconAead128 = "AEADKIT_ASCON_AEAD128";
+    "deoxys": aeadkit_deoxys::DeoxysII128 = "AEADKIT_DEOXYS_II_128";
+    "deoxys": aeadkit_deoxys::DeoxysII256 = "AEADKIT_DEOXYS_II_256";
 }

@@ -1,7 +1,8 @@
 //! What goes into the cipher in a run of blocks, and what becomes of its output.
 
 use aeadkit_common::internal::mode::Io;
-use aeadkit_common::internal::{secret::Zero, simd::Vector};
+use aeadkit_common::internal::secret::Zero;
+use aeadkit_common::internal::simd::{Vector, prefetch};
 use aeadkit_common::{array, each};
 use core::ops::Range;
 
@@ -29,6 +30,9 @@ pub trait Use<V: Vector> {
 pub struct Hash<'a, V> {
     blocks: &'a [u8],
     sum: V,
+    /// How far ahead to ask for the blocks. With VAES, the CPU does not look far enough by itself to keep up
+    /// with a file in main memory. A packet is left alone, since what follows it may be another thread's.
+    ahead: usize,
 }
 
 impl<'a, V: Vector> Use<V> for Hash<'a, V> {
@@ -36,7 +40,7 @@ impl<'a, V: Vector> Use<V> for Hash<'a, V> {
 
     #[inline(always)]
     fn new(blocks: Self::Source) -> Self {
-        Self { blocks, sum: V::zeroed() }
+        Self { blocks, sum: V::zeroed(), ahead: if blocks.len() >= 8192 { 2048 } else { 0 } }
     }
 
     #[inline(always)]
@@ -56,6 +60,11 @@ impl<'a, V: Vector> Use<V> for Hash<'a, V> {
 
     #[inline(always)]
     fn inputs<const N: usize>(&mut self, len: usize) -> [V; N] {
+        if const { N >= FULL && V::LANES > 1 } {
+            each!(n in N => if n.is_multiple_of(64 / V::BYTES) {
+                prefetch(self.blocks, self.ahead + n * V::BYTES);
+            });
+        }
         load(&self.blocks[..len])
     }
 

@@ -5,9 +5,7 @@ use crate::format::{Keys, damaged, parts};
 use crate::layout::{CHUNK_LEN, sealed_chunk_len, tag_len};
 use crate::{Error, Suite};
 use aead::inout::InOutBuf;
-use aeadkit_common::internal::aes::Blocks;
-use aeadkit_common::internal::simd::Vector;
-use aeadkit_common::{Backend, Message, kernel};
+use aeadkit_common::Message;
 use std::sync::{Mutex, PoisonError};
 use std::vec::Vec;
 
@@ -63,9 +61,6 @@ pub fn seal<S: Suite>(
 ) -> Result<(), Failure> {
     let sizes = [CHUNK_LEN, sealed_chunk_len::<S>()];
     let work = |group: Chunks<'_>| {
-        if S::BATCHES.is_some_and(|batches| batches.warms_input) {
-            warm(Backend::best(), group.input);
-        }
         let (first, mut chunks) = (group.first, group.split(1, sizes));
         match S::BATCHES {
             Some(batches) => (batches.encrypt)(&keys.cipher, &mut messages(keys, chunks)?)
@@ -111,18 +106,6 @@ pub fn open<S: Suite>(
     let Chunks { first, count, input, output } = window;
     let outcome = Chunks { first, count, input, output }.share(threads, sizes, work, meanwhile);
     outcome.inspect_err(|(index, _)| output[(index - first) as usize * CHUNK_LEN..].fill(0))
-}
-
-kernel! {
-    /// Reads a byte of each cache line. With no other work between them, many fetches overlap.
-    ///
-    /// The cipher waits meanwhile, which pays only where it takes four blocks an instruction. With two,
-    /// on Zen 3, sealing falls from 83% of the cipher's speed to 68%.
-    fn warm<A: Aes>(bytes: &[u8]) {
-        if const { A::HARDWARE && Blocks::<A>::LANES == 4 } {
-            core::hint::black_box(bytes.chunks_exact(64).fold(0, |all, line| all ^ line[0]));
-        }
-    }
 }
 
 /// A batch with a message for each chunk.

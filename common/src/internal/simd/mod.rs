@@ -14,6 +14,7 @@ mod kernel;
 #[cfg(any(aeadkit_compact, not(target_pointer_width = "64")))]
 mod lane_io;
 mod portable;
+mod prefetch;
 mod unroll;
 mod vector;
 mod words;
@@ -24,6 +25,7 @@ pub use kernel::{Kernel, run, undetected_backends};
 pub(crate) use native::Level;
 pub(crate) use portable::Integers;
 pub use portable::Portable;
+pub use prefetch::prefetch;
 pub use unroll::{array, repeat, unroll};
 pub use vector::Vector;
 pub use words::{Bits, Packed, Word, Words};
