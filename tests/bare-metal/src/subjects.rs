@@ -18,10 +18,7 @@ use core::hint::black_box;
 macro_rules! records {
     ($name:ident, $stem:expr) => {{
         const RECORDS: &[u8] = aeadkit_answers::records($stem);
-        #[cfg_attr(
-                                target_arch = "avr",
-                                unsafe(link_section = concat!(".progmem.data.", stringify!($name)))
-                            )]
+        #[cfg_attr(target_arch = "avr", unsafe(link_section = concat!(".progmem.data.", stringify!($name))))]
         static STORED: [u8; RECORDS.len()] = *RECORDS.first_chunk().expect("all of it");
         assert!(!RECORDS.is_empty(), "no known answers");
         black_box(&STORED)
@@ -43,10 +40,10 @@ macro_rules! with {
 macro_rules! entry_points {
     ($kind:ident $name:ident [$($capability:ident)*] $model:path) => {
         const _: () = {
+            #[allow(clippy::let_and_return, clippy::redundant_locals, reason = "some words add nothing here")]
             const SUBJECT: $kind::Subject = {
                 let subject = $kind::Subject::of::<types::$name>();
                 $(let subject = with!($capability types::$name, subject);)*
-                #[allow(clippy::let_and_return)]
                 subject
             };
 
