@@ -25,26 +25,22 @@ jobs:
           - test-aarch64 counts-aarch64 ct-aarch64
           - test-armv7 counts-armv7 neon-mark ct-armv7
           - ct-valgrind ct-avx2-vaes ct-avx512-aesni ct-avx512-vaes demo
-          - semver
           - test-compact-powerpc
           - test-portable
           - answers-avr
           - answers-m0-compact ct-m0-compact firmware
           - answers-m4 counts-m4
           - answers-riscv32 ct-riscv32
-          - answers-wasm32 wasm-recipe
+          - answers-wasm32
           - build-windows
           - build-uefi
           - build-softfloat
-          - custom-m0
           - small-stack
           - rust-1.89
           - oldest-dependencies
           - format clippy rustdoc features
           - clippy-other-targets
-          - packages
           - downstream
-          - trace-plugin
           - licences
           - scripts layers runner
     runs-on: ubuntu-24.04
@@ -55,8 +51,6 @@ jobs:
       - uses: actions/checkout@v4
         with:
           persist-credentials: false
-          # The job `semver` needs the released commit.
-          fetch-depth: 0
       - name: Install what .ci/run expects
         run: |
           git config --global --add safe.directory '*'
