@@ -2,7 +2,7 @@
 //!
 //! Plane b holds bit b of every byte. Its bytes are in a block's order, and bit n of each belongs to
 //! vector n (Käsper and Schwabe, 2009). Any movement of a block's bytes is then one shuffle of each
-//! plane. ShiftRows is left out, and the state has a phase, as in [`sliced`](super::sliced).
+//! plane. ShiftRows is left out, and the state has a phase, as in `sliced`.
 //!
 //! The constant that the S-box adds passes through MixColumns unchanged, so it joins the round keys.
 
