@@ -35,7 +35,7 @@ impl<S: Simd> SideBySide<'_, '_, S> {
         alone: Cost::new(600.0, 0.0),
         groups: match S::Wide::LANES {
             1 => &[(MAX_LANES, Cost::new(2000.0, 0.0))],
-            _ => &[(MAX_LANES, Cost::new(1500.0, 0.0))],
+            _ => &[(MAX_LANES, Cost::new(1800.0, 0.0))],
         },
         crypt: |jobs, direction| {
             // No more states than are near to being used, as they have to be wiped.

@@ -71,12 +71,12 @@ kernel! {
             Some(&const { Lanes {
                 // Where shuffles are slow, these are modelled cycles of the Cortex-A55.
                 alone: match Blocks::<A>::LANES {
-                    _ if A::SLOW_SHUFFLE => Cost::new(1000.0, 50.0),
+                    _ if A::SLOW_SHUFFLE => Cost::new(1300.0, 55.0),
                     1 => Cost::new(340.0, 25.5),
                     _ => Cost::new(330.0, 15.0),
                 },
                 groups: match Blocks::<A>::LANES {
-                    _ if A::SLOW_SHUFFLE => &[(8, Cost::new(5500.0, 225.0))],
+                    _ if A::SLOW_SHUFFLE => &[(8, Cost::new(5600.0, 284.0))],
                     1 => &[(8, Cost::new(2200.0, 77.0))],
                     _ => &[(16, Cost::new(2400.0, 114.0))],
                 },
@@ -268,7 +268,8 @@ impl<A: Aes> Chained for Software<'_, A> {
             let both = self.0.apply_one(Vector::from_lanes(inlined!(|lane| states[lane % 2])));
             [both.lane(0), both.lane(1)]
         } else {
-            array!(n => self.step(states[n], Zero::zeroed()))
+            let both = self.0.encrypt_two(array!(n => Vector::splat(states[n])));
+            [both[0].lane(0), both[1].lane(0)]
         };
         [keystream, mac ^ keystream ^ ciphertext]
     }

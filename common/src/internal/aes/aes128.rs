@@ -165,6 +165,24 @@ impl<R: Rounds, const INVERSE: bool> Drop for RoundKeys<R, INVERSE> {
     }
 }
 
+impl<R: Rounds> RoundKeys<R> {
+    /// Encrypts two vectors in software. A round of byte shuffles is one chain, and a call has too many
+    /// instructions for the CPU to overlap it with the next, so there they take each round together.
+    #[inline(always)]
+    pub fn encrypt_two(&self, blocks: [R::Blocks; 2]) -> [R::Blocks; 2] {
+        if const { !R::Cpu::HAS_VECTORS } {
+            return array!(n => self.apply_one(blocks[n]));
+        }
+        R::Cpu::call(inlined!(|| {
+            let mut states: [_; 2] = array!(n => R::enter(blocks[n], 0) ^ self.0[0]);
+            for round in 1..10 {
+                states = array!(n => R::round(states[n], self.0[round], round));
+            }
+            array!(n => R::leave(R::last_round(states[n], self.0[10]), 10))
+        }))
+    }
+}
+
 impl<R: Rounds, const INVERSE: bool> RoundKeys<R, INVERSE> {
     /// Encrypts, or decrypts, one vector.
     #[inline(always)]
