@@ -1,5 +1,7 @@
 //! The masks and the mix in the NEON registers of 32-bit ARM. In general registers they would take
 //! four times as many instructions as AES does.
+//!
+//! A routine returns by popping, since for some targets the assembler starts as ARMv4, which has no `bx`.
 #![allow(unsafe_code, unused_variables)]
 
 use aeadkit_common::internal::mode::{Data, Io};
@@ -48,6 +50,7 @@ unsafe extern "C" fn masking<S>(
     count: usize,
 ) {
     neon_asm!([
+        "push {{lr}}",
         "add r12, r0, #32",
         "vld1.8 {{q0, q1}}, [r0]",
         "vld1.8 {{q2, q3}}, [r12]",
@@ -62,7 +65,7 @@ unsafe extern "C" fn masking<S>(
         "bne 2b",
         "vst1.8 {{q0, q1}}, [r0]",
         "vst1.8 {{q2}}, [r12]",
-        "bx lr",
+        "pop {{pc}}",
     ])
 }
 
@@ -85,12 +88,12 @@ unsafe extern "C" fn mixing<const INVERSE: bool>(
 ) {
     // W is in q0, and 2·W in q1. Either way, the next W takes one of them and the output the other.
     neon_asm!([
-        "vld1.8 {{q0}}, [r0]", "vld1.8 {{q3}}, [r3]",
+        "push {{lr}}", "vld1.8 {{q0}}, [r0]", "vld1.8 {{q3}}, [r3]",
         "2:", "vld1.8 {{q8}}, [r1]", double!("q1"),
         ".if {inverse}", "veor q0, q0, q8", "veor q9, q0, q1",
         ".else",         "veor q9, q8, q0", "veor q0, q8, q1", "veor q9, q9, q1",
         ".endif",
         "vst1.8 {{q9}}, [r1]!", "subs r2, #1", "bne 2b",
-        "vst1.8 {{q0}}, [r0]", "bx lr",
+        "vst1.8 {{q0}}, [r0]", "pop {{pc}}",
     ], inverse = const INVERSE as u8)
 }
