@@ -6,7 +6,7 @@ use crate::mode::{self, Sponges};
 use crate::pairs::pairs;
 use crate::permutation::{State, permute_together};
 use crate::sponge::{Sponge, exchange};
-use aeadkit_common::internal::batch::{Cost, Lanes, Streams};
+use aeadkit_common::internal::batch::{Cost, Lanes, Run, Streams};
 use aeadkit_common::internal::mode::{Data, Direction, Job};
 use aeadkit_common::internal::secret::Secret;
 use aeadkit_common::internal::simd::{Bits, Packed, Simd, Vector, Words};
@@ -17,7 +17,7 @@ use core::marker::PhantomData;
 type Wide<S> = Packed<u64, <S as Simd>::Wide>;
 
 /// The most states in a group, on any level.
-const MOST: usize = 8;
+const MOST: usize = 16;
 
 /// Two lanes lose to [`pairs`] of states that rotate for free. So do two with XAR, EOR3 and BCAX, which
 /// Neoverse cores run in one pipeline only.
@@ -39,14 +39,13 @@ struct SideBySide<'a, 'j, S, F> {
 }
 
 impl<S: Simd, F: Format> SideBySide<'_, '_, S, F> {
-    /// Before AVX-512, one set of registers leaves x86's vector units idle a third of the time.
-    const TWO_SETS: bool = !S::TERNARY;
+    /// One set of registers leaves x86's vector units idle for a third of the time or more, so a group has up to two.
     const LANES: Lanes<Key> = Lanes {
         alone: Cost::new(340.0, 5.1),
         groups: match S::Wide::LANES {
             1 => &[(4, Cost::new(1350.0, 19.0))],
             2 => &[(4, Cost::new(1120.0, 11.0)), (8, Cost::new(1500.0, 17.0))],
-            _ => &[(8, Cost::new(1100.0, 7.0))],
+            _ => &[(8, Cost::new(1100.0, 7.0)), (16, Cost::new(1500.0, 9.0))],
         },
         crypt: |jobs, direction| {
             S::call(inlined!(move || {
@@ -62,7 +61,7 @@ impl<S: Simd, F: Format> SideBySide<'_, '_, S, F> {
     /// Runs the last `rounds` rounds on each state whose bit is set in `chosen`.
     #[inline(always)]
     fn permute_chosen(&mut self, rounds: usize, chosen: u32) {
-        if const { Self::TWO_SETS } && self.jobs.len() > Wide::<S>::COUNT {
+        if self.jobs.len() > Wide::<S>::COUNT {
             permute_sets::<S, 2>(self.states, rounds, chosen);
         } else {
             permute_sets::<S, 1>(self.states, rounds, chosen);
@@ -75,7 +74,7 @@ impl<S: Simd, F: Format> SideBySide<'_, '_, S, F> {
         strings: impl ExactSizeIterator<Item = D>,
         direction: Direction,
     ) {
-        if const { Self::TWO_SETS } && strings.len() > Wide::<S>::COUNT {
+        if strings.len() > Wide::<S>::COUNT {
             blocks::<S, F, D, 2>(states, strings, direction);
         } else {
             blocks::<S, F, D, 1>(states, strings, direction);
@@ -146,19 +145,33 @@ fn blocks<S: Simd, F: Format, D: Data, const N: usize>(
     let mut streams = Streams::<D, MOST>::new(N * width, F::RATE, strings);
     let mut sets = load::<S, N>(states);
     while let Some(mut run) = streams.next_run() {
-        while let Some(mut step) = run.next_step() {
-            each!(n in N => {
-                let mut words = gather::<S>(inlined!(|i| Vector::load_nth(step.input(n * width + i), 0)));
-                each!(i in 2 => if i < F::RATE / 8 {
-                    words[i] = F::order(exchange(&mut sets[n][i], F::order(words[i]), direction));
-                });
-                if D::WRITABLE {
-                    scatter::<S>(words, inlined!(|i, block| block.store_nth(step.output(n * width + i), 0)));
-                }
-            });
-            permute_together(&mut sets, F::ROUNDS);
+        if const { N > 1 } && run.busy() <= width {
+            steps::<S, F, D, 1>(core::array::from_mut(&mut sets[0]), &mut run, direction);
+        } else {
+            steps::<S, F, D, N>(&mut sets, &mut run, direction);
         }
         store::<S, N>(sets, states, |lane| run.ends(lane));
+    }
+}
+
+#[inline(always)]
+fn steps<S: Simd, F: Format, D: Data, const N: usize>(
+    sets: &mut [State<Wide<S>>; N],
+    run: &mut Run<'_, D>,
+    direction: Direction,
+) {
+    let width = Wide::<S>::COUNT;
+    while let Some(mut step) = run.next_step() {
+        each!(n in N => {
+            let mut words = gather::<S>(inlined!(|i| Vector::load_nth(step.input(n * width + i), 0)));
+            each!(i in 2 => if i < F::RATE / 8 {
+                words[i] = F::order(exchange(&mut sets[n][i], F::order(words[i]), direction));
+            });
+            if D::WRITABLE {
+                scatter::<S>(words, inlined!(|i, block| block.store_nth(step.output(n * width + i), 0)));
+            }
+        });
+        permute_together(sets, F::ROUNDS);
     }
 }
 
@@ -173,7 +186,7 @@ fn gather<S: Simd>(pair_of: impl Fn(usize) -> S::V128) -> [Wide<S>; 2] {
 #[inline(always)]
 fn scatter<S: Simd>([first, second]: [Wide<S>; 2], mut put: impl FnMut(usize, S::V128)) {
     let by_parity = [first.0.zip_low::<u64>(second.0), first.0.zip_high::<u64>(second.0)];
-    each!(lane in MOST => if lane < Wide::<S>::COUNT {
+    each!(lane in 8 => if lane < Wide::<S>::COUNT {
         put(lane, by_parity[lane % 2].lane(lane / 2));
     });
 }
@@ -195,9 +208,12 @@ fn store<S: Simd, const N: usize>(
     states: &mut [State<u64>; MOST],
     chosen: impl Fn(usize) -> bool,
 ) {
-    let mut words = [[0; 8 * MOST]; 5];
-    each!(n in N => each!(i in 5 => sets[n][i].write_le(&mut words[i][n * S::Wide::BYTES..])));
-    for lane in (0..N * Wide::<S>::COUNT).filter(|&lane| chosen(lane)) {
-        states[lane] = array!(i => u64::read_le(&words[i][8 * lane..]));
-    }
+    each!(n in N => {
+        let mut words = [[0; 64]; 5];
+        each!(i in 5 => sets[n][i].write_le(&mut words[i]));
+        let first = n * Wide::<S>::COUNT;
+        for lane in (0..Wide::<S>::COUNT).filter(|&lane| chosen(first + lane)) {
+            states[first + lane] = array!(i => u64::read_le(&words[i][8 * lane..]));
+        }
+    });
 }
