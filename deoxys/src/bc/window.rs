@@ -13,6 +13,7 @@
 //! ```
 //!
 //! Taking all eight from the table is 8% slower on Zen 3, which loads two vectors a cycle at best.
+//! Taking fewer than half from it is 6% slower on Zen 5.
 
 use super::instructions::Subtweakeys;
 use super::schedule::Schedule;
@@ -70,17 +71,15 @@ impl<R: Rounds, const N: usize> Subtweakeys<R, N> for Batch<'_> {
             return self.in_eights::<R, N>(key, round, states, step);
         }
         let (changes, numbers) = (self.changes.row(round), self.numbers.row(round));
-        // Pinned, or the compiler regroups and reorders the XORs.
-        let mut four: [R::Blocks; 4] =
-            array!(n => (key ^ Vector::load(numbers[n * lanes..].as_flattened())).pin());
-        // In Gray code's order, each four follow from those before.
-        for i in 0..N / 4 {
-            if i > 0 {
-                let change = Vector::splat_block(&changes[(4 * lanes) << i.trailing_zeros()]);
-                four = array!(n => (four[n] ^ change).pin());
-            }
-            let states = &mut states[4 * (i ^ (i / 2))..];
+        for (i, states) in states.as_chunks_mut::<8>().0.iter_mut().enumerate() {
+            // Pinned, or the compiler regroups and reorders the XORs.
+            let four: [R::Blocks; 4] = array!(n => {
+                (key ^ Vector::load(numbers[(8 * i + n) * lanes..].as_flattened())).pin()
+            });
             each!(n in 4 => states[n] = step(states[n], R::enter(four[n], 0)));
+            let change = Vector::splat_block(&changes[4 * lanes]);
+            let four: [R::Blocks; 4] = array!(n => (four[n] ^ change).pin());
+            each!(n in 4 => states[4 + n] = step(states[4 + n], R::enter(four[n], 0)));
         }
     }
 }
