@@ -51,7 +51,10 @@ const fn position(bits: usize, at: usize) -> usize {
 #[derive(Clone, Copy)]
 struct RowBytes([[u8; 32]; 4], [Align32; 0]);
 
-impl<P: Size, V: Vector, const N: usize> Nibbles<P, V, N> {
+/// Apart from [`Nibbles`], or the compiler would work them out again for every kind of vector.
+struct Tables<P>(PhantomData<P>);
+
+impl<P: Size> Tables<P> {
     const BITS: usize = P::Lane::BITS as usize;
 
     /// What AddConstants adds, rotated back so that it can be added before ShiftPlanes.
@@ -79,6 +82,10 @@ impl<P: Size, V: Vector, const N: usize> Nibbles<P, V, N> {
         }
         table
     };
+}
+
+impl<P: Size, V: Vector, const N: usize> Nibbles<P, V, N> {
+    const BITS: usize = Tables::<P>::BITS;
 
     #[inline(always)]
     fn rotated(row: [V; N], by: usize) -> [V; N] {
@@ -89,7 +96,7 @@ impl<P: Size, V: Vector, const N: usize> Nibbles<P, V, N> {
                 (true, 1) => row[n].slide_lanes(row[n], 1),
                 (true, _) => row[N - 1 - n],
             };
-            let order = V::load(&Self::ROTATIONS[by][n * V::BYTES..]);
+            let order = V::load(&Tables::<P>::ROTATIONS[by][n * V::BYTES..]);
             // Given the order of a short row, LLVM may make two shuffles of it.
             source.shuffle_bytes(if Self::BITS == 16 && by != 0 { order.hide() } else { order })
         })
@@ -149,7 +156,7 @@ impl<P: Size, V: Vector, const N: usize> State<P> for Nibbles<P, V, N> {
     #[inline(always)]
     fn permute(&mut self) {
         let sbox = table::<V>(sub_row(ALL_NIBBLES));
-        for rounds in Self::CONSTANTS[..P::ROUNDS].as_chunks::<2>().0 {
+        for rounds in Tables::<P>::CONSTANTS[..P::ROUNDS].as_chunks::<2>().0 {
             each!(parity in 2 => {
                 let y: [_; N] = array!(n => {
                     let x = array!(row => sbox.lookup(self.0[row][n]));
@@ -164,7 +171,7 @@ impl<P: Size, V: Vector, const N: usize> State<P> for Nibbles<P, V, N> {
     #[inline(always)]
     fn invert(&mut self) {
         let sbox = table::<V>(sub_row(ALL_NIBBLES));
-        for rounds in Self::CONSTANTS[..P::ROUNDS].as_chunks::<2>().0.iter().rev() {
+        for rounds in Tables::<P>::CONSTANTS[..P::ROUNDS].as_chunks::<2>().0.iter().rev() {
             each!(step in 2 => {
                 let back: [_; 4] = array!(row => {
                     let by = (Self::BITS - P::SHIFTS[1 - step][row] as usize) % Self::BITS;

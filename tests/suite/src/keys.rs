@@ -34,30 +34,59 @@ pub fn from_key<K: FromKey>(key: &[u8], backend: Backend) -> K {
 }
 
 /// Checks the type's name, size, choice of back end and wiping.
-pub fn check_key<K: Named + FromKey>(&Row { algorithm: name, max_key_size, .. }: &Row) {
+pub fn check_key<K: Named + FromKey>(row: &Row) {
     struct Name<K>(PhantomData<K>);
     impl<K: AlgorithmName> Display for Name<K> {
         fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
             K::write_alg_name(f)
         }
     }
-    assert_eq!(Name::<K>(PhantomData).to_string(), name);
-    assert!(size_of::<K>() <= max_key_size, "{name} takes {} bytes", size_of::<K>());
+    let key_type = KeyType {
+        name: &Name::<K>(PhantomData),
+        size: size_of::<K>(),
+        key_len: K::key_size(),
+        default_backend: |key| K::new_from_slice(key).expect("the right size").chosen_backend(),
+        backend_of_clone: |key, backend| from_key::<K>(key, backend).clone().chosen_backend(),
+        debug: |key, backend| format!("{:?}", from_key::<K>(key, backend)),
+        storage: |key, backend| storage(from_key::<K>(key, backend)),
+    };
+    key_type.check(row);
+}
 
-    let secret = Stream::new(7).bytes(K::key_size());
-    let by_default = K::new_from_slice(&secret).expect("the right size").chosen_backend();
-    assert_eq!(by_default, by_default.and(Some(Backend::best())));
-    for backend in backends() {
-        let key = from_key::<K>(&secret, backend);
-        assert_eq!(key.clone().chosen_backend(), by_default.and(Some(backend)));
-        assert_eq!(format!("{key:?}"), format!("{name} {{ .. }}"));
-        check_wiped(|seed| from_key::<K>(&Stream::new(seed).bytes(K::key_size()), backend));
+/// A keyed type of any kind, so that its checks are compiled once.
+struct KeyType<'a> {
+    name: &'a dyn Display,
+    size: usize,
+    key_len: usize,
+    default_backend: fn(&[u8]) -> Option<Backend>,
+    backend_of_clone: fn(&[u8], Backend) -> Option<Backend>,
+    debug: fn(&[u8], Backend) -> String,
+    storage: fn(&[u8], Backend) -> Storage,
+}
+
+impl KeyType<'_> {
+    fn check(&self, &Row { algorithm: name, max_key_size, .. }: &Row) {
+        assert_eq!(self.name.to_string(), name);
+        assert!(self.size <= max_key_size, "{name} takes {} bytes", self.size);
+
+        let key = |seed| Stream::new(seed).bytes(self.key_len);
+        let by_default = (self.default_backend)(&key(7));
+        assert_eq!(by_default, by_default.and(Some(Backend::best())));
+        for backend in backends() {
+            assert_eq!((self.backend_of_clone)(&key(7), backend), by_default.and(Some(backend)));
+            assert_eq!((self.debug)(&key(7), backend), format!("{name} {{ .. }}"));
+            check_storage(&|seed| (self.storage)(&key(seed), backend));
+        }
     }
 }
 
 /// Checks that dropping what `make` returns clears the bytes that depend on its seed.
 pub fn check_wiped<T>(make: impl Fn(u64) -> T) {
-    let [(live, dropped), (other, _)] = [1, 2].map(|seed| storage(make(seed)));
+    check_storage(&|seed| storage(make(seed)));
+}
+
+fn check_storage(of_seed: &dyn Fn(u64) -> Storage) {
+    let [(live, dropped), (other, _)] = [1, 2].map(of_seed);
     // Stray bytes of padding may differ too. Eight in a row are taken for a secret.
     let words = || (0..=live.len() - 8).map(|at| at..at + 8);
     let mut secrets =
@@ -68,16 +97,24 @@ pub fn check_wiped<T>(make: impl Fn(u64) -> T) {
     }
 }
 
-/// The bytes of `value` before and after it is dropped.
-fn storage<T>(value: T) -> (Vec<u8>, Vec<u8>) {
+/// The bytes of a value before and after it is dropped.
+type Storage = (Vec<u8>, Vec<u8>);
+
+fn storage<T>(value: T) -> Storage {
     let mut slot = MaybeUninit::new(value);
     let start = std::hint::black_box(slot.as_mut_ptr());
-    // SAFETY: the reads stay within `slot`. Padding is formally uninitialised, but these volatile
-    // reads through an escaped pointer see what an attacker would.
-    let byte = |at: usize| unsafe { start.cast::<u8>().add(at).read_volatile() };
-    let read = || (0..size_of::<T>()).map(byte).collect();
-    let live = read();
-    // SAFETY: the value is initialised, and is not used as a `T` again.
-    unsafe { start.drop_in_place() };
-    (live, read())
+    // SAFETY: the reads stay within `slot`. The value is initialised, and is not used as a `T` again.
+    unsafe {
+        let live = bytes_at(start.cast(), size_of::<T>());
+        start.drop_in_place();
+        (live, bytes_at(start.cast(), size_of::<T>()))
+    }
+}
+
+/// # Safety
+/// The bytes must lie in one allocation.
+unsafe fn bytes_at(start: *const u8, len: usize) -> Vec<u8> {
+    // SAFETY: the caller's promise. Padding is formally uninitialised, but these volatile reads
+    // through an escaped pointer see what an attacker would.
+    (0..len).map(|at| unsafe { start.add(at).read_volatile() }).collect()
 }

@@ -172,12 +172,18 @@ pub(super) fn run_batch<A: AeadBatch + 'static>(
             Direction::Decrypt => typed::<A>(key).decrypt_batch(&mut messages),
         })
     } else {
-        let mut pairs: Vec<_> = keys.iter().map(|&key| typed::<A>(key)).zip(messages).collect();
+        // Plain loops, since every adaptor would be compiled again for every type.
+        let mut pairs = Vec::new();
+        for (i, message) in messages.drain(..).enumerate() {
+            pairs.push((typed::<A>(keys[i]), message));
+        }
         let outcome = without_allocating(|| match direction {
             Direction::Encrypt => A::encrypt_batch_with_keys(&mut pairs),
             Direction::Decrypt => A::decrypt_batch_with_keys(&mut pairs),
         });
-        messages = pairs.into_iter().map(|(_, message)| message).collect();
+        for (_, message) in pairs {
+            messages.push(message);
+        }
         outcome
     };
     for (message, (tag, is_accepted)) in messages.iter().zip(results) {
