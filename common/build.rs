@@ -7,6 +7,7 @@ fn main() {
     let opt_level = var("OPT_LEVEL").unwrap_or_default();
     set("opt_level_0", opt_level == "0");
     set("opt_level_1", opt_level == "1");
+    set("optimised", opt_level != "0" && opt_level != "1");
     set("arm_or_thumb2", has_arm_or_thumb2());
 }
 

@@ -3,7 +3,7 @@
 use crate::aes::{Aes128, Key};
 use crate::colm::{Cipher, State};
 use aead::{Error, Result, consts::U16};
-use aeadkit_common::internal::mode::{self, Direction, HasBackend, Io, Job, Next, Tag};
+use aeadkit_common::internal::mode::{self, Direction, HasBackend, Io, Job, Next, Sealing, Tag};
 use aeadkit_common::internal::secret::{Secret, Verdict};
 use aeadkit_common::internal::{Block, simd::Vector};
 use aeadkit_common::{array, kernel};
@@ -46,11 +46,13 @@ pub fn step<K, E: Cipher>(
 
 // Tau is a plain number here, so that one copy serves every type.
 kernel! {
-    fn seal<A: Aes>(saved: Option<&mut Saved>, job: &mut Job<'_, Key>, tau: u8, next: Next) {
-        step(&Aes128::<A>::new(job.key), saved, job, (tau, next), Direction::Encrypt);
+    fn seal<A: Aes>(saved: Option<&mut Saved>, job: &mut Job<'_, Key>, tau: u8, next: Next)
+    where (!A::SLOW_TERNARY) {
+        step(&Aes128::<A, Sealing>::new(job.key), saved, job, (tau, next), Direction::Encrypt);
     }
 
-    fn open<A: Aes>(saved: Option<&mut Saved>, job: &mut Job<'_, Key>, tau: u8, next: Next) {
+    fn open<A: Aes>(saved: Option<&mut Saved>, job: &mut Job<'_, Key>, tau: u8, next: Next)
+    where (!A::SLOW_TERNARY) {
         step(&Aes128::<A>::new(job.key), saved, job, (tau, next), Direction::Decrypt);
     }
 }

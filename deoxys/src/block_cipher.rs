@@ -54,11 +54,11 @@ impl BlockFunction for skinny::Schedule {
 }
 
 kernel! {
-    fn encrypt_bc<A: Aes>(key: &Schedule, tweak: &Block, block: &mut [u8]) {
+    fn encrypt_bc<A: Aes>(key: &Schedule, tweak: &Block, block: &mut [u8]) where (!A::SLOW_TERNARY) {
         crypt_vector::<A::One, false>(key, Vector::load(tweak), Vector::load(block)).store(block);
     }
 
-    fn decrypt_bc<A: Aes>(key: &Schedule, tweak: &Block, block: &mut [u8]) {
+    fn decrypt_bc<A: Aes>(key: &Schedule, tweak: &Block, block: &mut [u8]) where (!A::SLOW_TERNARY) {
         crypt_vector::<A::One, true>(key, Vector::load(tweak), Vector::load(block)).store(block);
     }
 

@@ -39,11 +39,11 @@ use bc::Schedule;
 named_aead! {
     /// Deoxys-I (v1.43) with a 128-bit key. One pass; **a nonce must never repeat**, and 8 bytes
     /// are too few to pick at random.
-    DeoxysI128(DeoxysI), key: U16, nonce: U8, tag: U16, new: Schedule::new;
+    DeoxysI128(DeoxysI), key: U16, nonce: U8, tag: U16, new: Schedule::new, inline_if: not(debug_assertions);
 
     /// Deoxys-I (v1.43) with a 256-bit key. One pass; **a nonce must never repeat**, and 8 bytes
     /// are too few to pick at random.
-    DeoxysI256(DeoxysI), key: U32, nonce: U8, tag: U16, new: Schedule::new;
+    DeoxysI256(DeoxysI), key: U32, nonce: U8, tag: U16, new: Schedule::new, inline_if: not(debug_assertions);
 
     /// Deoxys-II (v1.43) with a 128-bit key. Random nonces are fine, and a repeated one reveals
     /// only whether the whole input was repeated.

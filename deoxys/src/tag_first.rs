@@ -20,7 +20,8 @@ pub struct Progress {
 
 kernel! {
     #[cfg_attr(not(debug_assertions), inline)]
-    fn decrypt<A: Aes>(progress: &mut Progress, job: &mut Job<'_, Schedule>, next: Next) {
+    fn decrypt<A: Aes>(progress: &mut Progress, job: &mut Job<'_, Schedule>, next: Next)
+    where (!A::SLOW_TERNARY) {
         let Progress { nonce, received, blocks, auth } = progress;
         let before = *blocks;
         *blocks += job.io.len() as u64 / 16;

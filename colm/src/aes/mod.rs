@@ -12,6 +12,7 @@ use aeadkit_common::internal::mode::{Direction, HasBackend, Io};
 use aeadkit_common::internal::secret::{Secret, Zero};
 use aeadkit_common::internal::{Block, simd::Vector};
 use aeadkit_common::kernel;
+use core::marker::PhantomData;
 
 /// The round keys, and L = E(0), from which all masks come.
 #[derive(Clone)]
@@ -48,24 +49,26 @@ kernel! {
     }
 }
 
-/// A key on the CPU level that expanded it.
-pub struct Aes128<'a, A: Aes> {
+/// A key on the CPU level that expanded it. For `Only`, see [`Sealing`](aeadkit_common::internal::mode::Sealing).
+pub struct Aes128<'a, A: Aes, Only = ()> {
     key: &'a Key,
     /// Software unpacks the round keys once. Instructions read them afresh, which frees registers.
     unpacked: Option<RoundKeys<A::One>>,
+    only: PhantomData<Only>,
 }
 
-impl<'a, A: Aes> Aes128<'a, A> {
+impl<'a, A: Aes, Only> Aes128<'a, A, Only> {
     #[inline(always)]
     pub fn new(key: &'a Key) -> Self {
         Self {
             key,
             unpacked: if const { A::HARDWARE } { None } else { Some(key.aes.for_encryption()) },
+            only: PhantomData,
         }
     }
 }
 
-impl<A: Aes> Cipher for Aes128<'_, A> {
+impl<A: Aes, Only> Cipher for Aes128<'_, A, Only> {
     type Block = A::V128;
 
     #[inline(always)]

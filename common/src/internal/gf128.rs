@@ -9,7 +9,8 @@ use crate::internal::simd::{Bits, Vector};
 const TAIL: u8 = 0x87;
 
 /// Multiplies by x, in memory order: each byte doubles and takes the next byte's top bit.
-#[inline(always)]
+#[cfg_attr(opt_level_1, inline)]
+#[cfg_attr(optimised, inline(always))]
 pub fn double<V: Vector>(v: V) -> V {
     const CARRIES: [u8; 16] = [1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, TAIL];
     if const { V::EMULATED } {
@@ -31,7 +32,8 @@ pub fn double_times<V: Vector>(v: V, k: usize) -> V {
 }
 
 /// Multiplies byte-reversed elements by x^`k`. `k` is public and at most 56.
-#[inline(always)]
+#[cfg_attr(opt_level_1, inline)]
+#[cfg_attr(optimised, inline(always))]
 pub fn times_x_to<V: Vector>(v: V, k: usize) -> V {
     debug_assert!(k <= 56);
     if k == 0 {

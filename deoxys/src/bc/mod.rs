@@ -42,17 +42,17 @@ use uses::{Checksummed, Hash, Keystream};
 /// Decryption hashes each stretch of this many bytes while it is still in the nearest cache.
 const STRETCH: usize = 8192;
 
-/// A key on the CPU level that expanded it.
-pub struct Bc<'a, A>(&'a Schedule, PhantomData<A>);
+/// A key on the CPU level that expanded it. For `Only`, see [`Sealing`](aeadkit_common::internal::mode::Sealing).
+pub struct Bc<'a, A, Only = ()>(&'a Schedule, PhantomData<(A, Only)>);
 
-impl<'a, A: Aes> Bc<'a, A> {
+impl<'a, A: Aes, Only> Bc<'a, A, Only> {
     #[inline(always)]
     pub fn new(key: &'a Schedule) -> Self {
         Self(key, PhantomData)
     }
 }
 
-impl<A: Aes> Tweakable for Bc<'_, A> {
+impl<A: Aes, Only> Tweakable for Bc<'_, A, Only> {
     type Block = A::V128;
 
     #[inline(always)]
@@ -111,7 +111,7 @@ impl<A: Aes> Tweakable for Bc<'_, A> {
     }
 }
 
-impl<A: Aes> BothWays for Bc<'_, A> {
+impl<A: Aes, Only> BothWays for Bc<'_, A, Only> {
     #[inline(always)]
     fn crypt_blocks(&self, base: A::V128, first: u64, io: Io<'_>, direction: Direction) -> A::V128 {
         match direction {

@@ -45,7 +45,7 @@ where
     M::Key: 'k,
     F: Fn(&mut I) -> (&'k M::Key, &mut SizedMessage<'m, N, T>),
 {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn run(mut items: &mut [I], direction: Direction, parts: F) -> Result<()> {
         let (count, mut all) = (items.len(), Ok(()));
         let Some(first) = items.first_mut() else { return all };
@@ -85,7 +85,7 @@ where
         all
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn in_turn(&self, items: &mut [I]) -> Result<()> {
         let mut all = Ok(());
         for (key, message) in items.iter_mut().map(&self.parts) {
@@ -155,7 +155,7 @@ where
     }
 
     /// Runs a group in the lanes, unless a closer look shows that it cannot or should not be.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn try_group(
         &self,
         group: &mut [&mut I],

@@ -26,7 +26,7 @@ impl<N: ArraySize, T: ArraySize> SizedMessage<'_, N, T> {
     }
 
     /// The job for this message, unless its lengths are refused. It will compute its tag in `tag`.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn begin<'a, M: Mode>(
         &'a mut self,
         key: &'a M::Key,
@@ -59,7 +59,7 @@ impl<N: ArraySize, T: ArraySize> SizedMessage<'_, N, T> {
     }
 
     /// Takes the tag that the job computed, or compares it with the received one.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn conclude<M: Mode>(&mut self, tag: &Tag, direction: Direction) -> Result<()> {
         let tag = &tag[..T::USIZE];
         self.verdict = match direction {
@@ -77,7 +77,7 @@ impl<N: ArraySize, T: ArraySize> SizedMessage<'_, N, T> {
     }
 
     /// Runs this message by itself.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn run_alone<M: Mode>(&mut self, key: &M::Key, direction: Direction) -> Result<()> {
         let mut tag = Tag::default();
         M::crypt(&mut self.begin::<M>(key, &mut tag, direction)?, direction);

@@ -4,7 +4,8 @@ use crate::internal::Block;
 use crate::internal::simd::{Packed, Vector, Words};
 
 /// Exchanges the bits under `mask` with those `distance` above them.
-#[inline(always)]
+#[cfg_attr(opt_level_1, inline)]
+#[cfg_attr(optimised, inline(always))]
 pub fn delta_swap<W: Words<Word = u32>>(word: W, (distance, mask): (u32, u32)) -> W {
     let change = (word ^ word.shr(distance)) & W::splat(mask);
     word.xor3(change, change.shl(distance))

@@ -153,6 +153,14 @@ macro_rules! impl_aead {
                 }
             }
 
+            impl<$($generics)*> $type {
+                /// One function for both directions, which then share a copy of the driver.
+                #[inline(always)]
+                fn batch_key(&self) -> &<$mode as core_mode::Mode>::Key {
+                    &self.0
+                }
+            }
+
             // The driver is small and calls no intrinsic, so it is compiled only where it is used.
             impl<$($generics)*> AeadBatch for $type {
                 #[cfg_attr(not(debug_assertions), inline)]
@@ -167,12 +175,12 @@ macro_rules! impl_aead {
 
                 #[cfg_attr(not(debug_assertions), inline)]
                 fn encrypt_batch_with_keys(batch: &mut [(&Self, Message<'_, Self>)]) -> Result<()> {
-                    driver::under_own_keys::<$mode, _, _, _>(batch, |cipher| &cipher.0, Encrypt)
+                    driver::under_own_keys::<$mode, _, _, _>(batch, Self::batch_key, Encrypt)
                 }
 
                 #[cfg_attr(not(debug_assertions), inline)]
                 fn decrypt_batch_with_keys(batch: &mut [(&Self, Message<'_, Self>)]) -> Result<()> {
-                    driver::under_own_keys::<$mode, _, _, _>(batch, |cipher| &cipher.0, Decrypt)
+                    driver::under_own_keys::<$mode, _, _, _>(batch, Self::batch_key, Decrypt)
                 }
             }
         };
@@ -230,7 +238,8 @@ macro_rules! impl_piecewise_decrypt {
 macro_rules! named_aead {
     ($(
         $(#[$attribute:meta])*
-        $name:ident($mode:ty), key: $key_size:ty, nonce: $nonce_size:ty, tag: $tag_size:ty, new: $new:expr;
+        $name:ident($mode:ty), key: $key_size:ty, nonce: $nonce_size:ty, tag: $tag_size:ty, new: $new:expr
+        $(, inline_if: $lazy:meta)?;
     )*) => {$(
         $(#[$attribute])*
         #[derive(Clone)]
@@ -240,7 +249,7 @@ macro_rules! named_aead {
         const _: () = {
             $crate::impl_named!([] $name, stringify!($name));
             $crate::impl_keyed!([] $name, key: $key_size, new: |key, backend| Self($new(key, backend)));
-            $crate::impl_aead!([] $name, $mode, nonce: $nonce_size, tag: $tag_size);
+            $crate::impl_aead!([] $name, $mode, nonce: $nonce_size, tag: $tag_size $(, inline_if: $lazy)?);
         };
     )*};
 }

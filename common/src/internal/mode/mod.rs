@@ -39,6 +39,10 @@ impl Direction {
     }
 }
 
+/// Marks a cipher that only encrypts, which gives that direction its own copy of a generic mode. The
+/// compiler then drops the other direction from each copy before it inlines, and builds far faster.
+pub enum Sealing {}
+
 /// Room for the longest tag. A shorter one is its first bytes.
 pub type Tag = [u8; 32];
 

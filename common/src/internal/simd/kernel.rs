@@ -84,6 +84,28 @@ macro_rules! inlined {
     };
 }
 
+/// The body of `Simd::call`: calls a closure in a function of its own, which has these target features.
+///
+/// That function is a method of the closure, so rustc compiles it with the module that wrote the closure.
+/// A free function would put all of a crate's kernels in one unit, and need several times the memory.
+macro_rules! subroutine {
+    ($body:ident $(, $features:literal)?) => {{
+        trait Subroutine<R>: FnOnce() -> R + Sized {
+            /// # Safety
+            /// The CPU must have the features.
+            $(#[target_feature(enable = $features)])?
+            #[inline(never)]
+            unsafe fn subroutine(self) -> R {
+                self()
+            }
+        }
+        impl<R, F: FnOnce() -> R> Subroutine<R> for F {}
+        // SAFETY: code runs with a token only once its level was detected.
+        unsafe { $body.subroutine() }
+    }};
+}
+pub(super) use subroutine;
+
 /// Defines `Level` from the back ends of one architecture, best first. Each row has the test that
 /// detects it, and its tokens for kernels without and with AES.
 macro_rules! levels {

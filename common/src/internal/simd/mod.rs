@@ -54,7 +54,7 @@ cfg_if::cfg_if! {
 }
 
 use super::aes::Aes;
-use kernel::levels;
+use kernel::{levels, subroutine};
 
 mod sealed {
     pub trait Token {}
@@ -77,6 +77,9 @@ pub trait Simd: sealed::Token + Copy + 'static {
     const HAS_VECTORS: bool = Self::REGISTERS > 0;
     /// Whether three-input logic and 64-bit rotation take one instruction (AVX-512, NEON's SHA3).
     const TERNARY: bool = false;
+    /// Whether those instructions run in one pipeline only, as on Neoverse cores. A kernel that has
+    /// little use for them is then as fast at the level below.
+    const SLOW_TERNARY: bool = false;
     /// Whether a chain of vector operations is slower than the same chain on integers. Each takes
     /// two cycles or more on ARM and on Zen 5, which is among the x86 CPUs with GFNI.
     const SLOW_CHAINS: bool = true;

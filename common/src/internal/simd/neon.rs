@@ -56,7 +56,7 @@ macro_rules! operators {
         impl<C: Cpu> $operator for Q<C> {
             type Output = Self;
 
-            #[cfg_attr(not(opt_level_0), inline(always))]
+            #[inline]
             fn $method(self, other: Self) -> Self {
                 neon!($intrinsic(self, other))
             }
@@ -75,7 +75,7 @@ impl<C: Cpu> Not for Q<C> {
 }
 
 impl<C: Cpu> Zero for Q<C> {
-    #[cfg_attr(not(opt_level_0), inline(always))]
+    #[inline]
     fn zeroed() -> Self {
         Self::splat_word(0_u8)
     }
@@ -122,7 +122,7 @@ impl<C: Cpu> Bits for Q<C> {
 
 impl<C: Cpu> Q<C> {
     /// Shifts left, or right by a negative count.
-    #[cfg_attr(not(opt_level_0), inline(always))]
+    #[inline]
     fn shift<W: Word>(self, count: i64) -> Self {
         let counts = Self::splat_word(W::truncate(count as u64));
         by_word!(vshlq_u8 vshlq_u16 vshlq_u32 vshlq_u64 (self, counts))
@@ -159,14 +159,14 @@ impl<C: Cpu> Vector for Q<C> {
     type Lane = Self;
     const LANES: usize = 1;
 
-    #[cfg_attr(not(opt_level_0), inline(always))]
+    #[inline]
     fn load(bytes: &[u8]) -> Self {
         let source = bytes[..16].as_ptr();
         // SAFETY: the slice has 16 bytes, and any bytes are a valid vector.
         Self(unsafe { source.cast::<uint8x16_t>().read_unaligned() }, PhantomData)
     }
 
-    #[cfg_attr(not(opt_level_0), inline(always))]
+    #[inline]
     fn store(self, bytes: &mut [u8]) {
         let target = bytes[..16].as_mut_ptr();
         // SAFETY: the slice has 16 bytes.
@@ -188,7 +188,7 @@ impl<C: Cpu> Vector for Q<C> {
         lane
     }
 
-    #[cfg_attr(not(opt_level_0), inline(always))]
+    #[inline]
     fn splat_word<W: Word>(word: W) -> Self {
         let word: u64 = word.into();
         by_word!(vdupq_n_u8 vdupq_n_u16 vdupq_n_u32 vdupq_n_u64 (; word as _))
@@ -217,22 +217,22 @@ impl<C: Cpu> Vector for Q<C> {
     #[cfg_attr(not(opt_level_0), inline(always))]
     fn transpose_lanes(_: &mut [Self]) {}
 
-    #[cfg_attr(not(opt_level_0), inline(always))]
+    #[inline]
     fn add<W: Word>(self, other: Self) -> Self {
         by_word!(vaddq_u8 vaddq_u16 vaddq_u32 vaddq_u64 (self, other))
     }
 
-    #[cfg_attr(not(opt_level_0), inline(always))]
+    #[inline]
     fn sub<W: Word>(self, other: Self) -> Self {
         by_word!(vsubq_u8 vsubq_u16 vsubq_u32 vsubq_u64 (self, other))
     }
 
-    #[cfg_attr(not(opt_level_0), inline(always))]
+    #[inline]
     fn shl<W: Word>(self, count: u32) -> Self {
         self.shift::<W>(count.into())
     }
 
-    #[cfg_attr(not(opt_level_0), inline(always))]
+    #[inline]
     fn shr<W: Word>(self, count: u32) -> Self {
         self.shift::<W>(-i64::from(count))
     }
@@ -254,12 +254,12 @@ impl<C: Cpu> Vector for Q<C> {
         }
     }
 
-    #[cfg_attr(not(opt_level_0), inline(always))]
+    #[inline]
     fn zip_low<W: Word>(self, other: Self) -> Self {
         by_word!(vzip1q_u8 vzip1q_u16 vzip1q_u32 vzip1q_u64 (self, other))
     }
 
-    #[cfg_attr(not(opt_level_0), inline(always))]
+    #[inline]
     fn zip_high<W: Word>(self, other: Self) -> Self {
         by_word!(vzip2q_u8 vzip2q_u16 vzip2q_u32 vzip2q_u64 (self, other))
     }
@@ -287,17 +287,17 @@ impl<C: Cpu> Vector for Q<C> {
         Self(unsafe { pmull2(self.0, factor.0) }, PhantomData)
     }
 
-    #[cfg_attr(not(opt_level_0), inline(always))]
+    #[inline]
     fn shuffle_bytes(self, indices: Self) -> Self {
         neon!(vqtbl1q_u8(self, indices))
     }
 
-    #[cfg_attr(not(opt_level_0), inline(always))]
+    #[inline]
     fn align_bytes<const N: i32>(self, next: Self) -> Self {
         neon!(vextq_u8::<N>(self, next))
     }
 
-    #[cfg_attr(not(opt_level_0), inline(always))]
+    #[inline]
     fn spread_top_bits(self) -> Self {
         neon!(vcltzq_s8(self))
     }

@@ -21,9 +21,10 @@ impl Simd for Portable {
     const REGISTERS: usize = 0;
     const IS_PORTABLE: bool = true;
 
-    #[inline(never)]
+    #[inline(always)]
+    #[allow(unsafe_code)]
     fn call<R>(body: impl FnOnce() -> R) -> R {
-        body()
+        super::subroutine!(body)
     }
 }
 

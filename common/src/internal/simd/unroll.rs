@@ -19,8 +19,10 @@ pub fn unroll<const N: usize>(mut body: impl FnMut(usize)) {
         ($($i:literal)*) => { $(if const { $i < N } { body($i) })* };
     }
     if cfg!(any(opt_level_0, opt_level_1)) {
-        for i in 0..N {
+        let mut i = 0;
+        while i < N {
             body(i);
+            i += 1;
         }
     } else {
         steps!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25 26 27 28 29 30 31);

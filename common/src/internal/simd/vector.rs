@@ -31,7 +31,8 @@ pub trait Vector: Bits + 'static {
     fn store_short(self, bytes: &mut [u8]);
 
     /// The `index`th vector of `bytes`, with zeros for whatever lies past the end.
-    #[cfg_attr(not(opt_level_0), inline(always))]
+    #[cfg_attr(opt_level_1, inline)]
+    #[cfg_attr(optimised, inline(always))]
     fn load_nth(bytes: &[u8], index: usize) -> Self {
         match bytes.get(index * Self::BYTES..) {
             Some(rest) if rest.len() >= Self::BYTES => Self::load(rest),
@@ -41,7 +42,8 @@ pub trait Vector: Bits + 'static {
     }
 
     /// Writes the `index`th vector of `bytes`, as far as it fits.
-    #[cfg_attr(not(opt_level_0), inline(always))]
+    #[cfg_attr(opt_level_1, inline)]
+    #[cfg_attr(optimised, inline(always))]
     fn store_nth(self, bytes: &mut [u8], index: usize) {
         match bytes.get_mut(index * Self::BYTES..) {
             Some(rest) if rest.len() >= Self::BYTES => self.store(rest),
@@ -82,14 +84,16 @@ pub trait Vector: Bits + 'static {
     }
 
     /// Ones in the first `len` bytes of the whole vector, and zeros in any others.
-    #[cfg_attr(not(opt_level_0), inline(always))]
+    #[cfg_attr(opt_level_1, inline)]
+    #[cfg_attr(optimised, inline(always))]
     fn first_bytes(len: usize) -> Self {
         const ONES_THEN_ZEROS: &[[u8; 64]; 2] = &[[0xff; 64], [0; 64]];
         Self::load(&ONES_THEN_ZEROS.as_flattened()[64 - len.min(64)..])
     }
 
     /// Zeroes what would lie past the end if this were the `index`th vector of `len` bytes.
-    #[cfg_attr(not(opt_level_0), inline(always))]
+    #[cfg_attr(opt_level_1, inline)]
+    #[cfg_attr(optimised, inline(always))]
     fn clip_nth(self, len: usize, index: usize) -> Self {
         let left = len.saturating_sub(index * Self::BYTES);
         if left >= Self::BYTES { self } else { self & Self::first_bytes(left) }
@@ -119,7 +123,8 @@ pub trait Vector: Bits + 'static {
     fn transpose_lanes(rows: &mut [Self]);
 
     /// `block` in every lane.
-    #[cfg_attr(not(opt_level_0), inline(always))]
+    #[cfg_attr(opt_level_1, inline)]
+    #[cfg_attr(optimised, inline(always))]
     fn splat_block(block: &Block) -> Self {
         Self::splat(Self::Lane::load(block))
     }
@@ -165,7 +170,8 @@ pub trait Vector: Bits + 'static {
     fn permute_u32(self, indices: Self) -> Self;
 
     /// Word i is the word `order[i]` of the same lane, for 32-bit words.
-    #[cfg_attr(not(opt_level_0), inline(always))]
+    #[cfg_attr(opt_level_1, inline)]
+    #[cfg_attr(optimised, inline(always))]
     fn shuffle_u32(self, order: [u8; 4]) -> Self {
         let [a, b, c, d] = order;
         let firsts =
@@ -244,7 +250,8 @@ pub trait Vector: Bits + 'static {
     }
 
     /// Moves bytes to higher positions by less than 16, filling in zeros.
-    #[cfg_attr(not(opt_level_0), inline(always))]
+    #[cfg_attr(opt_level_1, inline)]
+    #[cfg_attr(optimised, inline(always))]
     fn shift_bytes_up(self, count: usize) -> Self {
         self.shuffle_bytes(Self::splat_u128(!(!IN_ORDER << (8 * count))))
     }

@@ -57,7 +57,8 @@ impl<W: Word, V: Vector> Row<W, V> {
     }
 
     /// Word i of each state becomes its word `(i + by) % 4`, for `by` from 1 to 3.
-    #[inline(always)]
+    #[cfg_attr(opt_level_1, inline)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn turn(self, by: u8) -> Self {
         let (low, high) = (self.low.0, self.high.0);
         let [low, high] = if W::BITS == 32 {

@@ -33,10 +33,8 @@ impl<A: Aes> Pooled<'_, '_, A> {
     /// Runs a mode on messages none of whose strings is over [`LONGEST`].
     #[inline(always)]
     pub fn run(quads: &mut [[Job<'_, Schedule>; 4]], mode: impl FnOnce(&mut Pooled<'_, '_, A>)) {
-        A::call(inlined!(move || {
-            let mut sums = Secret::<[_; MAX_LANES / 4]>::default();
-            mode(&mut Pooled { sums: &mut sums[..quads.len()], quads });
-        }));
+        let mut sums = Secret::<[_; MAX_LANES / 4]>::default();
+        mode(&mut Pooled { sums: &mut sums[..quads.len()], quads });
     }
 
     /// One copy for every caller.

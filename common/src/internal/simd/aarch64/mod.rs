@@ -41,16 +41,11 @@ macro_rules! tokens {
             type Below = $below;
             const REGISTERS: usize = 32;
             const TERNARY: bool = $sha3;
+            const SLOW_TERNARY: bool = $sha3;
 
             #[inline(always)]
             fn call<R>(body: impl FnOnce() -> R) -> R {
-                #[target_feature(enable = $enable)]
-                #[inline(never)]
-                fn enabled<R>(body: impl FnOnce() -> R) -> R {
-                    body()
-                }
-                // SAFETY: code runs with this token only once its level was detected.
-                unsafe { enabled(body) }
+                super::subroutine!(body, $enable)
             }
         }
     )*};
@@ -59,7 +54,7 @@ macro_rules! tokens {
 tokens! {
     Neon above Portable: aes false, sha3 false, "neon";
     NeonAes above Neon: aes true, sha3 false, "neon,aes";
-    NeonSha3Aes above Neon: aes true, sha3 true, "neon,aes,sha3";
+    NeonSha3Aes above NeonAes: aes true, sha3 true, "neon,aes,sha3";
 }
 
 impl Aes for NeonSha3Aes {

@@ -51,7 +51,8 @@ macro_rules! instructions {
     (@impl $register:ident, $for_width:expr, $for_aes:expr,
         $($name:ident $(<$imm:ident>)? ($($arg:ident: $type:ty),*) [$($needs:ident)*] $intrinsic:ident)*) => {
         impl<C: Cpu> Instructions<C> for $register<C> {$(
-            #[cfg_attr(not(opt_level_0), inline(always))]
+            #[cfg_attr(opt_level_1, inline)]
+            #[cfg_attr(optimised, inline(always))]
             fn $name $(<const $imm: i32>)? ($($arg: $type),*) -> Self {
                 const NEEDS: u8 = $for_width $(| $needs)*;
                 assert!(const { has::<C>(NEEDS, $for_aes) });

@@ -14,7 +14,8 @@ macro_rules! operators {
         impl<R, C: Cpu> $operator for Reg<R, C> where Self: Register<C> {
             type Output = Self;
 
-            #[cfg_attr(not(opt_level_0), inline(always))]
+            #[cfg_attr(opt_level_1, inline)]
+            #[cfg_attr(optimised, inline(always))]
             fn $method(self, other: Self) -> Self {
                 Self::$instruction(self, other)
             }
@@ -51,7 +52,8 @@ const MSAN: bool = cfg!(aeadkit_msan);
 /// Defines a three-input operation by a formula, which also gives `vpternlog` its truth table.
 macro_rules! ternary {
     ($($name:ident: |$a:ident, $b:ident, $c:ident| $formula:expr;)*) => {$(
-        #[cfg_attr(not(opt_level_0), inline(always))]
+        #[cfg_attr(opt_level_1, inline)]
+        #[cfg_attr(optimised, inline(always))]
         fn $name(self, $b: Self, $c: Self) -> Self {
             const TABLE: i32 = {
                 let ($a, $b, $c) = (0xf0, 0xcc, 0xaa);
@@ -94,7 +96,8 @@ where
 /// Picks the instruction for the size of `W`.
 macro_rules! by_word {
     ($($name:ident = $b:ident $w:ident $d:ident $q:ident;)*) => {$(
-        #[cfg_attr(not(opt_level_0), inline(always))]
+        #[cfg_attr(opt_level_1, inline)]
+        #[cfg_attr(optimised, inline(always))]
         fn $name<W: Word>(self, other: Self) -> Self {
             match W::BITS {
                 8 => Self::$b(self, other),
@@ -113,21 +116,24 @@ where
     type Lane = Xmm<C>;
     const LANES: usize = Self::WIDTH;
 
-    #[cfg_attr(not(opt_level_0), inline(always))]
+    #[cfg_attr(opt_level_1, inline)]
+    #[cfg_attr(optimised, inline(always))]
     fn load(bytes: &[u8]) -> Self {
         let source = bytes[..size_of::<R>()].as_ptr();
         // SAFETY: the slice is as long as the register, for which any bytes are valid.
         Reg(unsafe { source.cast::<R>().read_unaligned() }, PhantomData)
     }
 
-    #[cfg_attr(not(opt_level_0), inline(always))]
+    #[cfg_attr(opt_level_1, inline)]
+    #[cfg_attr(optimised, inline(always))]
     fn store(self, bytes: &mut [u8]) {
         let target = bytes[..size_of::<R>()].as_mut_ptr();
         // SAFETY: the slice is as long as the register.
         unsafe { target.cast::<R>().write_unaligned(self.0) }
     }
 
-    #[cfg_attr(not(opt_level_0), inline(always))]
+    #[cfg_attr(opt_level_1, inline)]
+    #[cfg_attr(optimised, inline(always))]
     fn load_short(bytes: &[u8]) -> Self {
         if const { C::FEATURES & AVX512 == 0 } {
             return by::load_short_by_lanes(bytes);
@@ -136,7 +142,8 @@ where
         unsafe { Self::load_masked(bytes.as_ptr(), (1 << (bytes.len() % 64)) - 1) }
     }
 
-    #[cfg_attr(not(opt_level_0), inline(always))]
+    #[cfg_attr(opt_level_1, inline)]
+    #[cfg_attr(optimised, inline(always))]
     fn store_short(self, bytes: &mut [u8]) {
         if const { C::FEATURES & AVX512 == 0 } {
             return by::store_short_by_lanes(self, bytes);
@@ -150,7 +157,8 @@ where
         Self::broadcast(lane)
     }
 
-    #[cfg_attr(not(opt_level_0), inline(always))]
+    #[cfg_attr(opt_level_1, inline)]
+    #[cfg_attr(optimised, inline(always))]
     fn splat_word<W: Word>(word: W) -> Self {
         let word: u64 = word.into();
         match W::BITS {
@@ -161,7 +169,8 @@ where
         }
     }
 
-    #[cfg_attr(not(opt_level_0), inline(always))]
+    #[cfg_attr(opt_level_1, inline)]
+    #[cfg_attr(optimised, inline(always))]
     fn splat_u128(value: u128) -> Self {
         // SAFETY: any 16 bytes are a valid register.
         Self::broadcast(Reg(unsafe { core::mem::transmute::<u128, __m128i>(value) }, PhantomData))
@@ -201,7 +210,8 @@ where
         zip_high = punpckhbw punpckhwd punpckhdq punpckhqdq;
     }
 
-    #[cfg_attr(not(opt_level_0), inline(always))]
+    #[cfg_attr(opt_level_1, inline)]
+    #[cfg_attr(optimised, inline(always))]
     fn shl<W: Word>(self, count: u32) -> Self {
         let by = Xmm::set64(count.into());
         match W::BITS {
@@ -212,7 +222,8 @@ where
         }
     }
 
-    #[cfg_attr(not(opt_level_0), inline(always))]
+    #[cfg_attr(opt_level_1, inline)]
+    #[cfg_attr(optimised, inline(always))]
     fn shr<W: Word>(self, count: u32) -> Self {
         let by = Xmm::set64(count.into());
         match W::BITS {
@@ -266,7 +277,8 @@ where
         Self::pclmul::<1>(self, Self::set64(factor.into()))
     }
 
-    #[cfg_attr(not(opt_level_0), inline(always))]
+    #[cfg_attr(opt_level_1, inline)]
+    #[cfg_attr(optimised, inline(always))]
     fn shuffle_bytes(self, indices: Self) -> Self {
         Self::pshufb(self, indices)
     }
