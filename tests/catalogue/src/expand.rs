@@ -54,6 +54,15 @@ macro_rules! catalogue {
             }
         )*
 
+        /// Calls `each! { FAMILY }` for every family. This crate has a macro of each such name, which is
+        /// [`for_each_type`] for that family alone.
+        #[macro_export]
+        macro_rules! for_each_family {
+            ($d each:ident) => {
+                $($d each! { $family })*
+            };
+        }
+
         /// Calls `each! { KIND NAME [CAPABILITIES] MODEL }` for every type of the families that are
         /// enabled, as items or as statements. The type itself is `types::NAME`.
         #[macro_export]

@@ -79,8 +79,8 @@ impl Entry {
         Self { peer: Some(peer), ..self }
     }
 
-    #[allow(dead_code, reason = "a build for the streams alone has no family")]
-    pub(crate) fn with_row(self, row: Row) -> Self {
+    /// Gives it what the catalogue says about the function.
+    pub fn with_row(self, row: Row) -> Self {
         Self { row: Some(row), aes_rounds: row.aes_rounds, ..self }
     }
 

@@ -9,7 +9,9 @@ use std::hint::black_box;
 
 /// The quickest way to call an AEAD. On the `wire`, its tag follows its ciphertext.
 pub trait Calls: 'static {
+    /// The size of a nonce.
     const NONCE_LEN: usize;
+    /// The size of a tag.
     const TAG_LEN: usize;
 
     /// Code that works only in place may take the message from `wire`, which once held a copy.
@@ -72,12 +74,7 @@ struct Foreign<C>(fn(&[u8]) -> C, usize);
 
 impl Entry {
     /// Such a crate's AEAD.
-    #[cfg_attr(not(feature = "peers"), allow(dead_code))]
-    pub(crate) fn foreign_aead<C: Calls>(
-        name: &'static str,
-        key_len: usize,
-        new: fn(&[u8]) -> C,
-    ) -> Self {
+    pub fn foreign_aead<C: Calls>(name: &'static str, key_len: usize, new: fn(&[u8]) -> C) -> Self {
         let mut entry = Entry::new(name, Kind::Aead, Foreign(new, key_len));
         (entry.key_len, entry.nonce_len) = (key_len, C::NONCE_LEN);
         entry

@@ -1,7 +1,6 @@
 //! The fastest code that a user could pick instead, some of which needs a C compiler.
 
-use crate::Entry;
-use crate::subjects::looped::Calls;
+use crate::{Calls, Entry};
 
 struct Ring(ring::aead::LessSafeKey);
 struct AwsLc(aws_lc_rs::aead::LessSafeKey);

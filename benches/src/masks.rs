@@ -1,3 +1,5 @@
+//! The sequences of masks.
+
 use crate::Entry;
 use aeadkit_common::masks::*;
 

@@ -23,7 +23,7 @@ fn blake2_mac(inputs: &Inputs) -> blake2::Blake2sMac256 {
 mod oasis {
     pub struct DeoxysII(pub deoxysii::DeoxysII);
 
-    impl crate::subjects::looped::Calls for DeoxysII {
+    impl crate::Calls for DeoxysII {
         const NONCE_LEN: usize = 15;
         const TAG_LEN: usize = 16;
 
