@@ -51,8 +51,7 @@ kernel! {
         step(&Aes128::<A, Sealing>::new(job.key), saved, job, (tau, next), Direction::Encrypt);
     }
 
-    fn open<A: Aes>(saved: Option<&mut Saved>, job: &mut Job<'_, Key>, tau: u8, next: Next)
-    where (!A::SLOW_TERNARY) {
+    fn open<A: Aes>(saved: Option<&mut Saved>, job: &mut Job<'_, Key>, tau: u8, next: Next) {
         step(&Aes128::<A>::new(job.key), saved, job, (tau, next), Direction::Decrypt);
     }
 }

@@ -141,6 +141,19 @@ impl<A: Aes> Ciphers for Pooled<'_, '_, A> {
         self.take::<_, false>(Masking(first));
     }
 
+    /// A subroutine, which halves the memory that compiling Deoxys-II's pool needs at once.
+    #[inline(always)]
+    fn xor_keystream_and_add(
+        &mut self,
+        first: impl Fn(Job<'_, Schedule>, A::V128) -> Call<A::V128>,
+        prefix: u8,
+    ) {
+        A::call(inlined!(move || {
+            self.xor_keystream(first);
+            self.add_blocks(prefix, Part::Output);
+        }));
+    }
+
     #[inline(always)]
     fn write_tags(&mut self) {
         for (quad, sums) in self.quads.iter_mut().zip(&*self.sums) {

@@ -104,9 +104,7 @@ impl<A: Aes, P: Pass<A>, const INVERSE: bool> Quad<'_, '_, A, P, INVERSE> {
                 self.step::<1, 4, 4>(m, keys, starts);
             }
         } else if const { Blocks::<A>::LANES == 1 } {
-            for pair in 0..2 {
-                self.step::<2, 4, 8>(2 * pair, keys, starts);
-            }
+            each!(pair in 2 => self.step::<2, 4, 8>(2 * pair, keys, starts));
         } else if const { Blocks::<A>::LANES == 4 } {
             self.step::<4, 1, 4>(0, keys, starts);
         } else if const { ONE_KEY } {
