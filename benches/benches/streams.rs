@@ -7,11 +7,12 @@
 //! Each figure is the best of several passes, which take turns so that a busy spell hits all alike.
 //! It needs three times the size in memory.
 
-use aead::{AeadInOut, KeyInit};
+use aead::KeyInit;
 use aeadkit_common::{AeadBatch, Backend, Message};
 use aeadkit_stream::{AsconAead128, CHUNK_LEN, DeoxysII128, DeoxysII256, Reader, Suite, Writer};
 use std::hint::black_box;
 use std::io::{self, BufRead, Read, Write};
+use std::thread;
 use std::time::{Duration, Instant};
 
 const PASSES: usize = 7;
@@ -120,33 +121,49 @@ fn age() -> Pass {
 }
 
 /// The cipher's best on as many bytes: 16 KiB messages that stay in the cache, single or in batches.
-fn bare<A: AeadBatch + AeadInOut + KeyInit>() -> Pass {
-    Box::new(|memory| {
-        let (cipher, mut buffer) = (A::new(&<_>::default()), vec![0; BATCH * CHUNK_LEN]);
-        let mut best = [Duration::MAX; 2];
+fn bare<A: AeadBatch + KeyInit>(threads: usize) -> Pass {
+    Box::new(move |memory| {
+        let (len, mut best) = (memory.plain.len() / threads, [Duration::MAX; 2]);
         for count in [1, BATCH] {
-            let buffers = buffer.chunks_mut(CHUNK_LEN).take(count);
-            let mut batch: Vec<_> =
-                buffers.map(|buffer| Message::<A>::new(<_>::default(), b"", buffer)).collect();
-            let mut times = [Duration::ZERO; 2];
-            for _ in 0..memory.plain.len() / (count * CHUNK_LEN) {
-                let start = Instant::now();
-                cipher.encrypt_batch(&mut batch).map_err(io::Error::other)?;
-                let middle = Instant::now();
-                cipher.decrypt_batch(&mut batch).map_err(io::Error::other)?;
-                times = [times[0] + (middle - start), times[1] + middle.elapsed()];
-            }
-            best = [0, 1].map(|i| best[i].min(times[i]));
+            let slowest = thread::scope(|scope| {
+                let spawn = |_| scope.spawn(|| seal_and_open::<A>(len, count));
+                let running: Vec<_> = (0..threads).map(spawn).collect();
+                running.into_iter().try_fold([Duration::ZERO; 2], |slowest, thread| {
+                    let times = thread.join().expect("no thread panics")?;
+                    io::Result::Ok([0, 1].map(|i| slowest[i].max(times[i])))
+                })
+            })?;
+            best = [0, 1].map(|i| best[i].min(slowest[i]));
         }
         Ok([best[0], best[0], best[1], best[1]])
     })
 }
 
+/// The times to seal and to open `len` bytes, in batches of `count` chunks.
+fn seal_and_open<A: AeadBatch + KeyInit>(len: usize, count: usize) -> io::Result<[Duration; 2]> {
+    let (cipher, mut buffer) = (A::new(&<_>::default()), vec![0; count * CHUNK_LEN]);
+    let message = |buffer| Message::<A>::new(<_>::default(), b"", buffer);
+    let mut batch: Vec<_> = buffer.chunks_mut(CHUNK_LEN).map(message).collect();
+    let mut times = [Duration::ZERO; 2];
+    for _ in 0..len.div_ceil(count * CHUNK_LEN) {
+        let start = Instant::now();
+        cipher.encrypt_batch(&mut batch).map_err(io::Error::other)?;
+        let middle = Instant::now();
+        cipher.decrypt_batch(&mut batch).map_err(io::Error::other)?;
+        times = [times[0] + (middle - start), times[1] + middle.elapsed()];
+    }
+    Ok(times)
+}
+
 fn rows<S: Suite<Aead: AeadBatch> + 'static>(name: &str) -> Vec<(String, Pass)> {
-    let cores = std::thread::available_parallelism().map_or(1, usize::from);
-    let counts = [1, 2].into_iter().chain((cores > 2).then_some(cores));
-    let streams = counts.map(|count| (format!("`{name}`, threads: {count}"), stream::<S>(count)));
-    [(format!("`{name}`, bare"), bare::<S::Aead>())].into_iter().chain(streams).collect()
+    let cores = thread::available_parallelism().map_or(1, usize::from);
+    let pair = |count| {
+        [
+            (format!("`{name}`, bare, threads: {count}"), bare::<S::Aead>(count)),
+            (format!("`{name}`, threads: {count}"), stream::<S>(count)),
+        ]
+    };
+    [1, 2].into_iter().chain((cores > 2).then_some(cores)).flat_map(pair).collect()
 }
 
 fn table(mib: usize) -> io::Result<()> {

@@ -30,8 +30,6 @@ pub trait Use<V: Vector> {
 pub struct Hash<'a, V> {
     blocks: &'a [u8],
     sum: V,
-    /// How far ahead to ask for the blocks. With VAES, the CPU does not look far enough by itself to keep up
-    /// with a file in main memory. A packet is left alone, since what follows it may be another thread's.
     ahead: usize,
 }
 
@@ -40,7 +38,7 @@ impl<'a, V: Vector> Use<V> for Hash<'a, V> {
 
     #[inline(always)]
     fn new(blocks: Self::Source) -> Self {
-        Self { blocks, sum: V::zeroed(), ahead: if blocks.len() >= 8192 { 2048 } else { 0 } }
+        Self { blocks, sum: V::zeroed(), ahead: ahead(blocks.len()) }
     }
 
     #[inline(always)]
@@ -84,6 +82,7 @@ impl<'a, V: Vector> Use<V> for Hash<'a, V> {
 pub struct Keystream<'a, V> {
     block: V,
     io: Io<'a>,
+    ahead: usize,
 }
 
 impl<'a, V: Vector> Use<V> for Keystream<'a, V> {
@@ -91,7 +90,7 @@ impl<'a, V: Vector> Use<V> for Keystream<'a, V> {
 
     #[inline(always)]
     fn new((block, io): Self::Source) -> Self {
-        Self { block: V::splat(block), io }
+        Self { block: V::splat(block), ahead: ahead(io.len()), io }
     }
 
     #[inline(always)]
@@ -111,6 +110,13 @@ impl<'a, V: Vector> Use<V> for Keystream<'a, V> {
 
     #[inline(always)]
     fn inputs<const N: usize>(&mut self, _: usize) -> [V; N] {
+        if const { N >= FULL && V::LANES > 1 } {
+            each!(n in N => if n.is_multiple_of(64 / V::BYTES) {
+                // Encryption has read this text already, so main memory is free to bring a stream's next chunk.
+                prefetch(self.io.input(), 8 * self.ahead + n * V::BYTES);
+                prefetch(self.io.output(), self.ahead + n * V::BYTES);
+            });
+        }
         [self.block; N]
     }
 
@@ -182,6 +188,13 @@ impl<'a, V: Vector, const INVERSE: bool> Use<V> for Checksummed<'a, V, INVERSE> 
     fn sum(&self) -> V::Lane {
         self.sum.fold()
     }
+}
+
+/// How far ahead to ask for the bytes of a run. With VAES, the CPU does not look far enough by itself to keep
+/// up with a file in main memory. A packet is left alone, since what follows it may be another thread's.
+#[inline(always)]
+fn ahead(len: usize) -> usize {
+    if len >= 8192 { 2048 } else { 0 }
 }
 
 /// Batches of this many vectors are always full. Saying so spares the compiler much dead code.

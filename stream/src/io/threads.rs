@@ -48,16 +48,42 @@ impl Threads {
     ) {
         #[cfg(feature = "rayon")]
         if let count @ 2.. = self.count_for(groups.len()) {
-            let queue = std::sync::Mutex::new(groups);
-            let take = || queue.lock().ok()?.next();
-            let drain = || core::iter::from_fn(take).for_each(&work);
-            return rayon::in_place_scope(|scope| {
-                (1..count).for_each(|_| scope.spawn(|_| drain()));
-                meanwhile();
-                drain();
-            });
+            return on_threads(count, groups, work, meanwhile);
         }
         meanwhile();
         groups.for_each(work);
     }
+}
+
+#[cfg(feature = "rayon")]
+fn on_threads<G>(
+    count: usize,
+    groups: impl Iterator<Item = G> + Send,
+    work: impl Fn(G) + Sync,
+    meanwhile: impl FnOnce(),
+) {
+    use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+    let (queue, helping) = (std::sync::Mutex::new(groups), AtomicUsize::new(0));
+    let take = || queue.lock().ok()?.next();
+    let drain = || core::iter::from_fn(take).for_each(&work);
+    rayon::in_place_scope(|scope| {
+        for _ in 1..count {
+            scope.spawn(|_| {
+                helping.fetch_add(1, Relaxed);
+                drain();
+                helping.fetch_sub(1, Relaxed);
+            });
+        }
+        meanwhile();
+        drain();
+        // The end of the scope would put this thread to sleep, and the helpers would fall asleep while it
+        // wakes. That takes about as long as a fast cipher needs for a whole window.
+        for _ in 0..1000 {
+            let is_done = helping.load(Relaxed) == 0;
+            std::thread::yield_now();
+            if is_done {
+                break;
+            }
+        }
+    });
 }
