@@ -9,7 +9,7 @@ use crate::mask::{Mask, extend};
 use crate::permutation::Many;
 use aeadkit_common::inlined;
 use aeadkit_common::internal::secret::Secret;
-use aeadkit_common::internal::target::{Align64, WIDEST_VECTOR};
+use aeadkit_common::internal::target::{Align64, PREFERS_CALLS, WIDEST_VECTOR};
 
 /// How many words are ready: a mask, and eight more. Those were stored a set before they are
 /// needed, because a load stalls if it straddles two recent stores.
@@ -74,8 +74,10 @@ impl Masks<'_> {
     /// Masks a set that is held by words.
     #[inline(always)]
     pub fn apply<T: Many>(&self, words: [T; 16]) -> [T; 16] {
-        // Otherwise the masks would be kept from before P, at the cost of spilling them.
-        let sequence = core::hint::black_box(self.0);
+        // Otherwise the masks would be kept from before P, at the cost of spilling them. A small CPU
+        // would lose more, since it reads by bytes what it does not know to be aligned.
+        let is_small = T::COUNT == 1 && PREFERS_CALLS;
+        let sequence = if is_small { self.0 } else { core::hint::black_box(self.0) };
         T::from_fn(inlined!(|j| words[j] ^ T::read_le(&sequence[8 * j..])))
     }
 }
