@@ -10,11 +10,11 @@
 //! ```
 
 use crate::format::{Format, Standard};
-use crate::permutation::{State, StateWord, permute, state_of};
+use crate::permutation::{State, StateWord, add_shifted_byte, permute, state_of};
 use crate::sponge::{in_words, permute_fully};
 use crate::word::{helps_one_state, in_best_words};
 use aeadkit_common::internal::mode::HasBackend;
-use aeadkit_common::internal::{secret::Secret, simd::Simd, target::PREFERS_CALLS};
+use aeadkit_common::internal::{secret::Secret, simd::Bits, simd::Simd, target::PREFERS_CALLS};
 use aeadkit_common::{Backend, array, each, impl_keyed, impl_named, inlined, kernel};
 use digest::consts::U16;
 use digest::{ExtendableOutput, FixedOutput, MacMarker, Output, OutputSizeUser, Update, XofReader};
@@ -24,17 +24,21 @@ const BLOCK: usize = 32;
 #[derive(Clone)]
 struct Sponge {
     state: Secret<State<u64>>,
-    /// The input that waits for a whole block, or the latest output.
+    /// The input that waits for a whole block and then zeros.
     buffer: Secret<[u8; BLOCK]>,
+    /// How many bytes wait, or how many of the latest output have been read.
     position: usize,
     backend: Backend,
 }
 
 impl Sponge {
+    #[inline]
     fn new(iv: u64, key: &[u8], backend: Backend) -> Self {
         let [k0, k1] = array!(i => Standard::read(key, i));
         let mut state = Secret(state_of([iv, k0, k1, 0, 0]));
         absorb(backend, &mut state, &[[0; BLOCK]]);
+        // Word by word, since a wider copy would stall behind the permutation's stores.
+        let state = Secret(array!(i => state[i].hide()));
         Self { state, buffer: Secret::default(), position: 0, backend }
     }
 
@@ -44,27 +48,31 @@ impl Sponge {
         {
             self.buffer[core::mem::take(&mut self.position)..].copy_from_slice(filling);
             absorb(self.backend, &mut self.state, core::slice::from_ref(&self.buffer));
+            *self.buffer = [0; BLOCK];
         }
         let (blocks, rest) = piece.as_chunks();
         if !blocks.is_empty() {
             absorb(self.backend, &mut self.state, blocks);
         }
-        self.buffer[self.position..][..rest.len()].copy_from_slice(rest);
-        self.position += rest.len();
+        if !rest.is_empty() {
+            self.buffer[self.position..][..rest.len()].copy_from_slice(rest);
+            self.position += rest.len();
+        }
     }
 
+    /// Pads the input and takes it in. The output then starts the state.
+    #[inline]
     fn finish(&mut self) {
-        self.buffer[self.position..].fill(0);
-        self.buffer[self.position] = Standard::PADDING;
-        self.state[4] ^= Standard::LAST_BIT;
-        self.squeeze();
+        add_shifted_byte(&mut self.state, self.position, Standard::PADDING);
+        self.state[4].add_word(Standard::LAST_BIT);
+        absorb(self.backend, &mut self.state, core::slice::from_ref(&self.buffer));
     }
 
-    /// Takes in the buffer, and replaces its first half with output.
-    fn squeeze(&mut self) {
-        absorb(self.backend, &mut self.state, core::slice::from_ref(&self.buffer));
-        each!(i in 2 => Standard::write(self.state[i], &mut *self.buffer, i));
-        self.position = 0;
+    #[inline]
+    fn output(&self) -> [u8; 16] {
+        let mut bytes = [0; 16];
+        each!(i in 2 => Standard::write(self.state[i].hide(), &mut bytes, i));
+        bytes
     }
 }
 
@@ -127,19 +135,22 @@ impl OutputSizeUser for AsconMac {
 }
 
 impl Update for AsconMac {
+    #[inline]
     fn update(&mut self, data: &[u8]) {
         self.0.update(data);
     }
 }
 
 impl FixedOutput for AsconMac {
+    #[inline]
     fn finalize_into(mut self, tag: &mut Output<Self>) {
         self.0.finish();
-        tag.copy_from_slice(&self.0.buffer[..16]);
+        tag.0 = self.0.output();
     }
 }
 
 impl Update for AsconPrf {
+    #[inline]
     fn update(&mut self, data: &[u8]) {
         self.0.update(data);
     }
@@ -150,6 +161,7 @@ impl ExtendableOutput for AsconPrf {
 
     fn finalize_xof(mut self) -> AsconPrfReader {
         self.0.finish();
+        self.0.position = 0;
         AsconPrfReader(self.0)
     }
 }
@@ -159,12 +171,12 @@ impl XofReader for AsconPrfReader {
         let sponge = &mut self.0;
         while !output.is_empty() {
             if sponge.position == 16 {
-                *sponge.buffer = [0; BLOCK];
-                sponge.squeeze();
+                absorb(sponge.backend, &mut sponge.state, &[[0; BLOCK]]);
+                sponge.position = 0;
             }
             let part;
             (part, output) = output.split_at_mut(output.len().min(16 - sponge.position));
-            part.copy_from_slice(&sponge.buffer[sponge.position..][..part.len()]);
+            part.copy_from_slice(&sponge.output()[sponge.position..][..part.len()]);
             sponge.position += part.len();
         }
     }
