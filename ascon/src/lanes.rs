@@ -12,7 +12,7 @@ use aeadkit_common::internal::secret::Secret;
 use aeadkit_common::internal::simd::{Bits, Packed, Simd, Vector, Words};
 use aeadkit_common::internal::target::FREE_ROTATE;
 use aeadkit_common::{array, each, inlined, kernel};
-use core::marker::PhantomData;
+use core::{hint::black_box, marker::PhantomData};
 
 type Wide<S> = Packed<u64, <S as Simd>::Wide>;
 
@@ -106,13 +106,16 @@ impl<S: Simd, F: Format> Sponges<F> for SideBySide<'_, '_, S, F> {
     #[inline(always)]
     fn absorb_blocks(&mut self) {
         if self.jobs.iter().any(|job| job.ad.len() >= F::RATE) {
-            Self::blocks(self.states, self.jobs.iter().map(|job| job.ad), Direction::Encrypt);
+            // In sight, the jobs would be read by gathers, which the check for constant time refuses.
+            let ads = self.jobs.iter().map(|job| black_box(job).ad);
+            Self::blocks(self.states, ads, Direction::Encrypt);
         }
     }
 
     #[inline(always)]
     fn crypt_blocks(&mut self, direction: Direction) {
-        Self::blocks(self.states, self.jobs.iter_mut().map(|job| job.io.reborrow()), direction);
+        let texts = self.jobs.iter_mut().map(|job| black_box(job).io.reborrow());
+        Self::blocks(self.states, texts, direction);
     }
 
     #[inline(always)]
