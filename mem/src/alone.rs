@@ -9,7 +9,7 @@ use crate::runs;
 use aeadkit_common::internal::mode::{Direction, Job, Tag};
 use aeadkit_common::internal::secret::Secret;
 use aeadkit_common::internal::simd::Simd;
-use aeadkit_common::internal::target::PREFERS_CALLS;
+use aeadkit_common::internal::target::{PREFERS_CALLS, UNOPTIMISED};
 use aeadkit_common::{inlined, kernel};
 use core::slice;
 
@@ -49,7 +49,7 @@ fn make_call<B: One>(call: &mut Call<B>, rounds: u8, direction: Direction) {
 
 #[inline(always)]
 fn masked<B: One, const INVERSE: bool>(Call { D: mask, X: block }: &mut Call<B>, rounds: u8) {
-    if PREFERS_CALLS {
+    if const { PREFERS_CALLS || UNOPTIMISED } {
         return B::shared(inlined!(move || {
             *block ^= mask;
             block.permute::<INVERSE>(rounds);

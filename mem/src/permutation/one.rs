@@ -7,7 +7,7 @@ use aeadkit_common::internal::mode::Io;
 use aeadkit_common::internal::secret::Zero;
 use aeadkit_common::internal::simd::{Bits, Portable, Simd, Vector, Words};
 use aeadkit_common::internal::square::Row;
-use aeadkit_common::internal::target::{MANY_REGISTERS, PREFERS_CALLS, WIDE_WORDS};
+use aeadkit_common::internal::target::{MANY_REGISTERS, PREFERS_CALLS, UNOPTIMISED, WIDE_WORDS};
 use aeadkit_common::{array, each, inlined};
 use core::{
     marker::PhantomData,
@@ -220,7 +220,7 @@ impl<S: Simd, V: Vector> Block for InVectors<S, V> {
 
     #[inline(always)]
     fn shared<R>(step: impl FnOnce() -> R) -> R {
-        step()
+        if const { UNOPTIMISED } { S::call(step) } else { step() }
     }
 }
 
