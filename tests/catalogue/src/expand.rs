@@ -55,7 +55,7 @@ macro_rules! catalogue {
         )*
 
         /// Calls `each! { FAMILY }` for every family. This crate has a macro of each such name, which is
-        /// [`for_each_type`] for that family alone.
+        /// `for_each_type` for that family alone.
         #[macro_export]
         macro_rules! for_each_family {
             ($d each:ident) => {
