@@ -3,7 +3,7 @@
 //! Each call has one right outcome, which follows from comparing the stream with the intact one.
 
 use crate::choices::Choices;
-use crate::suites::{Awkward, CONTEXT, Careless, in_pool, key, message, model};
+use crate::suites::{Awkward, CONTEXT, in_pool, key, message, model};
 use aeadkit_stream::{AsconAead128, CHUNK_LEN, DeoxysII128, Error, HEADER_LEN, Reader, Suite};
 use std::io::{self, BufRead, Cursor, ErrorKind, Read, Seek, SeekFrom};
 
@@ -161,7 +161,10 @@ impl Oracle<'_> {
         let mut buffer = vec![0; len];
         let outcome = cause(reader.read(&mut buffer));
         let mut unused = buffer[outcome.unwrap_or(0)..].chunks(CHUNK_LEN);
-        assert!(unused.all(|rest| rest[0] != Careless::UNVERIFIED), "a forgery's bytes were left");
+        assert!(
+            unused.all(|rest| *rest == [0; CHUNK_LEN][..rest.len()]),
+            "bytes were left past the end"
+        );
         let len = self.expect(outcome.map(|len| &buffer[..len]))?;
         self.position += len as u64;
         Ok(len)

@@ -29,13 +29,8 @@ suites! {
     Awkward: Careless = "AWKWARD";
 }
 
-/// Deoxys-II with its tag first, which leaves [`Careless::UNVERIFIED`] in the output of a forgery.
+/// Deoxys-II with its tag first, which leaves bytes other than zeros in the output of a forgery.
 pub struct Careless(DeoxysII128);
-
-impl Careless {
-    /// No plaintext of the tests has a run of these.
-    pub const UNVERIFIED: u8 = 0xbd;
-}
 
 impl KeySizeUser for Careless {
     type KeySize = <DeoxysII128 as KeySizeUser>::KeySize;
@@ -71,7 +66,7 @@ impl AeadInOut for Careless {
         tag: &Tag<Self>,
     ) -> aead::Result<()> {
         let verdict = self.0.decrypt_inout_detached(nonce, ad, buffer.reborrow(), tag);
-        verdict.inspect_err(|_| buffer.get_out().fill(Self::UNVERIFIED))
+        verdict.inspect_err(|_| buffer.get_out().fill(0xbd))
     }
 }
 

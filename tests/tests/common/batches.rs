@@ -103,6 +103,20 @@ fn an_oversized_message_fails_alone() {
 }
 
 #[test]
+fn a_message_keeps_nothing_from_its_last_batch() {
+    let (key, mut short, mut long) = (Key(5), [[0; 8]; 5], [0; 2000]);
+    let message = |buffer| SizedMessage::<U0, U2>::new(Array([]), &[], buffer);
+    let mut batch = short.each_mut().map(|buffer| (&key, message(buffer)));
+    assert!(under_own_keys::<Toy<true>, _, _, _>(&mut batch, |key| key, Encrypt).is_ok());
+
+    (batch[1].1.buffer, batch[2].1.associated_data) = (&mut long, &[0; 901]);
+    assert!(under_own_keys::<Toy<true>, _, _, _>(&mut batch, |key| key, Encrypt).is_err());
+    let groups = batch.map(|(_, message)| message.verdict().ok().map(|()| message.tag[0]));
+    assert_eq!(groups, [Some(3), Some(1), None, Some(3), Some(3)]);
+    assert_eq!(long, [5; 2000]);
+}
+
+#[test]
 fn a_long_batch_is_taken_a_part_at_a_time() {
     let lengths = vec![(1, 2); 100_000 / MAX_LANES * MAX_LANES];
     assert!(groups::<true>(&lengths).iter().all(|&size| usize::from(size) == MAX_LANES));

@@ -11,21 +11,21 @@ use aeadkit_common::{Backend, SizedMessage, Verifier, hazmat::Decryptor};
 use aeadkit_tests::memory::{Place, Placed};
 
 /// It inverts the message, and has one tag for all.
-struct Toy;
+struct Toy<const LIMIT: u64 = 20>;
 
 const TAG: Array<u8, U4> = Array([9; 4]);
 const NONCE: Array<u8, U0> = Array([]);
 
-impl HasBackend for Toy {
+impl<const LIMIT: u64> HasBackend for Toy<LIMIT> {
     fn backend(&self) -> Backend {
         Backend::best()
     }
 }
 
-impl Mode for Toy {
+impl<const LIMIT: u64> Mode for Toy<LIMIT> {
     type Key = Self;
     const TAG_POSITION: TagPosition = TagPosition::Prefix;
-    const MAX_MESSAGE: u64 = 20;
+    const MAX_MESSAGE: u64 = LIMIT;
     const MAX_ASSOCIATED_DATA: u64 = 10;
 
     fn crypt(job: &mut Job<'_, Self>, _: Direction) {
@@ -35,7 +35,7 @@ impl Mode for Toy {
     }
 }
 
-impl OnePass for Toy {
+impl<const LIMIT: u64> OnePass for Toy<LIMIT> {
     type Progress = Self;
 
     fn start(_: &mut Job<'_, Self>) -> Self {
@@ -43,7 +43,7 @@ impl OnePass for Toy {
     }
 }
 
-impl Progress for Toy {
+impl<const LIMIT: u64> Progress for Toy<LIMIT> {
     type Key = Self;
     type BlockSize = U4;
 
@@ -52,22 +52,44 @@ impl Progress for Toy {
     }
 }
 
-struct Public(Toy);
+struct Public<const LIMIT: u64>(Toy<LIMIT>);
 
-impl aead::AeadCore for Public {
+impl<const LIMIT: u64> aead::AeadCore for Public<LIMIT> {
     type NonceSize = U0;
     type TagSize = U4;
-    const TAG_POSITION: TagPosition = Toy::TAG_POSITION;
+    const TAG_POSITION: TagPosition = Toy::<LIMIT>::TAG_POSITION;
 }
 
-impl aeadkit_common::internal::Sealed for Public {}
-aeadkit_common::impl_piecewise_decrypt!([] Public, Toy);
+impl<const LIMIT: u64> aeadkit_common::internal::Sealed for Public<LIMIT> {}
+aeadkit_common::impl_piecewise_decrypt!([const LIMIT: u64] Public<LIMIT>, Toy<LIMIT>);
+
+#[test]
+fn every_byte_of_the_first_tag_and_of_the_last_counts() {
+    let accepts = |first, last| {
+        Verifier::with_tag(&Public::<20>(Toy), &NONCE, &[], &first).unwrap().finish(&last).is_ok()
+    };
+    assert!(accepts(TAG, TAG));
+    for at in 0..TAG.len() {
+        let mut wrong = TAG;
+        wrong[at] ^= 1;
+        assert!(!accepts(TAG, wrong) && !accepts(wrong, TAG) && !accepts(wrong, wrong), "{at}");
+    }
+}
+
+#[test]
+fn a_verifier_takes_none_of_a_long_piece_that_passes_the_limit() {
+    let mut verifier = Verifier::with_tag(&Public::<9000>(Toy), &NONCE, &[], &TAG).unwrap();
+    assert_eq!(verifier.update(&[0; 9001]), Err(Error));
+    assert_eq!(verifier.update(&[0; 9000]), Ok(()));
+    assert_eq!(verifier.update(&[0]), Err(Error));
+}
 
 #[test]
 fn pieces_stop_at_the_same_lengths_and_can_go_on() {
-    assert!(Verifier::with_tag(&Public(Toy), &NONCE, &[0; 11], &TAG).is_err());
-    let mut verifier = Verifier::with_tag(&Public(Toy), &NONCE, &[0; 10], &TAG).unwrap();
-    let mut decryptor = Decryptor::with_tag(&Public(Toy), &NONCE, &[0; 10], &TAG).unwrap();
+    let cipher = &Public::<20>(Toy);
+    assert!(Verifier::with_tag(cipher, &NONCE, &[0; 11], &TAG).is_err());
+    let mut verifier = Verifier::with_tag(cipher, &NONCE, &[0; 10], &TAG).unwrap();
+    let mut decryptor = Decryptor::with_tag(cipher, &NONCE, &[0; 10], &TAG).unwrap();
     for (len, is_legal) in [(21, false), (17, true), (4, false), (3, true), (1, false)] {
         let mut buffer = [1; 24];
         assert_eq!(verifier.update(&buffer[..len]).is_ok(), is_legal);

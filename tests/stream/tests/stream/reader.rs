@@ -1,10 +1,11 @@
 //! The reader: the fuzz target's property, and inputs that fail, wait or are huge.
 
-use aeadkit_stream::{CHUNK_LEN, DeoxysII128, Error, HEADER_LEN, Reader};
+use aeadkit_stream::{AsconAead128, CHUNK_LEN, DeoxysII128, Error, HEADER_LEN, Reader, Suite};
 use aeadkit_stream_tests::model::Model;
 use aeadkit_stream_tests::reading::{self, cause};
 use aeadkit_stream_tests::suites::{CONTEXT, in_pool, key, message, model};
-use std::io::{self, ErrorKind, Read, Seek, SeekFrom};
+use std::io::{self, BufRead, ErrorKind, Read, Seek, SeekFrom};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 type S = DeoxysII128;
 const FULL: u64 = CHUNK_LEN as u64 + 16;
@@ -123,4 +124,59 @@ fn a_cut_is_never_the_unexpected_end_that_loops_take_for_a_clean_one() {
         (error.kind(), &*error.to_string()),
         (ErrorKind::InvalidData, "the stream is cut off")
     );
+}
+
+#[test]
+fn an_empty_last_chunk_must_be_authentic() {
+    fn check<S: Suite>(chunks: usize) {
+        let mut sealed = model::<S>().seal(message(chunks * CHUNK_LEN));
+        *sealed.last_mut().unwrap() ^= 1;
+        let mut reader = Reader::<S, _>::new(&key::<S>(), CONTEXT, &sealed[..]).unwrap();
+        let damage = Error::Damaged { chunk: chunks as u64, is_last: true };
+        assert_eq!(cause(reader.read_to_end(&mut Vec::new())), Err(damage));
+    }
+    for chunks in [0, 2] {
+        check::<S>(chunks);
+        check::<AsconAead128>(chunks);
+    }
+}
+
+#[test]
+fn a_batch_leaves_nothing_from_after_the_damage_in_the_buffer() {
+    let mut sealed = model::<AsconAead128>().seal(message(4 * CHUNK_LEN));
+    sealed[HEADER_LEN + FULL as usize] ^= 1;
+    let key = key::<AsconAead128>();
+    let mut reader = Reader::<AsconAead128, _>::new(&key, CONTEXT, &sealed[..]).unwrap();
+    let mut buffer = vec![0; 4 * CHUNK_LEN];
+    assert_eq!(reader.read(&mut buffer).unwrap(), CHUNK_LEN);
+    assert!(buffer == [message(CHUNK_LEN), &[0; 3 * CHUNK_LEN]].concat());
+}
+
+#[test]
+fn consuming_too_much_skips_only_what_was_given() {
+    let mut reader = open(3, None);
+    let given = reader.fill_buf().unwrap().len();
+    reader.consume(given + 7);
+    assert_eq!(reader.stream_position().unwrap(), given as u64);
+}
+
+#[test]
+fn a_reader_fails_for_good_after_a_panic_while_it_reads_ahead() {
+    /// Panics once, when it is asked for what follows the first 64 chunks.
+    struct Brittle(Virtual, bool);
+
+    impl Read for Brittle {
+        fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+            assert!(self.0.position < 64 * FULL || std::mem::replace(&mut self.1, true));
+            self.0.read(buffer)
+        }
+    }
+
+    in_pool(|| {
+        let input = Virtual { model: model(), chunks: 100, position: 0, given: 0, obstacle: None };
+        let mut reader = Reader::<S, _>::new(&key::<S>(), CONTEXT, Brittle(input, false)).unwrap();
+        let read_on = || while reader.read(&mut [0; CHUNK_LEN]).unwrap() > 0 {};
+        assert!(catch_unwind(AssertUnwindSafe(read_on)).is_err());
+        assert_eq!(cause(reader.read(&mut [0])), Err(Error::Io(ErrorKind::Other)));
+    });
 }

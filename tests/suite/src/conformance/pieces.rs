@@ -111,6 +111,12 @@ impl Subject {
             let (body, tag) = wire.split_at(inputs.message.len());
             self.check_opened_in_pieces(inputs, &stream.pieces(body), tag);
         });
+        // One piece that is longer than a verifier's scratch space.
+        let long = self.inputs(1, 5, 3500);
+        let wire = (self.model)(&long);
+        let (body, tag) = wire.split_at(long.message.len());
+        self.check_opened_in_pieces(&long, &[body], tag);
+
         for len in [0, 1, 16, 17, 96, 261] {
             let (inputs, mut stream) = (self.inputs(len as u64, len % 37, len), Stream::new(1));
             let wire = (self.model)(&inputs);
