@@ -141,7 +141,7 @@ impl<A: Aes> Ciphers for Pooled<'_, '_, A> {
         self.take::<_, false>(Masking(first));
     }
 
-    /// A subroutine, which halves the memory that compiling Deoxys-II's pool needs at once.
+    /// A subroutine, which spreads the pool over units of code that each compile in less memory.
     #[inline(always)]
     fn xor_keystream_and_add(
         &mut self,
@@ -167,7 +167,10 @@ impl<A: Aes> Invertible for Pooled<'_, '_, A> {
     fn crypt_blocks(&mut self, tweak: impl Fn(Job<'_, Schedule>) -> A::V128, direction: Direction) {
         match direction {
             Direction::Encrypt => self.take::<_, false>(Crypting::<_, false>(tweak)),
-            Direction::Decrypt => self.take::<_, true>(Crypting::<_, true>(tweak)),
+            // A subroutine for the same reason as `xor_keystream_and_add`.
+            Direction::Decrypt => {
+                A::call(inlined!(move || self.take::<_, true>(Crypting::<_, true>(tweak))));
+            }
         }
     }
 }
