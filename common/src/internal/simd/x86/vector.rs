@@ -46,6 +46,11 @@ where
     }
 }
 
+/// A register at any address. With debug assertions, `read_unaligned` and `write_unaligned` test
+/// each copy for overlap, which costs more than the rounds between them.
+#[repr(C, packed)]
+struct Unaligned<R>(R);
+
 /// MemorySanitizer cannot follow a secret through `vpternlog` or assembly, and calls either a leak.
 const MSAN: bool = cfg!(aeadkit_msan);
 
@@ -121,7 +126,7 @@ where
     fn load(bytes: &[u8]) -> Self {
         let source = bytes[..size_of::<R>()].as_ptr();
         // SAFETY: the slice is as long as the register, for which any bytes are valid.
-        Reg(unsafe { source.cast::<R>().read_unaligned() }, PhantomData)
+        Reg(unsafe { source.cast::<Unaligned<R>>().read().0 }, PhantomData)
     }
 
     #[cfg_attr(opt_level_1, inline)]
@@ -129,7 +134,7 @@ where
     fn store(self, bytes: &mut [u8]) {
         let target = bytes[..size_of::<R>()].as_mut_ptr();
         // SAFETY: the slice is as long as the register.
-        unsafe { target.cast::<R>().write_unaligned(self.0) }
+        unsafe { target.cast::<Unaligned<R>>().write(Unaligned(self.0)) }
     }
 
     #[cfg_attr(opt_level_1, inline)]
