@@ -105,8 +105,7 @@ impl<E: MacCipher> Core<E> {
 }
 
 impl<E: Cipher, const COUNTER: usize> Core<Counted<E, COUNTER>> {
-    /// Out of line, or the copies that it builds a key from would stay in its caller's frame.
-    #[inline(never)]
+    #[inline(always)]
     fn new(key: &Array<u8, U32>, backend: Backend) -> Self {
         let (k1, k2) = key.split_ref::<U16>();
         Self {
@@ -199,8 +198,17 @@ macro_rules! impl_bounded_mac {
 macro_rules! named_macs {
     ($($name:ident by $methods:ident;)*) => {$(
         aeadkit_common::impl_named!([] $name, stringify!($name));
-        aeadkit_common::impl_keyed!([] $name, key: U32, new: |key, backend| Self(Core::new(key, backend)));
+        aeadkit_common::impl_keyed!([] $name, key: U32, new: Self::expand);
         $methods!([] $name);
+
+        impl $name {
+            /// Out of line, or the copies that it builds a key from would stay in its caller's frame.
+            /// Not generic, or a user's debug build would compile it unoptimised.
+            #[inline(never)]
+            fn expand(key: &Array<u8, U32>, backend: Backend) -> Self {
+                Self(Core::new(key, backend))
+            }
+        }
 
         impl OutputSizeUser for $name {
             type OutputSize = U16;
