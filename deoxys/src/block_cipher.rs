@@ -121,11 +121,23 @@ macro_rules! impl_tweakable_ciphers {
             fn encrypt_with_backend(&self, f: impl tweak::TweakBlockCipherEncClosure<BlockSize = U16, TweakSize = U16>) {
                 f.call(&Keyed(&self.0));
             }
+
+            // The provided method is generic, so a debug build would compile it in the caller's crate,
+            // unoptimised. That took as long as the cipher itself.
+            #[cfg_attr(not(debug_assertions), inline)]
+            fn encrypt_block(&self, tweak: &tweak::Tweak<Self>, block: &mut cipher::Block<Self>) {
+                self.0.crypt(&tweak.0, block, Direction::Encrypt);
+            }
         }
 
         impl tweak::TweakBlockCipherDecrypt for $name {
             fn decrypt_with_backend(&self, f: impl tweak::TweakBlockCipherDecClosure<BlockSize = U16, TweakSize = U16>) {
                 f.call(&Keyed(&self.0));
+            }
+
+            #[cfg_attr(not(debug_assertions), inline)]
+            fn decrypt_block(&self, tweak: &tweak::Tweak<Self>, block: &mut cipher::Block<Self>) {
+                self.0.crypt(&tweak.0, block, Direction::Decrypt);
             }
         }
     )*};
