@@ -3,3 +3,7 @@
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/usage.md")]
 mod usage {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/embedded.md")]
+mod embedded {}
