@@ -105,7 +105,8 @@ impl<E: MacCipher> Core<E> {
 }
 
 impl<E: Cipher, const COUNTER: usize> Core<Counted<E, COUNTER>> {
-    #[inline(always)]
+    /// Out of line, or the copies that it builds a key from would stay in its caller's frame.
+    #[inline(never)]
     fn new(key: &Array<u8, U32>, backend: Backend) -> Self {
         let (k1, k2) = key.split_ref::<U16>();
         Self {
@@ -202,8 +203,7 @@ macro_rules! named_macs {
         $methods!([] $name);
 
         impl $name {
-            /// Out of line, or the copies that it builds a key from would stay in its caller's frame.
-            /// Not generic, or a user's debug build would compile it unoptimised.
+            /// Neither generic nor inlined, or a user's debug build would compile it unoptimised.
             #[inline(never)]
             fn expand(key: &Array<u8, U32>, backend: Backend) -> Self {
                 Self(Core::new(key, backend))
