@@ -36,24 +36,23 @@ pub fn parse(text: &str) -> Vec<Row> {
 
 /// The rows of a file in `vectors/`.
 pub fn rows(file: &str) -> Vec<Row> {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../vectors").join(file);
-    parse(&fs::read_to_string(&path).unwrap_or_else(|error| panic!("{}: {error}", path.display())))
+    parse(&read(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../vectors").join(file)))
 }
 
-/// The folder `AEADKIT_PUBLIC_KATS`, of answers that are not ours to ship. If none is named, the
-/// skip of `what` is reported.
-pub fn public_folder(what: &str) -> Option<PathBuf> {
-    let folder = std::env::var_os("AEADKIT_PUBLIC_KATS");
-    if folder.is_none() {
-        crate::skipped(&format!("{what}, since AEADKIT_PUBLIC_KATS is not set"));
-    }
-    folder.map(PathBuf::from)
+/// The folder `AEADKIT_PUBLIC_KATS`, of answers that are not ours to ship.
+///
+/// This panics if none is named, so a test that calls it must be marked `#[ignore]`.
+pub fn public_folder() -> PathBuf {
+    std::env::var_os("AEADKIT_PUBLIC_KATS").expect("AEADKIT_PUBLIC_KATS must name a folder").into()
 }
 
 /// One of the designers' own answer files, from [`public_folder`].
-pub fn public(file: &str) -> Option<String> {
-    let path = public_folder(file)?.join(file);
-    Some(fs::read_to_string(&path).unwrap_or_else(|error| panic!("{}: {error}", path.display())))
+pub fn public(file: &str) -> String {
+    read(&public_folder().join(file))
+}
+
+fn read(path: &Path) -> String {
+    fs::read_to_string(path).unwrap_or_else(|error| panic!("{}: {error}", path.display()))
 }
 
 /// The records of a file in NIST's format: `Name = value` lines, with blank lines between records.

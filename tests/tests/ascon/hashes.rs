@@ -81,11 +81,10 @@ fn agrees_with_the_ascon_hash_crate() {
 }
 
 #[test]
-fn agrees_with_nist_and_the_designers() {
+#[ignore = "needs the files of AEADKIT_PUBLIC_KATS: `.ci/run public-answers` runs it"]
+fn the_hashes_give_the_official_answers() {
     for name in ["AsconHash256", "AsconXof128", "AsconCxof128"] {
-        for text in
-            ["lwc", "acvp"].iter().filter_map(|s| vectors::public(&format!("{name}.{s}.txt")))
-        {
+        for text in ["lwc", "acvp"].map(|s| vectors::public(&format!("{name}.{s}.txt"))) {
             for record in vectors::records(&text) {
                 let field = |name| hex::decode(record[name]).unwrap();
                 let (message, expected) = (field("Msg"), field("MD"));
@@ -108,11 +107,10 @@ fn agrees_with_nist_and_the_designers() {
 }
 
 #[test]
-fn the_keyed_functions_give_the_designers_answers() {
+#[ignore = "needs the files of AEADKIT_PUBLIC_KATS: `.ci/run public-answers` runs it"]
+fn the_keyed_functions_give_the_official_answers() {
     for subject in [subjects::AsconMac(), subjects::AsconPrf()] {
-        let Some(text) = vectors::public(&format!("{}.lwc.txt", subject.row.name)) else {
-            continue;
-        };
+        let text = vectors::public(&format!("{}.lwc.txt", subject.row.name));
         for record in vectors::records(&text) {
             let [key, message, tag] =
                 ["Key", "Msg", "Tag"].map(|field| hex::decode(record[field]).unwrap());

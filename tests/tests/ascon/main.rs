@@ -83,7 +83,7 @@ macro_rules! theirs {
     };
 }
 
-fn check_against<A: AeadInOut + Keyed>(name: &str, theirs: Theirs) {
+fn check_against<A: AeadInOut + Keyed>(theirs: Theirs) {
     for_all(32, (0..u64::MAX, 0..300_usize, 0..3000_usize), |(seed, ad_len, len)| {
         let inputs = Inputs::generate(seed, [A::key_size(), 16, ad_len, len]);
         let Inputs { key, nonce, ad, message } = &inputs;
@@ -96,26 +96,38 @@ fn check_against<A: AeadInOut + Keyed>(name: &str, theirs: Theirs) {
             assert_eq!(ours.open(nonce, ad, &from_them).as_ref(), Ok(message), "{backend}");
         }
     });
-    if let Some(text) = vectors::public(&format!("{name}.lwc.txt")) {
-        check_answers::<A>(vectors::records(&text).iter().map(|record| {
-            let [key, nonce, ad, message, output] =
-                ["Key", "Nonce", "AD", "PT", "CT"].map(|field| hex::decode(record[field]).unwrap());
-            (Inputs { key, nonce, ad, message }, Expected::Bytes(output))
-        }));
-    }
+}
+
+fn check_designers<A: AeadInOut + Keyed>(name: &str) {
+    let text = vectors::public(&format!("{name}.lwc.txt"));
+    check_answers::<A>(vectors::records(&text).iter().map(|record| {
+        let [key, nonce, ad, message, output] =
+            ["Key", "Nonce", "AD", "PT", "CT"].map(|field| hex::decode(record[field]).unwrap());
+        (Inputs { key, nonce, ad, message }, Expected::Bytes(output))
+    }));
 }
 
 #[test]
-fn agrees_with_the_ascon_aead_crate_and_the_designers() {
-    check_against::<AsconAead128>("AsconAead128", theirs!(ascon_aead::AsconAead128));
-    check_against::<Ascon128>("Ascon128", theirs!(ascon_aead_v12::Ascon128));
-    check_against::<Ascon128a>("Ascon128a", theirs!(ascon_aead_v12::Ascon128a));
-    check_against::<Ascon80pq>("Ascon80pq", theirs!(ascon_aead_v12::Ascon80pq));
+#[ignore = "needs the files of AEADKIT_PUBLIC_KATS: `.ci/run public-answers` runs it"]
+fn gives_the_official_answers() {
+    check_designers::<AsconAead128>("AsconAead128");
+    check_designers::<Ascon128>("Ascon128");
+    check_designers::<Ascon128a>("Ascon128a");
+    check_designers::<Ascon80pq>("Ascon80pq");
 }
 
 #[test]
-fn agrees_with_nist() {
-    let Some(text) = vectors::public("AsconAead128.acvp.txt") else { return };
+fn agrees_with_the_ascon_aead_crate() {
+    check_against::<AsconAead128>(theirs!(ascon_aead::AsconAead128));
+    check_against::<Ascon128>(theirs!(ascon_aead_v12::Ascon128));
+    check_against::<Ascon128a>(theirs!(ascon_aead_v12::Ascon128a));
+    check_against::<Ascon80pq>(theirs!(ascon_aead_v12::Ascon80pq));
+}
+
+#[test]
+#[ignore = "needs the files of AEADKIT_PUBLIC_KATS: `.ci/run public-answers` runs it"]
+fn gives_the_official_answers_of_nist() {
+    let text = vectors::public("AsconAead128.acvp.txt");
     for record in vectors::records(&text) {
         let [key, nonce, ad, message, body, tag] = ["Key", "Nonce", "AD", "PT", "CT", "Tag"]
             .map(|field| hex::decode(record[field]).unwrap());

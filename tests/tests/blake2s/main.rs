@@ -91,8 +91,9 @@ fn agrees_with_the_blake2_crate() {
 }
 
 #[test]
-fn agrees_with_the_designers() {
-    let Some(text) = vectors::public("Blake2sMac256.kat.txt") else { return };
+#[ignore = "needs the files of AEADKIT_PUBLIC_KATS: `.ci/run public-answers` runs it"]
+fn gives_the_official_answers() {
+    let text = vectors::public("Blake2sMac256.kat.txt");
     for record in vectors::records(&text.replace(':', "=")) {
         let [key, message, tag] =
             ["key", "in", "hash"].map(|name| hex::decode(record[name]).unwrap());

@@ -36,10 +36,10 @@ fn check_aead(subject: &Subject, row: &Row) {
 }
 
 #[test]
-fn other_projects_answers() {
-    let Some(folder) = public_folder("the answers of other projects") else { return };
+#[ignore = "needs the files of AEADKIT_PUBLIC_KATS: `.ci/run public-answers` runs it"]
+fn gives_the_official_answers_of_other_projects() {
     let (aeads, mut count) = (subjects::all().aead, 0);
-    for file in std::fs::read_dir(folder.join("outside")).unwrap() {
+    for file in std::fs::read_dir(public_folder().join("outside")).unwrap() {
         for row in parse(&std::fs::read_to_string(file.unwrap().path()).unwrap()) {
             match aeads.iter().find(|subject| subject.row.name == row.0[0]) {
                 Some(subject) => check_aead(subject, &row),

@@ -41,7 +41,7 @@ fn the_block_ciphers_work_from_one_buffer_to_another() {
     check_apart::<Skinny128_384>();
 }
 
-fn check_against<Ours: AeadInOut + Keyed, Theirs: Cipher + KeyInit>(name: &str) {
+fn check_against<Ours: AeadInOut + Keyed, Theirs: Cipher + KeyInit>() {
     for_all(32, (0..u64::MAX, 0..300_usize, 0..5000_usize), |(seed, ad_len, len)| {
         let Inputs { key, nonce, ad, message } =
             Inputs::generate(seed, [Ours::key_size(), Ours::NonceSize::USIZE, ad_len, len]);
@@ -54,17 +54,28 @@ fn check_against<Ours: AeadInOut + Keyed, Theirs: Cipher + KeyInit>(name: &str) 
             assert_eq!(ours.open(&nonce, &ad, &from_them).as_ref(), Ok(&message), "{backend}");
         }
     });
-    if let Some(text) = vectors::public(&format!("{name}.official.txt")) {
-        check_answers::<Ours>(vectors::known_answers(vectors::parse(&text)));
-    }
+}
+
+fn check_designers<A: AeadInOut + Keyed>(name: &str) {
+    let text = vectors::public(&format!("{name}.official.txt"));
+    check_answers::<A>(vectors::known_answers(vectors::parse(&text)));
 }
 
 #[test]
-fn agrees_with_the_deoxys_crate_and_the_designers() {
-    check_against::<DeoxysI128, deoxys::DeoxysI128>("DeoxysI128");
-    check_against::<DeoxysI256, deoxys::DeoxysI256>("DeoxysI256");
-    check_against::<DeoxysII128, deoxys::DeoxysII128>("DeoxysII128");
-    check_against::<DeoxysII256, deoxys::DeoxysII256>("DeoxysII256");
+#[ignore = "needs the files of AEADKIT_PUBLIC_KATS: `.ci/run public-answers` runs it"]
+fn gives_the_official_answers() {
+    check_designers::<DeoxysI128>("DeoxysI128");
+    check_designers::<DeoxysI256>("DeoxysI256");
+    check_designers::<DeoxysII128>("DeoxysII128");
+    check_designers::<DeoxysII256>("DeoxysII256");
+}
+
+#[test]
+fn agrees_with_the_deoxys_crate() {
+    check_against::<DeoxysI128, deoxys::DeoxysI128>();
+    check_against::<DeoxysI256, deoxys::DeoxysI256>();
+    check_against::<DeoxysII128, deoxys::DeoxysII128>();
+    check_against::<DeoxysII256, deoxys::DeoxysII256>();
 }
 
 #[test]

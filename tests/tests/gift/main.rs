@@ -59,8 +59,9 @@ fn agrees_with_the_gift_cipher_crate() {
 }
 
 #[test]
-fn cofb_agrees_with_the_designers() {
-    let Some(text) = vectors::public("GIFT-COFB.txt") else { return };
+#[ignore = "needs the files of AEADKIT_PUBLIC_KATS: `.ci/run public-answers` runs it"]
+fn cofb_gives_the_official_answers() {
+    let text = vectors::public("GIFT-COFB.txt");
     check_answers::<GiftCofb>(vectors::records(&text).iter().map(|record| {
         let [key, nonce, ad, message, wire] =
             ["Key", "Nonce", "AD", "PT", "CT"].map(|field| hex::decode(record[field]).unwrap());

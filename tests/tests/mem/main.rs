@@ -90,7 +90,7 @@ fn an_encryptor_is_wiped() {
 }
 
 fn check_designers<A: AeadInOut + Keyed>(file: &str) {
-    let Some(text) = vectors::public(file) else { return };
+    let text = vectors::public(file);
     let input = |factor: usize, len| (0..len).map(|j| (factor * j + 123) as u8).collect();
     check_answers::<A>(vectors::parse(&text).into_iter().enumerate().map(|(len, row)| {
         let [key, nonce, ad, message] =
@@ -100,7 +100,8 @@ fn check_designers<A: AeadInOut + Keyed>(file: &str) {
 }
 
 #[test]
-fn agrees_with_the_designers() {
+#[ignore = "needs the files of AEADKIT_PUBLIC_KATS: `.ci/run public-answers` runs it"]
+fn gives_the_official_answers() {
     check_designers::<Opp4>("mem-aead-opp4.txt");
     check_designers::<Mro4>("mem-aead-mro4.txt");
     check_designers::<Mrs4>("mem-aead-mrs4.txt");

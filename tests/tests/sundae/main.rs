@@ -22,13 +22,10 @@ fn published(text: &str) -> Vec<(Inputs, Expected)> {
 }
 
 #[test]
-fn agrees_with_the_designers() {
-    if let Some(text) = vectors::public("SUNDAE-GIFT-0.txt") {
-        check_answers::<SundaeGift0>(published(&text));
-    }
-    if let Some(text) = vectors::public("SUNDAE-GIFT-96.txt") {
-        check_answers::<SundaeGift96>(published(&text));
-    }
+#[ignore = "needs the files of AEADKIT_PUBLIC_KATS: `.ci/run public-answers` runs it"]
+fn gives_the_official_answers() {
+    check_answers::<SundaeGift0>(published(&vectors::public("SUNDAE-GIFT-0.txt")));
+    check_answers::<SundaeGift96>(published(&vectors::public("SUNDAE-GIFT-96.txt")));
 }
 
 fn check_generic<A: AeadBatch + KeyInit + Cipher>(model: fn(&Inputs) -> Vec<u8>) {

@@ -68,7 +68,7 @@ fn check_file<S: Suite>(text: &str) {
 fn all_70_cases_pass() {
     let read = |bits| {
         let file = format!("c2sp_chunked_encryption_aes_{bits}_gcm_test.json");
-        aeadkit_tests::vectors::public(&file).expect("AEADKIT_PUBLIC_KATS names a folder")
+        aeadkit_tests::vectors::public(&file)
     };
     check_file::<Cobblestone128>(&read(128));
     check_file::<Cobblestone256>(&read(256));
