@@ -48,14 +48,14 @@ jobs:
     container: rust:1.95-bookworm
     timeout-minutes: 90
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
       - name: Install what .ci/run expects
         run: |
           git config --global --add safe.directory '*'
           rustup component add clippy rustfmt
-      - uses: mamba-org/setup-micromamba@v2
+      - uses: mamba-org/setup-micromamba@v3
         with:
           micromamba-binary-path: /usr/local/bin/micromamba
           init-shell: none
@@ -67,7 +67,7 @@ jobs:
     container: rust:1.95-bookworm
     timeout-minutes: 40
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
       - run: cargo test --locked --workspace
