@@ -12,10 +12,9 @@ pub const START: &[u8; 8] = b"aeadkit\x02";
 
 pub type Key = aeadkit_stream::Key<DeoxysII256>;
 
-pub fn seal(key: &Key, threads: usize, mut input: impl Read, mut output: impl Write) -> Result<()> {
+pub fn seal(key: &Key, mut input: impl Read, mut output: impl Write) -> Result<()> {
     output.write_all(START)?;
-    let writer = Writer::<DeoxysII256, _>::new(key, START, output).map_err(explain)?;
-    let mut writer = writer.with_threads(threads);
+    let mut writer = Writer::<DeoxysII256, _>::new(key, START, output).map_err(explain)?;
     // `io::copy` would leave plaintext in its buffer.
     let mut buffer = Zeroizing::new(vec![0; 256 << 10]);
     loop {
@@ -31,7 +30,6 @@ pub fn seal(key: &Key, threads: usize, mut input: impl Read, mut output: impl Wr
 /// Opens either version. After an error, what was written is authentic but incomplete.
 pub fn open(
     key: &Key,
-    threads: usize,
     range: Range,
     mut input: impl Read + Seek,
     output: impl Write,
@@ -43,7 +41,7 @@ pub fn open(
     match start[7..] {
         [] => bail!("the file is cut off in its header"),
         [1] => version_1::open(key, &mut input, &mut excerpt)?,
-        [2] => open_stream(key, threads, input, &mut excerpt).map_err(explain)?,
+        [2] => open_stream(key, input, &mut excerpt).map_err(explain)?,
         [version, ..] => {
             bail!("the file has format version {version}, and this program reads 1 and 2")
         }
@@ -53,12 +51,11 @@ pub fn open(
 
 fn open_stream(
     key: &Key,
-    threads: usize,
     mut input: impl Read + Seek,
     excerpt: &mut Excerpt<impl Write>,
 ) -> io::Result<()> {
     let can_seek = input.stream_position().is_ok();
-    let mut reader = Reader::<DeoxysII256, _>::new(key, START, input)?.with_threads(threads);
+    let mut reader = Reader::<DeoxysII256, _>::new(key, START, input)?;
     if can_seek && excerpt.range.start > 0 {
         excerpt.position = reader.seek(SeekFrom::Start(excerpt.range.start))?;
         if reader.fill_buf()?.is_empty() {

@@ -24,19 +24,11 @@ fn best(mut run: impl FnMut() -> Result<()>) -> Result<f64> {
     Ok(megabytes_per_second(ENOUGH as u64, best))
 }
 
-/// A line for one thread, and one for `threads` if that is more.
-pub fn in_memory(key: &Key, threads: usize) -> Result<String> {
-    let (plain, mut sealed, mut lines) = (vec![1; ENOUGH], Vec::new(), String::new());
-    format::seal(key, threads, &plain[..], &mut sealed)?;
-    for threads in [1].into_iter().chain((threads > 1).then_some(threads)) {
-        let seal = best(|| format::seal(key, threads, &plain[..], io::sink()))?;
-        let open = best(|| {
-            format::open(key, threads, Range::default(), Cursor::new(&sealed), io::sink())
-        })?;
-        let (size, plural) = (ENOUGH >> 20, if threads == 1 { "" } else { "s" });
-        lines += &format!(
-            "{size} MiB in memory, on {threads} thread{plural}: seal {seal:.0} MB/s, open {open:.0} MB/s\n"
-        );
-    }
-    Ok(lines)
+pub fn in_memory(key: &Key) -> Result<String> {
+    let (plain, mut sealed) = (vec![1; ENOUGH], Vec::new());
+    format::seal(key, &plain[..], &mut sealed)?;
+    let seal = best(|| format::seal(key, &plain[..], io::sink()))?;
+    let open = best(|| format::open(key, Range::default(), Cursor::new(&sealed), io::sink()))?;
+    let size = ENOUGH >> 20;
+    Ok(format!("{size} MiB in memory, on 1 thread: seal {seal:.0} MB/s, open {open:.0} MB/s\n"))
 }

@@ -21,10 +21,8 @@ use format::Key;
 use progress::Progress;
 use range::Range;
 use std::io::{self, BufRead, BufReader, IsTerminal, Read, Write};
-use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::sync::LazyLock;
 use std::time::Instant;
 use stream::{Console, Stream, is_standard};
 use zeroize::Zeroizing;
@@ -34,6 +32,7 @@ use zeroize::Zeroizing;
 /// The path - means standard input or output. A file appears only once it is whole. Standard output
 /// gets each chunk of plaintext once it is verified, so only the exit status tells that all came.
 #[derive(Parser)]
+#[command(name = "aeadkit")]
 enum Command {
     /// Create a key file of 32 random bytes
     Keygen { key: PathBuf },
@@ -57,20 +56,6 @@ struct Files {
     key: PathBuf,
     input: PathBuf,
     output: PathBuf,
-    /// Use at most this many threads [default: one for each core]
-    #[arg(long, value_name = "COUNT")]
-    threads: Option<NonZeroUsize>,
-}
-
-/// How many threads to use. If the system refuses to start any, the main one does all the work.
-fn threads(limit: Option<NonZeroUsize>) -> usize {
-    static POOL: LazyLock<usize> = LazyLock::new(|| {
-        rayon::ThreadPoolBuilder::new().build_global().map_or(1, |()| rayon::current_num_threads())
-    });
-    match limit.map_or(usize::MAX, NonZeroUsize::get) {
-        1 => 1,
-        limit => limit.min(*POOL),
-    }
 }
 
 /// One direction of the format.
@@ -82,20 +67,14 @@ enum Conversion {
 
 impl Conversion {
     /// Returns a line that reports on the work.
-    fn run(
-        self,
-        key: &Key,
-        threads: usize,
-        input: &mut Stream,
-        output: &mut Stream,
-    ) -> Result<String> {
+    fn run(self, key: &Key, input: &mut Stream, output: &mut Stream) -> Result<String> {
         let has_room = io::stderr().is_terminal() && !output.file.is_terminal();
         let is_all = matches!(self, Self::Seal | Self::Open(Range { start: 0, end: None }));
         let (total, start) = (input.size().filter(|_| is_all), Instant::now());
         let source = Progress::new(&mut *input, total, has_room.then(io::stderr));
         let (verb, outcome) = match self {
-            Self::Seal => ("seal", format::seal(key, threads, source, &mut *output)),
-            Self::Open(range) => ("open", format::open(key, threads, range, source, &mut *output)),
+            Self::Seal => ("seal", format::seal(key, source, &mut *output)),
+            Self::Open(range) => ("open", format::open(key, range, source, &mut *output)),
         };
         outcome.map_err(|error| {
             // A stream's error names the stream, which may well be the output.
@@ -151,12 +130,10 @@ fn read_key(mut file: Stream) -> Result<Zeroizing<[u8; 32]>> {
 }
 
 fn convert(files: &Files, how: Conversion, console: &mut Console) -> Result<()> {
-    let Files { key, input, output, threads: limit } = files;
+    let Files { key, input, output } = files;
     ensure!(!(is_standard(key) && is_standard(input)), "the key and the input cannot both be -");
     let (key, mut input) = (read_key(console.open(key)?)?, console.open(input)?);
-    let report = create(output, console, |output| {
-        how.run((&*key).into(), threads(*limit), &mut input, output)
-    })?;
+    let report = create(output, console, |output| how.run((&*key).into(), &mut input, output))?;
     if is_standard(output) {
         note(&report);
         return Ok(());
@@ -166,19 +143,19 @@ fn convert(files: &Files, how: Conversion, console: &mut Console) -> Result<()> 
 }
 
 fn demo(path: &Path, console: &mut Console) -> Result<()> {
-    let (mut input, key, threads) = (console.open(path)?, new_key()?, threads(None));
+    let (mut input, key) = (console.open(path)?, new_key()?);
     let (key, open) = ((&*key).into(), Conversion::Open(Range::default()));
     let [mut original, mut sealed, mut opened] =
         [Stream::temporary()?, Stream::temporary()?, Stream::temporary()?];
     // A pipe can be read only once.
     io::copy(&mut input, &mut original)?;
-    let report = Conversion::Seal.run(key, threads, original.rewound()?, &mut sealed)?;
+    let report = Conversion::Seal.run(key, original.rewound()?, &mut sealed)?;
     writeln!(console.output, "{report}")?;
-    writeln!(console.output, "{}", open.run(key, threads, sealed.rewound()?, &mut opened)?)?;
+    writeln!(console.output, "{}", open.run(key, sealed.rewound()?, &mut opened)?)?;
     let is_equal = are_equal(original.rewound()?, opened.rewound()?)?;
     ensure!(is_equal, "the opened copy differs from {}", input.name);
     writeln!(console.output, "The opened copy equals {}.", input.name)?;
-    Ok(write!(console.output, "{}", speed::in_memory(key, threads)?)?)
+    Ok(write!(console.output, "{}", speed::in_memory(key)?)?)
 }
 
 fn are_equal(first: impl Read, second: impl Read) -> io::Result<bool> {

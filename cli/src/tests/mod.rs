@@ -52,12 +52,11 @@ impl Folder {
     fn run(&self, command: impl Fn(Files) -> Command, contents: &[u8]) -> Result<Vec<u8>> {
         let [key, input, output] = ["key", "input", "output"].map(|name| self.0.path().join(name));
         fs::write(&input, contents).unwrap();
-        let outcome = run(command(Files { key, input, output: output.clone(), threads: None }))
-            .map(|()| {
-                let written = fs::read(&output).unwrap();
-                fs::remove_file(&output).unwrap();
-                written
-            });
+        let outcome = run(command(Files { key, input, output: output.clone() })).map(|()| {
+            let written = fs::read(&output).unwrap();
+            fs::remove_file(&output).unwrap();
+            written
+        });
         assert_eq!(self.count(), 2);
         outcome
     }
@@ -66,7 +65,7 @@ impl Folder {
     fn files(&self, names: [&str; 3]) -> Files {
         let path = |name| if name == "-" { "-".into() } else { self.0.path().join(name) };
         let [key, input, output] = names.map(path);
-        Files { key, input, output, threads: None }
+        Files { key, input, output }
     }
 
     fn count(&self) -> usize {
@@ -95,14 +94,12 @@ fn files_come_back_and_never_share_a_nonce() {
 #[test]
 fn version_2_is_8_bytes_and_a_stream_with_them_as_context() {
     let (folder, plain) = (Folder::with_known_key(), contents(100 * CHUNK_LEN));
-    for threads in [1, 2].map(std::num::NonZeroUsize::new) {
-        let sealed = folder.run(|files| Command::Seal(Files { threads, ..files }), &plain).unwrap();
-        let stream = sealed.strip_prefix(b"aeadkit\x02").unwrap();
-        let key = contents(32)[..].try_into().unwrap();
-        let reader = Reader::<DeoxysII256, _>::new(&key, b"aeadkit\x02", stream);
-        assert!(crate::are_equal(reader.unwrap(), &plain[..]).unwrap());
-        assert!(folder.run(|files| open(Files { threads, ..files }), &sealed).unwrap() == plain);
-    }
+    let sealed = folder.run(Command::Seal, &plain).unwrap();
+    let stream = sealed.strip_prefix(b"aeadkit\x02").unwrap();
+    let key = contents(32)[..].try_into().unwrap();
+    let reader = Reader::<DeoxysII256, _>::new(&key, b"aeadkit\x02", stream);
+    assert!(crate::are_equal(reader.unwrap(), &plain[..]).unwrap());
+    assert!(folder.run(open, &sealed).unwrap() == plain);
 }
 
 /// It must open in every later release.
