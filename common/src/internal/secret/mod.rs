@@ -1,10 +1,12 @@
 //! Secrets: storage that is wiped when dropped, and the one place where a verdict becomes public.
 //!
-//! What is kept in memory by design is wiped: a key, an unfinished message, and a table or buffer
-//! that a call builds. What is meant for registers is not, even if the compiler spills it.
+//! What is kept in memory by design, such as a key or an unfinished message, lives in a [`Secret`].
+//! What a call leaves on the stack is zeroed as `stack` describes.
 
+mod stack;
 mod verdict;
 
+pub use stack::{WIPES_STACK, wiping_stack};
 pub use verdict::{Verdict, release};
 #[cfg(feature = "zeroize")]
 pub use zeroize::ZeroizeOnDrop;
