@@ -9,9 +9,9 @@ use crate::word::{helps_one_state, in_best_words};
 use aeadkit_common::internal::secret::Secret;
 use aeadkit_common::internal::simd::{Simd, Vector};
 use aeadkit_common::{Backend, inlined, kernel};
+use digest::common::InvalidLength;
 use digest::common::hazmat::{DeserializeStateError, SerializableState, SerializedState};
-use digest::common::{BlockSizeUser, InvalidLength};
-use digest::consts::{U8, U16, U32, U43, U83};
+use digest::consts::{U16, U32, U43, U83};
 use digest::{
     CollisionResistance, ExtendableOutput, ExtendableOutputReset, FixedOutput, FixedOutputReset,
     HashMarker, Output, OutputSizeUser, Reset, TryCustomizedInit, Update, XofReader,
@@ -103,8 +103,14 @@ fn squeeze_in<S: Simd, T: StateWord>(
 
 /// Ascon-Hash256 of NIST SP 800-232, which is not v1.2's Ascon-Hash.
 ///
-/// **Do not use it in HMAC or HKDF.** Its block has 8 bytes, so they cut any key down to 64 bits.
-/// Use `AsconMac` to authenticate, and `AsconPrf` to derive keys.
+/// To authenticate use [`AsconMac`](crate::AsconMac), and to derive keys [`AsconPrf`](crate::AsconPrf).
+/// HMAC and HKDF would cut their key to this hash's rate of 8 bytes, so it has no `BlockSizeUser`
+/// and they do not accept it:
+///
+/// ```compile_fail,E0277
+/// fn hmac_over<D: digest::Digest + digest::common::BlockSizeUser>() {}
+/// hmac_over::<aeadkit_ascon::AsconHash256>();
+/// ```
 #[derive(Clone)]
 pub struct AsconHash256(Hasher);
 
@@ -127,17 +133,6 @@ impl AsconHash256 {
     /// Like `new`, but on the given back end.
     pub fn with_backend(backend: Backend) -> Self {
         Self(Hasher::new(HASH_START, backend))
-    }
-
-    /// Takes in more of the message. It stands for `Digest::update` and `Update::update`, which would
-    /// be ambiguous where both traits are imported.
-    pub fn update(&mut self, data: impl AsRef<[u8]>) {
-        self.0.absorb(data.as_ref());
-    }
-
-    /// Forgets the message. It stands for `Digest::reset` and `Reset::reset` likewise.
-    pub fn reset(&mut self) {
-        Reset::reset(self);
     }
 }
 
@@ -229,10 +224,6 @@ impl_absorbing! {
 }
 
 impl HashMarker for AsconHash256 {}
-
-impl BlockSizeUser for AsconHash256 {
-    type BlockSize = U8;
-}
 
 impl OutputSizeUser for AsconHash256 {
     type OutputSize = U32;

@@ -7,10 +7,10 @@ use crate::lanes::lanes;
 use crate::pieces::{AssociatedData, Progress};
 use aead::array::{ArraySize, typenum::Unsigned};
 use aead::consts::{U4, U5, U6, U7, U8, U9, U10, U11, U12, U13, U14, U15, U16, U20, U32};
-use aead::{AeadCore, Nonce, Result};
+use aead::{AeadCore, Nonce};
+use aeadkit_common::Backend;
 use aeadkit_common::internal::batch::Lanes;
 use aeadkit_common::internal::mode::{Direction, HasBackend, Job, Mode, OnePass};
-use aeadkit_common::{AeadBatch, Backend, Message};
 use aeadkit_common::{
     impl_aead, impl_keyed, impl_named, impl_piecewise, impl_piecewise_decrypt, named_aead,
 };
@@ -149,24 +149,6 @@ macro_rules! impl_extras {
             pub fn begin(&self, nonce: &Nonce<Self>) -> AssociatedData<'_> {
                 let tag_len = <Self as AeadCore>::TagSize::USIZE;
                 AssociatedData::new(&self.0, <$format>::begin(&self.0, nonce), tag_len)
-            }
-
-            /// [`AeadBatch::encrypt_batch_with_keys`], with no need to import the trait.
-            ///
-            /// # Errors
-            /// As for that method.
-            #[inline]
-            pub fn encrypt_batch_with_keys(batch: &mut [(&Self, Message<'_, Self>)]) -> Result<()> {
-                AeadBatch::encrypt_batch_with_keys(batch)
-            }
-
-            /// [`AeadBatch::decrypt_batch_with_keys`], with no need to import the trait.
-            ///
-            /// # Errors
-            /// As for that method.
-            #[inline]
-            pub fn decrypt_batch_with_keys(batch: &mut [(&Self, Message<'_, Self>)]) -> Result<()> {
-                AeadBatch::decrypt_batch_with_keys(batch)
             }
         }
     )*};

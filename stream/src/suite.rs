@@ -34,9 +34,9 @@ use digest::{Digest, common::BlockSizeUser};
 /// # Sealer::<Mine>::new(&[0; 16].into(), b"").unwrap();
 /// ```
 ///
-/// And HMAC would cut the key to the 8 bytes of this hash's block:
+/// And this hash has no block size, as HMAC would cut the key to 8 bytes:
 ///
-/// ```compile_fail,E0080
+/// ```compile_fail,E0277
 /// # use aeadkit_stream::{Sealer, Suite};
 /// # enum Mine {}
 /// # impl Suite for Mine {

@@ -63,12 +63,3 @@ fn each_knows_its_back_end() {
         assert_eq!(labelled(backend).backend(), backend);
     }
 }
-
-/// This file imports `Digest`, `Update` and `Reset` together.
-#[test]
-fn a_glob_import_leaves_the_methods_of_the_hash_unambiguous() {
-    let mut hash = AsconHash256::new_with_prefix("forgotten");
-    hash.reset();
-    hash.update("abc");
-    assert_eq!(hash.finalize()[..], model::hash256(b"abc"));
-}
