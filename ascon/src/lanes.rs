@@ -6,7 +6,7 @@ use crate::mode::{self, Sponges};
 use crate::pairs::pairs;
 use crate::permutation::{State, permute_together};
 use crate::sponge::{Sponge, exchange};
-use aeadkit_common::internal::batch::{Cost, Lanes, Run, Streams};
+use aeadkit_common::internal::batch::{Cost, Groups, Lanes, Run, Streams};
 use aeadkit_common::internal::mode::{Data, Direction, Job};
 use aeadkit_common::internal::secret::Secret;
 use aeadkit_common::internal::simd::{Bits, Packed, Simd, Vector, Words};
@@ -42,11 +42,15 @@ impl<S: Simd, F: Format> SideBySide<'_, '_, S, F> {
     /// One set of registers leaves x86's vector units idle for a third of the time or more, so a group has up to two.
     const LANES: Lanes<Key> = Lanes {
         alone: Cost::new(340.0, 5.1),
-        groups: match S::Wide::LANES {
-            1 => &[(4, Cost::new(1350.0, 19.0))],
-            2 => &[(4, Cost::new(1120.0, 11.0)), (8, Cost::new(1500.0, 17.0))],
-            _ => &[(8, Cost::new(1100.0, 7.0)), (16, Cost::new(1500.0, 9.0))],
-        },
+        groups: Groups::new(
+            const {
+                match S::Wide::LANES {
+                    1 => &[(4, Cost::new(1350.0, 19.0))],
+                    2 => &[(4, Cost::new(1120.0, 11.0)), (8, Cost::new(1500.0, 17.0))],
+                    _ => &[(8, Cost::new(1100.0, 7.0)), (16, Cost::new(1500.0, 9.0))],
+                }
+            },
+        ),
         crypt: |jobs, direction| {
             S::call(inlined!(move || {
                 let states = &mut Secret::default();

@@ -9,7 +9,7 @@ use crate::mode::{self, Sponges};
 use crate::permutation::{State, StateWord};
 use crate::sponge::Sponge;
 use crate::{alone, assembly};
-use aeadkit_common::internal::batch::{Cost, Lanes};
+use aeadkit_common::internal::batch::{Cost, Groups, Lanes};
 use aeadkit_common::internal::cores::slow_rotated_operands;
 use aeadkit_common::internal::mode::{Data, Direction, HasBackend, Job};
 use aeadkit_common::internal::secret::Secret;
@@ -41,11 +41,15 @@ impl<S: Simd, F: Format> Pair<'_, '_, S, F> {
     /// Modelled cycles on Neoverse V2. A wider group is several pairs, and only saves calls.
     const LANES: Lanes<Key> = Lanes {
         alone: Cost::new(130.0, 3.0),
-        groups: &[
-            (2, Cost::new(240.0, 4.6)),
-            (4, Cost::new(450.0, 9.2)),
-            (8, Cost::new(870.0, 18.4)),
-        ],
+        groups: Groups::new(
+            const {
+                &[
+                    (2, Cost::new(240.0, 4.6)),
+                    (4, Cost::new(450.0, 9.2)),
+                    (8, Cost::new(870.0, 18.4)),
+                ]
+            },
+        ),
         crypt: |jobs, direction| {
             let (states, (pairs, odd)) = (&mut Secret::default(), jobs.as_chunks_mut());
             for jobs in pairs {

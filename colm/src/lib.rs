@@ -21,9 +21,7 @@ mod wire;
 
 #[doc(no_inline)]
 pub use aead::{self, AeadCore, AeadInOut, Error, Key, KeyInit, KeySizeUser, Nonce, Tag, consts};
-pub use aeadkit_common::{
-    AeadBatch, Backend, Encryptor, Message, Piecewise, SizedMessage, WithBackend,
-};
+pub use aeadkit_common::{AeadBatch, Backend, Encryptor, Message, Piecewise, WithBackend};
 pub use cipher;
 pub use generic::ColmOver;
 pub use stream::{Decryptor, StreamError};

@@ -12,11 +12,13 @@ pub mod hazmat;
 #[doc(hidden)]
 pub mod internal;
 pub mod masks;
+mod message;
 mod pieces;
 mod verifier;
 
 pub use aead;
 pub use backend::{Backend, WithBackend};
-pub use batch::{AeadBatch, Message, SizedMessage};
+pub use batch::AeadBatch;
+pub use message::Message;
 pub use pieces::{Encryptor, Piecewise, PiecewiseDecrypt};
 pub use verifier::Verifier;

@@ -63,8 +63,13 @@ impl<'a> Packet<'a> {
         nonce
     }
 
-    fn message(&mut self) -> Message<'_, Cipher> {
-        Message::<Cipher>::new(self.nonce(), self.header, self.body).tag_in_packet()
+    fn sealing(&mut self) -> Message<'_, Cipher> {
+        let len = self.body.len() - TAG;
+        Message::sealing(self.nonce(), self.header, self.body, len)
+    }
+
+    fn opening(&mut self) -> Message<'_, Cipher> {
+        Message::opening(self.nonce(), self.header, self.body)
     }
 
     fn seal_alone(&mut self, cipher: &Cipher) {
@@ -97,7 +102,7 @@ impl Tunnel {
             Calls::Batches => {
                 let mut batch = ArrayVec::<_, BURST>::new();
                 for packet in burst {
-                    batch.push(packet.message());
+                    batch.push(packet.sealing());
                 }
                 self.cipher.encrypt_batch(&mut batch).expect("no packet is too long");
             }
@@ -115,7 +120,7 @@ fn receive<'a>(tunnels: &mut [Tunnel], buffers: &'a mut [Vec<u8>], calls: Calls)
         Calls::Batches => {
             let mut batch = ArrayVec::<_, BURST>::new();
             for packet in &mut burst {
-                batch.push((key_of(packet), packet.message()));
+                batch.push((key_of(packet), packet.opening()));
             }
             // An error only says that some packet was forged. Each has its own verdict.
             let _ = Cipher::decrypt_batch_with_keys(&mut batch);

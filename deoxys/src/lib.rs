@@ -22,8 +22,8 @@ mod tweaks;
 #[doc(no_inline)]
 pub use aead::{self, AeadCore, AeadInOut, Error, Key, KeyInit, KeySizeUser, Nonce, Tag, consts};
 pub use aeadkit_common::{
-    AeadBatch, Backend, Encryptor, Message, Piecewise, PiecewiseDecrypt, SizedMessage, Verifier,
-    WithBackend, hazmat,
+    AeadBatch, Backend, Encryptor, Message, Piecewise, PiecewiseDecrypt, Verifier, WithBackend,
+    hazmat,
 };
 pub use block_cipher::{DeoxysBc256, DeoxysBc384, Skinny128_256, Skinny128_384};
 pub use cipher;

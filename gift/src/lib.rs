@@ -10,8 +10,8 @@ mod rounds;
 #[doc(no_inline)]
 pub use aead::{self, AeadCore, AeadInOut, Error, Key, KeyInit, KeySizeUser, Nonce, Tag, consts};
 pub use aeadkit_common::{
-    AeadBatch, Backend, Encryptor, Message, Piecewise, PiecewiseDecrypt, SizedMessage, Verifier,
-    WithBackend, hazmat,
+    AeadBatch, Backend, Encryptor, Message, Piecewise, PiecewiseDecrypt, Verifier, WithBackend,
+    hazmat,
 };
 pub use block_cipher::{Gift64, Gift128, Gift128b};
 pub use cipher;

@@ -17,7 +17,7 @@ mod state;
 
 #[doc(no_inline)]
 pub use aead::{self, AeadCore, AeadInOut, Error, Key, KeyInit, KeySizeUser, Nonce, Tag, consts};
-pub use aeadkit_common::{AeadBatch, Backend, Message, SizedMessage, WithBackend};
+pub use aeadkit_common::{AeadBatch, Backend, Message, WithBackend};
 pub use aeads::{LightMacCtrAes128, LightMacCtrGift128};
 pub use cipher;
 pub use digest::{self, Mac};

@@ -6,7 +6,7 @@ use crate::mem::{Call, Variables};
 use crate::mro::mro;
 use crate::opp::{Piece, opp};
 use crate::permutation::{SetWord, State, permute_chosen, suits_batches};
-use aeadkit_common::internal::batch::{Cost, Lanes};
+use aeadkit_common::internal::batch::{Cost, Groups, Lanes};
 use aeadkit_common::internal::mode::{Direction, Job};
 use aeadkit_common::internal::secret::Secret;
 use aeadkit_common::internal::simd::{Simd, Words};
@@ -51,13 +51,13 @@ impl<S: Simd> Queue<'_, S> {
             Self::run(jobs, inlined!(|group| opp(group, Piece::WHOLE, direction)))
         },
         alone: Cost::new(430.0, 0.0),
-        groups: &[(Self::WIDTH, Cost::new(1900.0, 0.0))],
+        groups: Groups::new(const { &[(Self::WIDTH, Cost::new(1900.0, 0.0))] }),
     };
 
     const MRO: Lanes<Key> = Lanes {
         crypt: |jobs, direction| Self::run(jobs, inlined!(|group| mro(group, direction))),
         alone: Cost::new(630.0, 0.0),
-        groups: &[(Self::WIDTH, Cost::new(2600.0, 0.0))],
+        groups: Groups::new(const { &[(Self::WIDTH, Cost::new(2600.0, 0.0))] }),
     };
 
     #[inline(always)]

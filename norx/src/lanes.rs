@@ -3,7 +3,7 @@
 use crate::group::{Group, MOST};
 use crate::mode::{Branches, Domain, Duplexes, ManyStates, OneState, Piece, norx};
 use crate::word::{Key, State, Width};
-use aeadkit_common::internal::batch::{Cost, Lanes};
+use aeadkit_common::internal::batch::{Cost, Groups, Lanes};
 use aeadkit_common::internal::mode::{Direction, Job};
 use aeadkit_common::internal::secret::Secret;
 use aeadkit_common::internal::simd::{Simd, Vector};
@@ -42,10 +42,14 @@ impl<S: Simd, W: Width> SideBySide<'_, '_, S, W> {
 
     const LANES: Lanes<Key<W>> = Lanes {
         alone: Cost::new(3.5 * Self::CYCLES[0], Self::CYCLES[0] / W::BLOCK as f32),
-        groups: match Group::<S, W>::SETS {
-            4 => &[Self::cost(0), Self::cost(1), Self::cost(2)],
-            _ => &[Self::cost(0), Self::cost(1)],
-        },
+        groups: Groups::new(
+            const {
+                match Group::<S, W>::SETS {
+                    4 => &[Self::cost(0), Self::cost(1), Self::cost(2)],
+                    _ => &[Self::cost(0), Self::cost(1)],
+                }
+            },
+        ),
         crypt: |jobs, direction| {
             // No more states than can be used, as they have to be wiped.
             if const { Group::<S, W>::WIDTH <= 4 } {

@@ -16,7 +16,7 @@ mod word;
 #[doc(no_inline)]
 pub use aead::{self, AeadCore, AeadInOut, Error, Key, KeyInit, KeySizeUser, Nonce, Tag, consts};
 pub use aeadkit_common::{
-    AeadBatch, Backend, Encryptor, Message, Piecewise, PiecewiseDecrypt, SizedMessage, Verifier,
-    WithBackend, hazmat,
+    AeadBatch, Backend, Encryptor, Message, Piecewise, PiecewiseDecrypt, Verifier, WithBackend,
+    hazmat,
 };
 pub use types::*;

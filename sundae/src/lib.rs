@@ -16,7 +16,7 @@ mod mode;
 
 #[doc(no_inline)]
 pub use aead::{self, AeadCore, AeadInOut, Error, Key, KeyInit, KeySizeUser, Nonce, Tag, consts};
-pub use aeadkit_common::{AeadBatch, Backend, Message, SizedMessage, WithBackend};
+pub use aeadkit_common::{AeadBatch, Backend, Message, WithBackend};
 pub use cipher;
 pub use generic::{NonceSize, Sundae};
 

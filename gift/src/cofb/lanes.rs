@@ -4,7 +4,7 @@ use super::mode::{self, Chains, State, inner_block, inner_len};
 use crate::rounds::lanes::{EncryptLanes, most_lanes, with_lanes};
 use crate::rounds::schedule::GiftKey;
 use aeadkit_common::internal::Block;
-use aeadkit_common::internal::batch::{Cost, Lanes, MAX_LANES, Streams};
+use aeadkit_common::internal::batch::{Cost, Groups, Lanes, MAX_LANES, Streams};
 use aeadkit_common::internal::mode::{Data, Direction, Job};
 use aeadkit_common::internal::secret::Secret;
 use aeadkit_common::internal::simd::{Packed, Simd, Vector};
@@ -25,13 +25,17 @@ struct SideBySide<'a, 'j, S: Simd> {
 impl<S: Simd> SideBySide<'_, '_, S> {
     const LANES: Lanes<GiftKey> = Lanes {
         alone: if S::TERNARY { Cost::new(1100.0, 29.0) } else { Cost::new(1400.0, 35.5) },
-        groups: match most_lanes::<S>() / S::Wide::LANES {
-            8 => &[(8 * S::Wide::LANES, Cost::new(3500.0, 62.0))],
-            _ => &[
-                (8 * S::Wide::LANES, Cost::new(3500.0, 72.0)),
-                (16 * S::Wide::LANES, Cost::new(6000.0, 95.0)),
-            ],
-        },
+        groups: Groups::new(
+            const {
+                match most_lanes::<S>() / S::Wide::LANES {
+                    8 => &[(8 * S::Wide::LANES, Cost::new(3500.0, 62.0))],
+                    _ => &[
+                        (8 * S::Wide::LANES, Cost::new(3500.0, 72.0)),
+                        (16 * S::Wide::LANES, Cost::new(6000.0, 95.0)),
+                    ],
+                }
+            },
+        ),
         crypt: |jobs, direction| {
             with_lanes(
                 jobs,

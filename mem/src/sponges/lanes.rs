@@ -6,7 +6,7 @@ use crate::mrs::{RATE, Sponge, Sponges, mrs};
 use crate::permutation::{
     MOST_AT_ONCE, Many, SetWord, State, few, most_sets, permute_all, permute_chosen, suits_batches,
 };
-use aeadkit_common::internal::batch::{Cost, Lanes, MAX_LANES, Streams};
+use aeadkit_common::internal::batch::{Cost, Groups, Lanes, MAX_LANES, Streams};
 use aeadkit_common::internal::mode::{Data, Direction, Io, Job, Part};
 use aeadkit_common::internal::secret::Secret;
 use aeadkit_common::internal::simd::{Simd, Vector, Words};
@@ -33,10 +33,14 @@ impl<S: Simd> SideBySide<'_, '_, S> {
     /// or longer ones gain more. NEON has not been timed, and waits for one more message.
     const LANES: Lanes<Key> = Lanes {
         alone: Cost::new(600.0, 0.0),
-        groups: match S::Wide::LANES {
-            1 => &[(MAX_LANES, Cost::new(2000.0, 0.0))],
-            _ => &[(MAX_LANES, Cost::new(1800.0, 0.0))],
-        },
+        groups: Groups::new(
+            const {
+                match S::Wide::LANES {
+                    1 => &[(MAX_LANES, Cost::new(2000.0, 0.0))],
+                    _ => &[(MAX_LANES, Cost::new(1800.0, 0.0))],
+                }
+            },
+        ),
         crypt: |jobs, direction| {
             // No more states than are near to being used, as they have to be wiped.
             if jobs.len() <= 8 {

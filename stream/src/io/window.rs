@@ -118,8 +118,11 @@ fn messages<'a, S: Suite>(
         // None of the batch will run, so the failure is that of its first chunk.
         let first = *first.get_or_insert(index);
         let nonce = keys.nonce(index).map_err(|error| (first, error))?;
-        let message = Message::<S::Aead>::new(nonce, &[], output);
-        messages.push(message.tag_in_packet().reading_from(input));
+        let message = match input.len() < output.len() {
+            true => Message::sealing(nonce, &[], output, input.len()),
+            false => Message::opening(nonce, &[], output),
+        };
+        messages.push(message.reading_from(input));
     }
     Ok(messages)
 }

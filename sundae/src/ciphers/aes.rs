@@ -5,7 +5,7 @@ use crate::lanes::{self, Parallel};
 use crate::mode::Key;
 use aead::{TagPosition, array::Array, consts::U16};
 use aeadkit_common::internal::aes::{Aes, Aes128Key, Blocks, KeyedAes, RoundKeys, Rounds, planes};
-use aeadkit_common::internal::batch::{Cost, Lanes, MAX_LANES};
+use aeadkit_common::internal::batch::{Cost, Groups, Lanes, MAX_LANES};
 use aeadkit_common::internal::mode::{Direction, HasBackend, Job, Mode};
 use aeadkit_common::internal::secret::{Secret, Zero};
 use aeadkit_common::internal::simd::{Bits, Vector, pin_reference};
@@ -59,12 +59,12 @@ kernel! {
             Some(&const { Lanes {
                 // That of decryption, whose two chains overlap. In lanes it is as slow as encryption.
                 alone: Cost::new(22.0, 2.1),
-                groups: match Blocks::<A>::LANES {
+                groups: Groups::new(const { match Blocks::<A>::LANES {
                     _ if MAX_LANES == 8 => &[(8, Cost::new(520.0, 7.0))],
                     1 => &[(8, Cost::new(520.0, 7.0)), (MAX_LANES, Cost::new(1400.0, 26.0))],
                     2 => &[(8, Cost::new(520.0, 7.0)), (16, Cost::new(1000.0, 7.5)), (MAX_LANES, Cost::new(1500.0, 14.0))],
                     _ => &[(8, Cost::new(520.0, 7.0)), (MAX_LANES, Cost::new(1500.0, 8.5))],
-                },
+                } }),
                 crypt: |jobs, direction| A::call(inlined!(move || with_instructions::<A>(jobs, direction))),
             } })
         } else if const { A::BITSLICES } {
@@ -75,21 +75,21 @@ kernel! {
                     1 => Cost::new(340.0, 25.5),
                     _ => Cost::new(330.0, 15.0),
                 },
-                groups: match Blocks::<A>::LANES {
+                groups: Groups::new(const { match Blocks::<A>::LANES {
                     _ if A::SLOW_SHUFFLE => &[(8, Cost::new(5600.0, 284.0))],
                     1 => &[(8, Cost::new(2200.0, 77.0))],
                     _ => &[(16, Cost::new(2400.0, 114.0))],
-                },
+                } }),
                 crypt: |jobs, direction| A::call(inlined!(move || as_planes::<A>(jobs, direction))),
             } })
         } else if const { Blocks::<A>::LANES > 1 } {
             Some(&const { Lanes {
                 alone: Cost::new(700.0, 39.0),
-                groups: match Blocks::<A>::LANES {
+                groups: Groups::new(const { match Blocks::<A>::LANES {
                     // Decryption breaks even, and encryption takes half the time.
                     2 => &[(2, Cost::new(1350.0, 76.0))],
                     _ => &[(4, Cost::new(1500.0, 82.0))],
-                },
+                } }),
                 crypt: |jobs, direction| A::call(inlined!(move || in_software::<A>(jobs, direction))),
             } })
         } else {

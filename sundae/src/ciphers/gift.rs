@@ -4,7 +4,7 @@ use crate::alone::{self, Chained};
 use crate::lanes::{self, Parallel, is_in_use};
 use crate::mode::Key;
 use aead::{TagPosition, array::Array, consts::U16};
-use aeadkit_common::internal::batch::{Cost, Lanes, MAX_LANES};
+use aeadkit_common::internal::batch::{Cost, Groups, Lanes, MAX_LANES};
 use aeadkit_common::internal::mode::{Direction, HasBackend, Job, Mode};
 use aeadkit_common::internal::simd::{Simd, Vector};
 use aeadkit_common::internal::{Block, secret::Secret};
@@ -87,14 +87,21 @@ impl<S: Simd> InPlanes<'_, S> {
     const LANES: Lanes<Key<GiftKey>> = Lanes {
         // That of decryption, whose two chains overlap. In lanes it is as slow as encryption.
         alone: if S::TERNARY { Cost::new(650.0, 32.0) } else { Cost::new(950.0, 39.0) },
-        groups: match most_lanes::<S>() / S::Wide::LANES {
-            8 => &[(8 * S::Wide::LANES, Cost::new(2800.0, 112.0))],
-            _ => &[
-                // This includes the planes of a key for each message, which grow with the vectors.
-                (8 * S::Wide::LANES, Cost::new(1500.0 + 1000.0 * S::Wide::LANES as f32, 135.0)),
-                (16 * S::Wide::LANES, Cost::new(4000.0, 185.0)),
-            ],
-        },
+        groups: Groups::new(
+            const {
+                match most_lanes::<S>() / S::Wide::LANES {
+                    8 => &[(8 * S::Wide::LANES, Cost::new(2800.0, 112.0))],
+                    _ => &[
+                        // This includes the planes of a key for each message, which grow with the vectors.
+                        (
+                            8 * S::Wide::LANES,
+                            Cost::new(1500.0 + 1000.0 * S::Wide::LANES as f32, 135.0),
+                        ),
+                        (16 * S::Wide::LANES, Cost::new(4000.0, 185.0)),
+                    ],
+                }
+            },
+        ),
         crypt: |jobs, direction| {
             with_lanes(
                 jobs,

@@ -2,6 +2,7 @@
 
 use crate::secrets::{CAPACITY, Secrets};
 use aead::AeadInOut;
+use aead::array::typenum::Unsigned;
 use aead::inout::InOutBuf;
 use aeadkit_catalogue::traits::{AdInPieces, FromKey, Segments, Trailer};
 use aeadkit_catalogue::{Expansion, Listed};
@@ -41,17 +42,34 @@ pub fn aead<A: AeadInOut + FromKey + Listed>(secrets: &Secrets, backend: Backend
     }
 }
 
-/// Messages of many lengths, most of them short. Every fourth has its tag in its packet.
+/// The length of a batch's message `i`. Most are short.
+fn length(i: usize) -> usize {
+    if i % 16 == 3 { 600 + i } else { i * i % 113 }
+}
+
+/// Messages of many lengths. Every fourth is a packet.
 fn messages<'a, A: AeadInOut, const N: usize>(
     secrets: &'a Secrets,
     mut memory: &'a mut [u8],
 ) -> [Message<'a, A>; N] {
     array::from_fn(|i| {
-        let len = if i % 16 == 3 { 600 + i } else { i * i % 113 };
-        let buffer = memory.split_off_mut(..len).expect("room");
-        let message = Message::<A>::new(secrets.key(i), secrets.bytes(i % 4 * i % 70), buffer);
-        if i % 4 == 2 && len >= message.tag.len() { message.tag_in_packet() } else { message }
+        let (nonce, ad, len) = (secrets.key(i), secrets.bytes(i % 4 * i % 70), length(i));
+        let mut take = |len| memory.split_off_mut(..len).expect("room");
+        match i % 4 {
+            2 => Message::sealing(nonce, ad, take(len + A::TagSize::USIZE), len),
+            _ => Message::new(nonce, ad, take(len)),
+        }
     })
+}
+
+/// Makes the encrypted message `i` ready to be decrypted, and forges message 1.
+fn receive<A: AeadInOut>(secrets: &Secrets, i: usize, message: &mut Message<'_, A>) {
+    if i % 4 == 2 {
+        let packet = core::mem::take(&mut message.buffer);
+        *message = Message::opening(message.nonce.clone(), message.associated_data, packet);
+    } else if i == 1 {
+        secrets.damage(&mut message.tag);
+    }
 }
 
 /// Batches that fill every lane and only some, under one key and several, each with a forged message.
@@ -61,7 +79,7 @@ pub fn batch<A: AeadBatch + FromKey>(secrets: &Secrets, backend: Backend) {
     for count in [2, 5, 40] {
         let batch = &mut messages::<A, 40>(secrets, memory.as_mut())[..count];
         assert!(keys[0].encrypt_batch(batch).is_ok());
-        secrets.damage(&mut batch[1].tag);
+        batch.iter_mut().enumerate().for_each(|(i, message)| receive(secrets, i, message));
         assert!(keys[0].decrypt_batch(batch).is_err());
         assert!(batch[0].verdict().is_ok());
     }
@@ -70,7 +88,7 @@ pub fn batch<A: AeadBatch + FromKey>(secrets: &Secrets, backend: Backend) {
     let mut batch = messages::<A, 17>(secrets, memory.as_mut())
         .map(|message| (keys.next().expect("endless"), message));
     assert!(A::encrypt_batch_with_keys(&mut batch).is_ok());
-    secrets.damage(&mut batch[1].1.tag);
+    batch.iter_mut().enumerate().for_each(|(i, (_, message))| receive(secrets, i, message));
     assert!(A::decrypt_batch_with_keys(&mut batch).is_err());
 }
 

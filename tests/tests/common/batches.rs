@@ -2,14 +2,22 @@
 
 use aead::array::Array;
 use aead::consts::{U0, U2};
-use aeadkit_common::internal::batch::{Cost, Lanes, MAX_LANES, Pool, Streams, under_own_keys};
+use aeadkit_common::internal::batch::{
+    Cost, Groups, Lanes, MAX_LANES, Pool, Streams, under_own_keys,
+};
 use aeadkit_common::internal::mode::Direction::{self, Decrypt, Encrypt};
 use aeadkit_common::internal::mode::{HasBackend, Io, Job, Mode};
-use aeadkit_common::{Backend, SizedMessage};
+use aeadkit_common::{Backend, Message};
 use aeadkit_tests::memory::{Place, Placed};
 use aeadkit_tests::random::Stream;
 
 struct Key(u8);
+
+impl aead::AeadCore for Key {
+    type NonceSize = U0;
+    type TagSize = U2;
+    const TAG_POSITION: aead::TagPosition = aead::TagPosition::Postfix;
+}
 
 impl HasBackend for Key {
     fn backend(&self) -> Backend {
@@ -39,7 +47,7 @@ impl<const POOLED: bool> Mode for Toy<POOLED> {
 
     /// Four lanes take as long as two and a half messages.
     fn lanes<'k>(_: Backend) -> Option<&'k Lanes<Key>> {
-        const GROUPS: &[(usize, Cost)] = &[(4, Cost::new(25.0, 2.5))];
+        const GROUPS: Groups = Groups::new(const { &[(4, Cost::new(25.0, 2.5))] });
         (!POOLED).then_some(&const { Lanes { alone: Cost::new(10.0, 1.0), groups: GROUPS, crypt } })
     }
 
@@ -52,11 +60,12 @@ impl<const POOLED: bool> Mode for Toy<POOLED> {
 fn groups<const POOLED: bool>(lengths: &[(usize, usize)]) -> Vec<u8> {
     let keys: Vec<_> = (0..lengths.len()).map(|i| Key(i as u8 | 1)).collect();
     let mut buffers: Vec<_> = lengths.iter().map(|&(_, len)| vec![0; len]).collect();
-    let messages = lengths.iter().zip(&mut buffers).map(|(&(ad_len, _), buffer)| {
-        SizedMessage::<U0, U2>::new(Array([]), &[0; 1000][..ad_len], buffer)
-    });
+    let messages = lengths
+        .iter()
+        .zip(&mut buffers)
+        .map(|(&(ad_len, _), buffer)| Message::new(Array([]), &[0; 1000][..ad_len], buffer));
     let mut batch: Vec<_> = keys.iter().zip(messages).collect();
-    let outcome = under_own_keys::<Toy<POOLED>, _, _, _>(&mut batch, |key| key, Encrypt);
+    let outcome = under_own_keys::<Toy<POOLED>, _>(&mut batch, |key| key, Encrypt);
     assert_eq!(outcome.is_ok(), batch.iter().all(|(_, message)| message.verdict().is_ok()));
     for (key, message) in &batch {
         let added = if message.verdict().is_ok() { key.0 } else { 0 };
@@ -67,6 +76,12 @@ fn groups<const POOLED: bool>(lengths: &[(usize, usize)]) -> Vec<u8> {
 
 fn texts<const N: usize>(lengths: [usize; N]) -> [(usize, usize); N] {
     lengths.map(|len| (0, len))
+}
+
+#[test]
+#[should_panic = "wider than `MAX_LANES`"]
+fn a_group_cannot_be_wider_than_the_driver() {
+    Groups::new(const { &[(4, Cost::new(1.0, 1.0)), (MAX_LANES + 1, Cost::new(1.0, 1.0))] });
 }
 
 #[test]
@@ -105,12 +120,12 @@ fn an_oversized_message_fails_alone() {
 #[test]
 fn a_message_keeps_nothing_from_its_last_batch() {
     let (key, mut short, mut long) = (Key(5), [[0; 8]; 5], [0; 2000]);
-    let message = |buffer| SizedMessage::<U0, U2>::new(Array([]), &[], buffer);
+    let message = |buffer| Message::new(Array([]), &[], buffer);
     let mut batch = short.each_mut().map(|buffer| (&key, message(buffer)));
-    assert!(under_own_keys::<Toy<true>, _, _, _>(&mut batch, |key| key, Encrypt).is_ok());
+    assert!(under_own_keys::<Toy<true>, _>(&mut batch, |key| key, Encrypt).is_ok());
 
     (batch[1].1.buffer, batch[2].1.associated_data) = (&mut long, &[0; 901]);
-    assert!(under_own_keys::<Toy<true>, _, _, _>(&mut batch, |key| key, Encrypt).is_err());
+    assert!(under_own_keys::<Toy<true>, _>(&mut batch, |key| key, Encrypt).is_err());
     let groups = batch.map(|(_, message)| message.verdict().ok().map(|()| message.tag[0]));
     assert_eq!(groups, [Some(3), Some(1), None, Some(3), Some(3)]);
     assert_eq!(long, [5; 2000]);
@@ -129,9 +144,9 @@ fn a_forged_message_is_zeroed_and_its_neighbours_are_not() {
     let mut tags = [[3, 5], [3, 4], [3, 5]].into_iter();
     let mut batch = buffers.each_mut().map(|buffer| {
         let tag = Array(tags.next().expect("three tags"));
-        (&key, SizedMessage::<U0, U2>::with_tag(Array([]), &[], buffer, tag))
+        (&key, Message::with_tag(Array([]), &[], buffer, tag))
     });
-    assert!(under_own_keys::<Toy<true>, _, _, _>(&mut batch, |key| key, Decrypt).is_err());
+    assert!(under_own_keys::<Toy<true>, _>(&mut batch, |key| key, Decrypt).is_err());
     assert_eq!(buffers, [[4; 8], [0; 8], [4; 8]]);
 }
 

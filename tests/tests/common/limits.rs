@@ -7,7 +7,7 @@ use aeadkit_common::internal::batch::under_one_key;
 use aeadkit_common::internal::mode::Direction::{Decrypt, Encrypt};
 use aeadkit_common::internal::mode::*;
 use aeadkit_common::internal::secret::{Verdict, release};
-use aeadkit_common::{Backend, SizedMessage, Verifier, hazmat::Decryptor};
+use aeadkit_common::{Backend, Message, Verifier, hazmat::Decryptor};
 use aeadkit_tests::memory::{Place, Placed};
 
 /// It inverts the message, and has one tag for all.
@@ -99,8 +99,8 @@ fn pieces_stop_at_the_same_lengths_and_can_go_on() {
     assert_eq!((verifier.finish(&TAG), decryptor.finish(&TAG, &mut [])), (Ok(()), Ok(0)));
 }
 
-fn in_batch(message: SizedMessage<'_, U0, U4>, direction: Direction) -> bool {
-    under_one_key::<Toy, _, _>(&Toy, &mut [message], direction).is_ok()
+fn in_batch(message: Message<'_, Public<20>>, direction: Direction) -> bool {
+    under_one_key::<Toy, _>(&Toy, &mut [message], direction).is_ok()
 }
 
 #[test]
@@ -115,8 +115,8 @@ fn every_interface_stops_at_the_same_lengths() {
             let outcome = open_in_place::<Toy, U4>(&Toy, &[], ad, body);
             outcome.inspect_err(|_| drop(body.drain(..4))).is_ok()
         },
-        |ad, body| in_batch(SizedMessage::new(NONCE, ad, body), Encrypt),
-        |ad, body| in_batch(SizedMessage::with_tag(NONCE, ad, body, TAG), Decrypt),
+        |ad, body| in_batch(Message::new(NONCE, ad, body), Encrypt),
+        |ad, body| in_batch(Message::with_tag(NONCE, ad, body, TAG), Decrypt),
     ];
     for (i, interface) in interfaces.iter().enumerate() {
         for (ad_len, len, is_legal) in [(10, 20, true), (11, 20, false), (10, 21, false)] {
@@ -129,31 +129,40 @@ fn every_interface_stops_at_the_same_lengths() {
 
 #[test]
 fn a_message_takes_only_buffers_that_fit_each_other() {
-    // Whether the tag is in the packet, the lengths of the input and the buffer, and if they are legal.
-    let cases = [
-        (Encrypt, true, None, [4, 24], [3, 25]),
-        (Decrypt, true, None, [4, 24], [3, 25]),
-        (Encrypt, false, Some(7), [7, 7], [6, 8]),
-        (Decrypt, false, Some(7), [7, 7], [6, 8]),
-        (Encrypt, true, Some(7), [11, 11], [7, 12]),
-        (Encrypt, true, Some(0), [4, 4], [0, 3]),
-        (Decrypt, true, Some(7), [3, 3], [2, 7]),
-        (Decrypt, true, Some(4), [0, 0], [1, 4]),
+    type Make = fn(&mut [u8]) -> Message<'_, Public<20>>;
+    const INPUT: &[u8] = &[9; 7];
+    // The lengths of the buffer that are legal, and some that are not.
+    let cases: [(Direction, Make, &[usize], &[usize]); 12] = [
+        (Encrypt, |b| Message::sealing(NONCE, &[], b, 0), &[4, 99], &[0, 3]),
+        (Encrypt, |b| Message::sealing(NONCE, &[], b, 20), &[24, 99], &[19, 20, 23]),
+        (Encrypt, |b| Message::sealing(NONCE, &[], b, 21), &[], &[25, 99]),
+        (Encrypt, |b| Message::sealing(NONCE, &[], b, usize::MAX), &[], &[3, 99]),
+        (Decrypt, |b| Message::opening(NONCE, &[], b), &[4, 24], &[3, 25]),
+        (Encrypt, |b| Message::new(NONCE, &[], b).reading_from(INPUT), &[7], &[6, 8]),
+        (Decrypt, |b| Message::with_tag(NONCE, &[], b, TAG).reading_from(INPUT), &[7], &[6, 8]),
+        (Encrypt, |b| Message::sealing(NONCE, &[], b, 7).reading_from(INPUT), &[11, 12], &[7, 10]),
+        (Encrypt, |b| Message::sealing(NONCE, &[], b, 6).reading_from(INPUT), &[], &[10, 11]),
+        (Decrypt, |b| Message::opening(NONCE, &[], b).reading_from(INPUT), &[3, 99], &[0, 2]),
+        (Decrypt, |b| Message::opening(NONCE, &[], b).reading_from(&[9; 4]), &[0, 1], &[]),
+        (Decrypt, |b| Message::opening(NONCE, &[], b).reading_from(&[9; 3]), &[], &[0, 3]),
     ];
-    for (i, (direction, in_packet, input_len, legal, illegal)) in cases.into_iter().enumerate() {
+    for (i, (direction, make, legal, illegal)) in cases.into_iter().enumerate() {
         let attempt = |len| {
             let mut buffer = vec![9; len];
-            let mut message = SizedMessage::with_tag(NONCE, &[], &mut buffer, TAG);
-            if let Some(len) = input_len {
-                message = message.reading_from(&[9; 7][..len]);
-            }
-            (in_batch(if in_packet { message.tag_in_packet() } else { message }, direction), buffer)
+            (in_batch(make(&mut buffer), direction), buffer)
         };
-        assert!(legal.into_iter().all(|len| attempt(len).0), "case {i}");
-        assert!(illegal.into_iter().all(|len| attempt(len) == (false, vec![9; len])), "case {i}");
+        assert!(legal.iter().all(|&len| attempt(len).0), "case {i}");
+        assert!(illegal.iter().all(|&len| attempt(len) == (false, vec![9; len])), "case {i}");
     }
-    let cut = SizedMessage::new(NONCE, &[], &mut []).reading_from(&[9; 3]).tag_in_packet();
-    assert!(!in_batch(cut, Decrypt));
+}
+
+/// Otherwise the tag would take the place of the plaintext's last bytes.
+#[test]
+fn a_packet_goes_only_in_its_own_direction() {
+    let mut buffer = [9; 10];
+    assert!(!in_batch(Message::opening(NONCE, &[], &mut buffer), Encrypt));
+    assert!(!in_batch(Message::sealing(NONCE, &[], &mut buffer, 6), Decrypt));
+    assert_eq!(buffer, [9; 10]);
 }
 
 #[test]
@@ -192,7 +201,10 @@ fn removing_a_leading_tag_leaves_no_plaintext_past_the_end() {
 
 #[test]
 fn a_message_is_not_authentic_before_it_has_been_in_a_batch() {
-    assert_eq!(SizedMessage::with_tag(NONCE, &[], &mut [], TAG).verdict(), Err(Error));
+    let mut buffer = [9; 4];
+    let message = Message::<Public<20>>::opening(NONCE, &[], &mut buffer);
+    assert_eq!((message.verdict(), message.plaintext()), (Err(Error), Err(Error)));
+    assert_eq!(Message::<Public<20>>::sealing(NONCE, &[], &mut buffer, 0).packet(), Err(Error));
 }
 
 #[test]

@@ -5,17 +5,16 @@ use super::{Lanes, MAX_LANES, Pool};
 use crate::internal::mode::{Direction, HasBackend, Mode, Tag};
 use crate::internal::secret::Secret;
 use crate::internal::target::{Align64, UNOPTIMISED};
-use crate::{Backend, SizedMessage};
-use aead::Result;
-use aead::array::ArraySize;
+use crate::{Backend, Message, message::Status};
+use aead::{AeadCore, Error, Result};
 use arrayvec::ArrayVec;
 use core::marker::PhantomData;
 
 /// `AeadBatch::encrypt_batch` or `decrypt_batch`.
 #[inline(always)]
-pub fn under_one_key<M: Mode, N: ArraySize, T: ArraySize>(
+pub fn under_one_key<M: Mode, A: AeadCore>(
     key: &M::Key,
-    messages: &mut [SizedMessage<'_, N, T>],
+    messages: &mut [Message<'_, A>],
     direction: Direction,
 ) -> Result<()> {
     Driver::<M, _, _>::run(messages, direction, |message| (key, message))
@@ -23,8 +22,8 @@ pub fn under_one_key<M: Mode, N: ArraySize, T: ArraySize>(
 
 /// `AeadBatch::encrypt_batch_with_keys` or `decrypt_batch_with_keys`.
 #[inline(always)]
-pub fn under_own_keys<M: Mode, A, N: ArraySize, T: ArraySize>(
-    batch: &mut [(&A, SizedMessage<'_, N, T>)],
+pub fn under_own_keys<M: Mode, A: AeadCore>(
+    batch: &mut [(&A, Message<'_, A>)],
     key_of: impl Fn(&A) -> &M::Key,
     direction: Direction,
 ) -> Result<()> {
@@ -40,26 +39,28 @@ struct Driver<M, I, F> {
     types: PhantomData<(M, I)>,
 }
 
-impl<'k, 'm, M: Mode, I, N: ArraySize, T: ArraySize, F> Driver<M, I, F>
+impl<'k, 'm, M: Mode, I, A: AeadCore, F> Driver<M, I, F>
 where
     M::Key: 'k,
-    F: Fn(&mut I) -> (&'k M::Key, &mut SizedMessage<'m, N, T>),
+    F: Fn(&mut I) -> (&'k M::Key, &mut Message<'m, A>),
 {
+    /// Each step returns how many messages it has completed. A message that none of them reached thus
+    /// fails the batch, as one that was refused does.
     #[cfg_attr(optimised, inline(always))]
     fn run(mut items: &mut [I], direction: Direction, parts: F) -> Result<()> {
-        let (count, mut all) = (items.len(), Ok(()));
-        let Some(first) = items.first_mut() else { return all };
+        let (count, mut completed) = (items.len(), 0);
+        let Some(first) = items.first_mut() else { return Ok(()) };
         let driver =
             Self { backend: parts(first).0.backend(), parts, direction, types: PhantomData };
         let lengths = |item: &mut I| {
             let (_, message) = (driver.parts)(item);
-            (message.associated_data.len(), message.buffer.len())
+            (message.associated_data.len(), message.text_len())
         };
         if const { UNOPTIMISED } {
-            all = driver.in_turn(items);
+            completed = driver.in_turn(items);
         } else if let Some(pool) = M::pool(driver.backend).filter(|pool| count >= pool.fewest) {
             for group in items.chunks_mut(MAX_LANES) {
-                all = all.and(driver.in_pool(group, pool));
+                completed += driver.in_pool(group, pool);
             }
         } else if let Some(lanes) = M::lanes(driver.backend)
             && lanes.may_pay(items.iter_mut().map(lengths))
@@ -68,7 +69,7 @@ where
                 let alike = lanes.alike(items.iter_mut().map(lengths));
                 let front;
                 (front, items) = items.split_at_mut(alike.unwrap_or(WINDOW.min(items.len())));
-                all = all.and(match alike {
+                completed += match alike {
                     Some(fewest) => driver
                         .in_pool(front, &Pool { fewest, longest: usize::MAX, crypt: lanes.crypt }),
                     None if lanes
@@ -77,64 +78,64 @@ where
                         driver.in_lanes(front, lanes)
                     }
                     None => driver.in_turn(front),
-                });
+                };
             }
         } else {
-            all = driver.in_turn(items);
+            completed = driver.in_turn(items);
         }
-        all
+        if completed == count { Ok(()) } else { Err(Error) }
     }
 
     #[cfg_attr(optimised, inline(always))]
-    fn in_turn(&self, items: &mut [I]) -> Result<()> {
-        let mut all = Ok(());
+    fn in_turn(&self, items: &mut [I]) -> usize {
+        let mut completed = 0;
         for (key, message) in items.iter_mut().map(&self.parts) {
-            all = all.and(message.run_alone::<M>(key, self.direction));
+            completed += usize::from(message.run_alone::<M>(key, self.direction).is_ok());
         }
-        all
+        completed
     }
 
     /// Out of line, like [`in_lanes`](Self::in_lanes), so that a plain loop needs little stack.
     #[inline(never)]
-    fn in_pool(&self, group: &mut [I], pool: &Pool<M::Key>) -> Result<()> {
+    fn in_pool(&self, group: &mut [I], pool: &Pool<M::Key>) -> usize {
         let (direction, backend, longest) = (self.direction, self.backend, pool.longest);
         let (tags, _) = &mut (Secret::<[Tag; MAX_LANES]>::default(), Align64);
+        let tags = &mut tags[..group.len()];
         let mut jobs = ArrayVec::<_, MAX_LANES>::new();
-        for ((key, message), tag) in group.iter_mut().map(&self.parts).zip(&mut **tags) {
+        for ((key, message), tag) in group.iter_mut().map(&self.parts).zip(&mut *tags) {
             if message.size() > longest || key.backend() != backend {
-                message.has_job = false;
+                message.status = Status::NotDone;
             } else if let Ok(job) = message.begin::<M>(key, tag, direction) {
                 jobs.push(job);
             }
         }
-        if jobs.len() >= pool.fewest {
+        let is_group = jobs.len() >= pool.fewest;
+        if is_group {
             (pool.crypt)(&mut jobs, direction);
         } else {
             jobs.iter_mut().for_each(|job| M::crypt(job, direction));
         }
         drop(jobs);
-        let mut all = Ok(());
-        for ((key, message), tag) in group.iter_mut().map(&self.parts).zip(&**tags) {
-            let has_job = message.has_job;
-            let verdict = if has_job {
-                message.conclude::<M>(tag, direction)
+        let mut completed = 0;
+        for ((key, message), tag) in group.iter_mut().map(&self.parts).zip(&*tags) {
+            let verdict = if message.status == Status::Begun {
+                message.ran_in_group = is_group;
+                message.conclude(tag, direction)
             } else {
                 message.run_apart::<M>(key, direction)
             };
-            if verdict.is_err() {
-                all = verdict;
-            }
+            completed += usize::from(verdict.is_ok());
         }
-        all
+        completed
     }
 
     #[inline(never)]
-    fn in_lanes(&self, window: &mut [I], lanes: &Lanes<M::Key>) -> Result<()> {
+    fn in_lanes(&self, window: &mut [I], lanes: &Lanes<M::Key>) -> usize {
         let plan = Plan::new(lanes, window.iter_mut().map(|item| (self.parts)(item).1.size()));
         // `collect` would copy the whole array.
         let mut unsorted = ArrayVec::<_, WINDOW>::new();
         unsorted.extend(window.iter_mut().map(Some));
-        let (mut all, mut rank) = (Ok(()), 0);
+        let (mut completed, mut rank) = (0, 0);
         let mut tags = Secret::<[Tag; MAX_LANES]>::default();
         while rank < unsorted.len() {
             let count = plan.group_size(rank);
@@ -142,16 +143,17 @@ where
             group.extend((rank..rank + count).filter_map(|rank| unsorted[plan.index(rank)].take()));
             rank += count;
             if count > 1 && self.try_group(&mut group, &mut tags, lanes) {
-                for (item, tag) in group.iter_mut().zip(&*tags) {
-                    all = all.and((self.parts)(item).1.conclude::<M>(tag, self.direction));
+                for ((_, message), tag) in group.into_iter().map(&self.parts).zip(&*tags) {
+                    message.ran_in_group = true;
+                    completed += usize::from(message.conclude(tag, self.direction).is_ok());
                 }
             } else {
                 for (key, message) in group.into_iter().map(&self.parts) {
-                    all = all.and(message.run_apart::<M>(key, self.direction));
+                    completed += usize::from(message.run_apart::<M>(key, self.direction).is_ok());
                 }
             }
         }
-        all
+        completed
     }
 
     /// Runs a group in the lanes, unless a closer look shows that it cannot or should not be.

@@ -21,22 +21,22 @@ mod plan;
 mod streams;
 
 pub use driver::{under_one_key, under_own_keys};
-pub use plan::Cost;
+pub use message::ran_in_group;
+pub use plan::{Cost, Groups};
 pub use streams::{Run, Step, Streams};
 
 use super::mode::{Direction, Job};
-use super::target::WIDE_WORDS;
+use super::target::{WIDE_WORDS, WIDEST_VECTOR};
 
-/// The most messages in a group.
-pub const MAX_LANES: usize = if WIDE_WORDS { 32 } else { 8 };
+/// The most messages in a group. A CPU with neither wide words nor wide vectors has little stack.
+pub const MAX_LANES: usize = if WIDE_WORDS || WIDEST_VECTOR > 16 { 32 } else { 8 };
 
 /// How a mode takes several messages side by side, on one CPU level.
 pub struct Lanes<K> {
     /// The time for one message by itself.
     pub alone: Cost,
-    /// The sizes that a group can have, from the narrowest to the widest, each with its time. That
-    /// depends on the group's longest strings, and not on how full it is.
-    pub groups: &'static [(usize, Cost)],
+    /// The sizes that a group can have.
+    pub groups: Groups,
     /// Does what `Mode::crypt` does, for a group of jobs whose keys share a back end.
     pub crypt: fn(&mut [Job<'_, K>], Direction),
 }

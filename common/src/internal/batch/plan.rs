@@ -6,6 +6,9 @@ use core::mem;
 /// How many messages are sorted together. It bounds the stack, however long the batch is.
 pub const WINDOW: usize = if MAX_LANES > 8 { 4 * MAX_LANES } else { 2 * MAX_LANES };
 
+// A plan keeps a message's place in its window in one byte.
+const _: () = assert!(WINDOW <= 256);
+
 /// Lengths count as this at most. By then only the time per byte matters.
 const LONGEST: usize = if usize::BITS > 16 { (1_u32 << 22) as usize } else { usize::MAX };
 
@@ -28,13 +31,33 @@ impl Cost {
     }
 }
 
+/// The sizes that a group can have, from the narrowest to the widest, each with its time. That time
+/// depends on the group's longest strings, and not on how full it is.
+pub struct Groups(&'static [(usize, Cost)]);
+
+impl Groups {
+    /// Call it in a constant, so that a width which the driver cannot hold does not compile.
+    pub const fn new(groups: &'static [(usize, Cost)]) -> Self {
+        assert!(!groups.is_empty());
+        let mut i = 0;
+        while i < groups.len() {
+            assert!(
+                0 < groups[i].0 && groups[i].0 <= MAX_LANES,
+                "a group is wider than `MAX_LANES`"
+            );
+            i += 1;
+        }
+        Self(groups)
+    }
+}
+
 impl<K> Lanes<K> {
     /// Whether any of the messages with these strings could be faster together than alone.
     #[inline]
     pub(super) fn may_pay(&self, lengths: impl ExactSizeIterator<Item = (usize, usize)>) -> bool {
         // No group is cheaper than the narrowest. Costs are linear, so what pays at any length does
         // at the least or at the greatest.
-        let (count, cheapest) = (lengths.len().min(MAX_LANES) as u64, self.groups[0].1);
+        let (count, cheapest) = (lengths.len().min(MAX_LANES) as u64, self.groups.0[0].1);
         let pays = |len| cheapest.of(len) < count * self.alone.of(len);
         pays(0) || pays(lengths.fold(0, |longest, (ad, text)| longest.max(ad + text)))
     }
@@ -46,9 +69,9 @@ impl<K> Lanes<K> {
         &self,
         lengths: impl ExactSizeIterator<Item = (usize, usize)>,
     ) -> Option<usize> {
-        let &(width, together) = self.groups.iter().rfind(|group| group.0 <= lengths.len())?;
+        let &(width, together) = self.groups.0.iter().rfind(|group| group.0 <= lengths.len())?;
         // A wider group that is not full may still be the best.
-        if width < lengths.len() && self.groups.last().is_some_and(|widest| width < widest.0) {
+        if width < lengths.len() && self.groups.0.last().is_some_and(|widest| width < widest.0) {
             return None;
         }
         let (mut shortest, mut longest_ad, mut longest_text) = (usize::MAX, 0, 0);
@@ -75,14 +98,18 @@ impl<K> Lanes<K> {
             let pays = |&(width, together): &(usize, Cost)| {
                 together.of(len) < total.min(width.min(count) as u64 * self.alone.of(len))
             };
-            mem::replace(&mut refuted, len) != len && self.groups.iter().any(pays)
+            mem::replace(&mut refuted, len) != len && self.groups.0.iter().any(pays)
         })
     }
 
     /// The time for a group of `count` messages whose longest strings have `len` bytes together.
     #[inline]
     pub(super) fn together(&self, count: usize, len: usize) -> u64 {
-        self.groups.iter().find(|group| count <= group.0).map_or(u64::MAX, |group| group.1.of(len))
+        self.groups
+            .0
+            .iter()
+            .find(|group| count <= group.0)
+            .map_or(u64::MAX, |group| group.1.of(len))
     }
 }
 
@@ -103,7 +130,7 @@ impl Plan {
             *entry = (len.min(LONGEST) as i32) << 8 | (255 - count as i32);
             count += 1;
         }
-        plan.arrange(count, lanes.alone, lanes.groups);
+        plan.arrange(count, lanes.alone, lanes.groups.0);
         plan
     }
 

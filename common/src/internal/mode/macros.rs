@@ -165,22 +165,22 @@ macro_rules! impl_aead {
             impl<$($generics)*> AeadBatch for $type {
                 #[cfg_attr(not(debug_assertions), inline)]
                 fn encrypt_batch(&self, messages: &mut [Message<'_, Self>]) -> Result<()> {
-                    driver::under_one_key::<$mode, _, _>(&self.0, messages, Encrypt)
+                    driver::under_one_key::<$mode, _>(&self.0, messages, Encrypt)
                 }
 
                 #[cfg_attr(not(debug_assertions), inline)]
                 fn decrypt_batch(&self, messages: &mut [Message<'_, Self>]) -> Result<()> {
-                    driver::under_one_key::<$mode, _, _>(&self.0, messages, Decrypt)
+                    driver::under_one_key::<$mode, _>(&self.0, messages, Decrypt)
                 }
 
                 #[cfg_attr(not(debug_assertions), inline)]
                 fn encrypt_batch_with_keys(batch: &mut [(&Self, Message<'_, Self>)]) -> Result<()> {
-                    driver::under_own_keys::<$mode, _, _, _>(batch, Self::batch_key, Encrypt)
+                    driver::under_own_keys::<$mode, _>(batch, Self::batch_key, Encrypt)
                 }
 
                 #[cfg_attr(not(debug_assertions), inline)]
                 fn decrypt_batch_with_keys(batch: &mut [(&Self, Message<'_, Self>)]) -> Result<()> {
-                    driver::under_own_keys::<$mode, _, _, _>(batch, Self::batch_key, Decrypt)
+                    driver::under_own_keys::<$mode, _>(batch, Self::batch_key, Decrypt)
                 }
             }
         };

@@ -1,6 +1,6 @@
 //! `AeadBatch`.
 
-use super::erased::Packet;
+use super::erased::{Outcome, Packet};
 use super::{Cipher, Subject};
 use crate::memory::{Place, Placed};
 use crate::random::{Stream, for_all};
@@ -8,6 +8,17 @@ use crate::vectors::Inputs;
 use crate::{backends, portable};
 use aead::TagPosition;
 use aeadkit_catalogue::traits::Direction::{self, Decrypt, Encrypt};
+
+/// What a buffer holds where it has no input.
+const UNUSED: u8 = 0xdd;
+
+impl Packet {
+    /// Whether the buffer starts with `bytes`, and the rest of it was left alone.
+    fn holds(&self, bytes: &[u8]) -> bool {
+        let rest = self.buffer.as_ref().strip_prefix(bytes);
+        rest.is_some_and(|rest| rest.iter().all(|&byte| byte == UNUSED))
+    }
+}
 
 impl Subject {
     /// Lengths are all equal, short, mixed, or short with a few long ones.
@@ -98,9 +109,11 @@ impl Subject {
             let mut packets: Vec<_> = batch.iter().zip(places.clone()).map(plain).collect();
             assert_eq!(run(Encrypt, &ciphers, &mut packets), Ok(()));
             for (i, (packet, (body, tag))) in packets.iter().zip(&sealed).enumerate() {
-                let expected = if packet.has_tag_inside { &self.attach(body, tag) } else { body };
-                let is_right = packet.buffer.as_ref() == expected && packet.tag == *tag;
-                assert!(is_right && packet.is_accepted, "{backend}, message {i}, {}", batch[i]);
+                let wire = packet.has_tag_inside.then(|| self.attach(body, tag));
+                let is_right = packet.holds(wire.as_ref().unwrap_or(body)) && packet.tag == *tag;
+                let Outcome { is_accepted, packet, plaintext, .. } = &packet.outcome;
+                assert!(is_right && *is_accepted, "{backend}, message {i}, {}", batch[i]);
+                assert_eq!((packet, plaintext), (&wire, &None), "{backend}, message {i}");
             }
 
             for (i, ((body, tag), place)) in received.iter().zip(places).enumerate() {
@@ -109,15 +122,18 @@ impl Subject {
             let outcome = run(Decrypt, &ciphers, &mut packets);
             assert_eq!(outcome.is_ok(), flips.iter().all(Option::is_none), "{backend}");
             for (i, (packet, Inputs { message, .. })) in packets.iter().zip(batch).enumerate() {
-                let expected = match flips[i] {
-                    Some(_) => vec![0; packet.buffer.as_ref().len()],
-                    None if packet.has_tag_inside && packet.input.is_none() => {
-                        self.attach(message, &sealed[i].1)
-                    }
-                    None => message.clone(),
+                let is_whole_packet = packet.has_tag_inside && packet.input.is_none();
+                let mut expected = match is_whole_packet {
+                    true => self.attach(message, &sealed[i].1),
+                    false => message.clone(),
                 };
-                assert_eq!(packet.is_accepted, flips[i].is_none(), "{backend}, message {i}");
-                assert!(packet.buffer.as_ref() == expected, "{backend}, message {i}, {}", batch[i]);
+                if flips[i].is_some() {
+                    expected.fill(0);
+                }
+                assert!(packet.holds(&expected), "{backend}, message {i}, {}", batch[i]);
+                let Outcome { is_accepted, packet, plaintext, .. } = &packet.outcome;
+                assert_eq!(*is_accepted, flips[i].is_none(), "{backend}, message {i}");
+                assert_eq!((packet, plaintext.as_ref()), (&None, is_accepted.then_some(message)));
             }
         }
     }
@@ -132,11 +148,18 @@ impl Subject {
     ) -> Packet {
         let (has_tag_inside, is_apart) = (place % 3 == 1, place % 5 >= 3);
         let whole = if has_tag_inside { &self.attach(text, tag) } else { text };
-        let (input, buffer) = match direction {
-            _ if !is_apart => (None, whole.to_vec()),
-            Encrypt => (Some(text), vec![0xdd; whole.len()]),
-            Decrypt => (Some(whole), vec![0xdd; text.len()]),
+        let (input, mut buffer) = match (direction, is_apart) {
+            (Encrypt, false) => (None, text.to_vec()),
+            (Decrypt, false) => (None, whole.to_vec()),
+            (Encrypt, true) => (Some(text), vec![UNUSED; text.len()]),
+            (Decrypt, true) => (Some(whole), vec![UNUSED; text.len()]),
         };
+        // Where the length is known otherwise, the buffer may be a slot with room to spare.
+        match direction {
+            Encrypt if has_tag_inside => buffer.resize(whole.len() + place % 2 * 40, UNUSED),
+            Decrypt if has_tag_inside && is_apart => buffer.extend(&[UNUSED; 40][..place % 2 * 40]),
+            _ => {}
+        }
         Packet {
             nonce: inputs.nonce.clone(),
             ad: Placed::new(&inputs.ad, Place::guarded(place + 1)),
@@ -144,7 +167,8 @@ impl Subject {
             buffer: Placed::new(&buffer, Place::guarded(place)),
             tag: if has_tag_inside { vec![0xcc; tag.len()] } else { tag.to_vec() },
             has_tag_inside,
-            is_accepted: false,
+            len: text.len(),
+            outcome: Outcome::default(),
         }
     }
 

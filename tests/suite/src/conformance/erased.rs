@@ -8,6 +8,7 @@ use aead::array::{Array, ArraySize};
 use aead::inout::InOutBuf;
 use aead::{Aead, AeadInOut, AeadInPlace, Buffer, Payload, Result, Tag};
 use aeadkit_catalogue::traits::{AdInPieces, Direction, Segments, Trailer};
+use aeadkit_common::internal::batch::ran_in_group;
 use aeadkit_common::{AeadBatch, Encryptor, Message, Piecewise, PiecewiseDecrypt};
 use aeadkit_common::{Verifier, hazmat::Decryptor};
 use std::any::Any;
@@ -145,7 +146,18 @@ pub(super) struct Packet {
     pub buffer: Placed,
     pub tag: Vec<u8>,
     pub has_tag_inside: bool,
+    /// The length of the text.
+    pub len: usize,
+    pub outcome: Outcome,
+}
+
+/// What a `Message` says after its batch.
+#[derive(Default)]
+pub(super) struct Outcome {
     pub is_accepted: bool,
+    pub ran_in_group: bool,
+    pub packet: Option<Vec<u8>>,
+    pub plaintext: Option<Vec<u8>>,
 }
 
 /// Takes one key, or one for each packet. It checks that the call does not allocate.
@@ -157,14 +169,19 @@ pub(super) fn run_batch<A: AeadBatch + 'static>(
     packets: &mut [Packet],
 ) -> Result<()> {
     let (mut messages, mut results) = (Vec::new(), Vec::new());
-    for Packet { nonce, ad, input, buffer, tag, has_tag_inside, is_accepted } in packets {
-        let (ad, buffer) = (Placed::as_ref(ad), buffer.as_mut());
-        let mut message = Message::<A>::with_tag(sized(nonce), ad, buffer, sized(tag));
-        if let Some(input) = input {
+    for packet in packets {
+        let (nonce, ad) = (sized(&packet.nonce), Placed::as_ref(&packet.ad));
+        let buffer = packet.buffer.as_mut();
+        let mut message = match (packet.has_tag_inside, direction) {
+            (false, _) => Message::with_tag(nonce, ad, buffer, sized(&packet.tag)),
+            (true, Direction::Encrypt) => Message::sealing(nonce, ad, buffer, packet.len),
+            (true, Direction::Decrypt) => Message::opening(nonce, ad, buffer),
+        };
+        if let Some(input) = &packet.input {
             message = message.reading_from(Placed::as_ref(input));
         }
-        messages.push(if *has_tag_inside { message.tag_in_packet() } else { message });
-        results.push((tag, is_accepted));
+        messages.push(message);
+        results.push((&mut packet.tag, &mut packet.outcome));
     }
     let outcome = if let &[key] = keys {
         without_allocating(|| match direction {
@@ -186,9 +203,12 @@ pub(super) fn run_batch<A: AeadBatch + 'static>(
         }
         outcome
     };
-    for (message, (tag, is_accepted)) in messages.iter().zip(results) {
+    for (message, (tag, outcome)) in messages.iter().zip(results) {
         tag.copy_from_slice(&message.tag);
-        *is_accepted = message.verdict().is_ok();
+        outcome.is_accepted = message.verdict().is_ok();
+        outcome.ran_in_group = ran_in_group(message);
+        outcome.packet = message.packet().ok().map(Vec::from);
+        outcome.plaintext = message.plaintext().ok().map(Vec::from);
     }
     outcome
 }
