@@ -6,10 +6,9 @@ use core::fmt;
 
 type Call<A> = fn(&A, &mut [Message<'_, A>]) -> aead::Result<()>;
 
-/// Lets readers and writers run several chunks of the cipher `A` side by side.
+/// Lets a stream run several chunks of the cipher `A` side by side.
 ///
 /// See [`Suite::BATCHES`](crate::Suite::BATCHES).
-#[cfg_attr(not(feature = "std"), expect(dead_code, reason = "the core takes a chunk at a time"))]
 pub struct Batches<A: AeadCore> {
     pub(crate) encrypt: Call<A>,
     pub(crate) decrypt: Call<A>,

@@ -8,11 +8,12 @@
 //!
 //! Its plain model is `tests/stream/src/model.rs`.
 
-use crate::layout::{CHUNK_LEN, COMMITMENT_LEN, MAX_CHUNKS, SALT_LEN, tag_len};
+use crate::layout::{CHUNK_LEN, COMMITMENT_LEN, HEADER_LEN, MAX_CHUNKS, SALT_LEN, tag_len};
 use crate::{Error, Suite};
 use aead::array::typenum::Unsigned;
 use aead::inout::InOutBuf;
 use aead::{AeadCore, AeadInOut, Key, KeyInit, KeySizeUser, Nonce, Tag, TagPosition};
+use aeadkit_common::internal::secret::{Verdict, release};
 use core::{ffi::CStr, ops::Range};
 use digest::{Output, OutputSizeUser, common::BlockSizeUser};
 use hkdf::SimpleHkdf;
@@ -22,7 +23,26 @@ const LABEL: &[u8] = b"c2sp.org/chunked-encryption@v1+";
 /// Room for a suite's key, nonce and commitment.
 const MAX_DERIVED: usize = 256;
 
+/// The salt and the commitment.
+pub type Header = [u8; HEADER_LEN];
+pub type Salt = [u8; SALT_LEN];
+
+/// A salt from the operating system.
+#[cfg(feature = "getrandom")]
+pub fn random_salt() -> Result<Salt, Error> {
+    aead::Generate::try_generate().map_err(|_| Error::NoRandomness)
+}
+
+/// A header whose commitment [`Keys::derive`] has yet to write.
+pub fn blank_header(salt: &Salt) -> Header {
+    let mut header = [0; HEADER_LEN];
+    header[..SALT_LEN].copy_from_slice(salt);
+    header
+}
+
 /// What seals and opens the chunks of one stream.
+///
+/// Its methods leave secrets on the stack, so every call of one is inside `stack::wiping`.
 pub struct Keys<S: Suite> {
     pub cipher: S::Aead,
     base_nonce: Nonce<S::Aead>,
@@ -48,22 +68,48 @@ impl<S: Suite> Keys<S> {
         );
     };
 
-    /// Returns the keys and the commitment.
+    /// Derives the keys of a new stream, and writes the commitment after the salt in `header`.
+    ///
+    /// `keep` sees the bytes from which [`from_secret`](Self::from_secret) makes the same keys.
+    #[inline(always)]
     pub fn derive(
         input_key: &Key<S::Aead>,
-        salt: &[u8; SALT_LEN],
         context: &[u8],
-    ) -> (Self, [u8; COMMITMENT_LEN]) {
+        header: &mut Header,
+        keep: impl FnOnce(&[u8]),
+    ) -> Self {
         let () = Self::IS_ALLOWED;
+        let (salt, commitment) = header.split_at_mut(SALT_LEN);
         let mut derived = Zeroizing::new([0; MAX_DERIVED]);
         let derived = &mut derived[..Self::DERIVED_LEN];
         expand::<S>(input_key, &[LABEL, S::NAME.as_bytes(), &[0], salt, context], derived);
 
-        let (key, rest) = derived.split_at(Self::KEY_LEN);
-        let (base_nonce, commitment) = rest.split_at(Self::NONCE_LEN);
+        let (secret, derived_commitment) = derived.split_at(Self::KEY_LEN + Self::NONCE_LEN);
+        commitment.copy_from_slice(derived_commitment);
+        keep(secret);
+        Self::from_secret(secret)
+    }
+
+    /// Derives the keys of an existing stream, and checks its commitment in constant time.
+    #[inline(always)]
+    pub fn derive_checked(
+        input_key: &Key<S::Aead>,
+        context: &[u8],
+        header: &Header,
+        keep: impl FnOnce(&[u8]),
+    ) -> Result<Self, Error> {
+        let mut expected = *header;
+        let keys = Self::derive(input_key, context, &mut expected, keep);
+        let verdict = Verdict::compare(&expected[SALT_LEN..], &header[SALT_LEN..]);
+        release(verdict, &mut []).map_err(|_| Error::WrongKey)?;
+        Ok(keys)
+    }
+
+    /// `secret` is the stream's key followed by its base nonce.
+    pub fn from_secret(secret: &[u8]) -> Self {
+        let (key, base_nonce) = secret.split_at(Self::KEY_LEN);
         let cipher = S::Aead::new(key.try_into().expect("cut to size"));
-        let base_nonce = base_nonce.try_into().expect("cut to size");
-        (Self { cipher, base_nonce }, commitment.try_into().expect("cut to size"))
+        Self { cipher, base_nonce: base_nonce.try_into().expect("cut to size") }
     }
 
     /// The base nonce XOR `index`, which is big-endian.

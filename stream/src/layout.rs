@@ -9,6 +9,7 @@
 use crate::{Error, Suite};
 use aead::AeadCore;
 use aead::array::typenum::Unsigned;
+use core::ops::Range;
 
 pub(crate) const SALT_LEN: usize = 24;
 pub(crate) const COMMITMENT_LEN: usize = 32;
@@ -59,6 +60,30 @@ pub fn opened_len<S: Suite>(sealed_len: u64) -> Result<u64, Error> {
     let last = last_chunk::<S>(sealed_len);
     let rest = sealed_len.checked_sub(chunk_offset::<S>(last)? + tag_len::<S>() as u64);
     Ok(last * CHUNK_LEN as u64 + rest.ok_or(Error::CutOff)?)
+}
+
+/// Which bytes of a stream hold this range of its plaintext. They are whole chunks, without the header.
+///
+/// The result may end after the stream does, since the last chunk is short. Fetch what there is, as
+/// an HTTP server answers such a range, and give it to [`Opener::open_range`](crate::Opener::open_range),
+/// which has an example. An empty range needs no bytes, and gives an empty one.
+///
+/// # Errors
+/// [`Error::ReversedRange`], or [`Error::TooLong`] if it ends beyond 4 PiB.
+pub fn sealed_range<S: Suite>(plaintext: Range<u64>) -> Result<Range<u64>, Error> {
+    if plaintext.end < plaintext.start {
+        return Err(Error::ReversedRange);
+    }
+    let start = chunk_offset::<S>(chunk_index(plaintext.start))?;
+    if plaintext.is_empty() {
+        return Ok(start..start);
+    }
+    Ok(start..chunk_offset::<S>(chunk_index(plaintext.end - 1))? + sealed_chunk_len::<S>() as u64)
+}
+
+/// The index of the chunk that holds the byte at this offset in the plaintext.
+pub const fn chunk_index(offset: u64) -> u64 {
+    offset / CHUNK_LEN as u64
 }
 
 /// The index of the first chunk that `sealed_len` bytes do not fill.

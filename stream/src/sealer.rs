@@ -1,8 +1,9 @@
 //! Sealing, a chunk at a time.
 
-use crate::format::{Keys, parts};
-use crate::layout::{CHUNK_LEN, HEADER_LEN, MAX_CHUNKS, SALT_LEN, tag_len};
-use crate::{Error, Suite};
+use crate::counter::Counter;
+use crate::format::{Header, Keys, Salt, blank_header, parts};
+use crate::layout::{CHUNK_LEN, HEADER_LEN, tag_len};
+use crate::{Error, Suite, stack};
 use aead::Key;
 use core::fmt;
 
@@ -10,11 +11,30 @@ use core::fmt;
 ///
 /// The stream is its [`header`](Self::header), and then each chunk in turn. The sealer counts the
 /// chunks and cannot be cloned, so no nonce is used twice.
+///
+/// ```
+/// use aeadkit_stream::{AsconAead128, CHUNK_LEN, Key, Sealer, aead::Generate, sealed_chunk_len};
+///
+/// let (key, mut log) = (Key::<AsconAead128>::generate(), &[7; 40_000][..]);
+/// let mut sealer = Sealer::<AsconAead128>::new(&key, b"log")?;
+/// let mut stream = sealer.header().to_vec();
+/// let mut buffer = [0; sealed_chunk_len::<AsconAead128>()];
+/// loop {
+///     let len = log.len().min(CHUNK_LEN);
+///     buffer[..len].copy_from_slice(&log[..len]);
+///     log = &log[len..];
+///     stream.extend_from_slice(sealer.seal_chunk(&mut buffer, len)?);
+///     if len < CHUNK_LEN {
+///         break;
+///     }
+/// }
+/// assert_eq!(aeadkit_stream::open::<AsconAead128>(&key, b"log", &stream)?, [7; 40_000]);
+/// # Ok::<(), aeadkit_stream::Error>(())
+/// ```
 pub struct Sealer<S: Suite> {
-    pub(crate) keys: Keys<S>,
-    header: [u8; HEADER_LEN],
-    /// The index of the next chunk, until the last is sealed.
-    next: Option<u64>,
+    keys: Keys<S>,
+    header: Header,
+    counter: Counter,
 }
 
 impl<S: Suite> Sealer<S> {
@@ -27,8 +47,8 @@ impl<S: Suite> Sealer<S> {
     /// [`Error::NoRandomness`].
     #[cfg(feature = "getrandom")]
     pub fn new(key: &Key<S::Aead>, context: &[u8]) -> Result<Self, Error> {
-        let salt = aead::Generate::try_generate().map_err(|_| Error::NoRandomness)?;
-        Ok(Self::with_salt(key, context, &salt))
+        let salt = crate::format::random_salt()?;
+        stack::wiping(|| Ok(Self::derive(key, context, &salt)))
     }
 
     /// Starts a stream, with a salt from `rng`.
@@ -41,17 +61,17 @@ impl<S: Suite> Sealer<S> {
         context: &[u8],
         rng: &mut R,
     ) -> Result<Self, Error> {
-        let mut salt = [0; SALT_LEN];
+        let mut salt = Salt::default();
         rng.try_fill_bytes(&mut salt).map_err(|_| Error::NoRandomness)?;
-        Ok(Self::with_salt(key, context, &salt))
+        stack::wiping(|| Ok(Self::derive(key, context, &salt)))
     }
 
-    pub(crate) fn with_salt(key: &Key<S::Aead>, context: &[u8], salt: &[u8; SALT_LEN]) -> Self {
-        let (keys, commitment) = Keys::derive(key, salt, context);
-        let mut header = [0; HEADER_LEN];
-        header[..SALT_LEN].copy_from_slice(salt);
-        header[SALT_LEN..].copy_from_slice(&commitment);
-        Self { keys, header, next: Some(0) }
+    /// The caller wipes the stack, once the sealer has been moved for the last time.
+    #[inline(always)]
+    pub(crate) fn derive(key: &Key<S::Aead>, context: &[u8], salt: &Salt) -> Self {
+        let mut header = blank_header(salt);
+        let keys = Keys::derive(key, context, &mut header, |_| ());
+        Self { keys, header, counter: Counter::starting_at(0) }
     }
 
     /// The bytes that go before the first chunk.
@@ -71,34 +91,14 @@ impl<S: Suite> Sealer<S> {
         if len > CHUNK_LEN || buffer.len() < len + tag_len::<S>() {
             return Err(Error::ChunkSize);
         }
-        let index = if len == CHUNK_LEN { self.take_full(1) } else { self.take_last() }?;
+        let index = self.counter.take(len, len < CHUNK_LEN)?;
         let [text, tag] = parts::<S>(len);
-        let computed = self.keys.seal(index, (&mut buffer[..len]).into())?;
+        let computed = stack::wiping(|| self.keys.seal(index, (&mut buffer[..len]).into()))?;
         if text.start > 0 {
             buffer.copy_within(..len, text.start);
         }
         buffer[tag].copy_from_slice(&computed);
         Ok(&buffer[..len + tag_len::<S>()])
-    }
-
-    /// How many more full chunks leave an index for the last one.
-    pub(crate) fn room(&self) -> Result<u64, Error> {
-        self.next.map(|next| MAX_CHUNKS - 1 - next).ok_or(Error::Finished)
-    }
-
-    /// Uses up the indices of `count` full chunks, and returns the first.
-    pub(crate) fn take_full(&mut self, count: u64) -> Result<u64, Error> {
-        if count > self.room()? {
-            return Err(Error::TooLong);
-        }
-        let first = self.next.ok_or(Error::Finished)?;
-        self.next = Some(first + count);
-        Ok(first)
-    }
-
-    /// Uses up the index of the last chunk.
-    pub(crate) fn take_last(&mut self) -> Result<u64, Error> {
-        self.next.take().ok_or(Error::Finished)
     }
 }
 
@@ -108,33 +108,20 @@ impl<S: Suite> fmt::Debug for Sealer<S> {
     }
 }
 
-/// No test can seal 4 PiB, so these start near the limit.
-#[cfg(all(feature = "ascon", feature = "std"))]
+/// No test can seal 4 PiB, so this starts near the limit.
+#[cfg(feature = "ascon")]
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{AsconAead128, Writer};
-    use std::io::Write;
-
-    fn with_room_for_one_full_chunk() -> Sealer<AsconAead128> {
-        let mut sealer = Sealer::with_salt(&[0; 16].into(), b"", &[0; SALT_LEN]);
-        sealer.next = Some((1 << 38) - 2);
-        sealer
-    }
 
     #[test]
     fn the_last_index_is_kept_for_the_last_chunk() {
-        let (mut sealer, buffer) = (with_room_for_one_full_chunk(), &mut [0; CHUNK_LEN + 16]);
+        let mut sealer =
+            Sealer::<aeadkit_ascon::AsconAead128>::derive(&[0; 16].into(), b"", &[0; 24]);
+        sealer.counter = Counter::starting_at((1 << 38) - 2);
+        let buffer = &mut [0; CHUNK_LEN + 16];
         assert!(sealer.seal_chunk(buffer, CHUNK_LEN).is_ok());
         assert_eq!(sealer.seal_chunk(buffer, CHUNK_LEN), Err(Error::TooLong));
         assert!(sealer.seal_chunk(buffer, CHUNK_LEN - 1).is_ok());
-    }
-
-    #[test]
-    fn a_writer_takes_only_what_it_can_finish() {
-        let mut writer = Writer::start(with_room_for_one_full_chunk(), std::vec::Vec::new());
-        assert_eq!(writer.write(&[0; 3 * CHUNK_LEN]).unwrap(), 2 * CHUNK_LEN - 1);
-        assert_eq!(Error::from(&writer.write(&[0]).unwrap_err()), Error::TooLong);
-        assert_eq!(writer.finish().unwrap().len(), HEADER_LEN + 2 * (CHUNK_LEN + 16) - 1);
     }
 }

@@ -63,22 +63,3 @@ pub trait Suite {
     /// changes the speed, and never the bytes.
     const BATCHES: Option<Batches<Self::Aead>> = None;
 }
-
-macro_rules! ready_suites {
-    ($($feature:literal: $cipher:ty = $name:literal, $batches:expr;)*) => {$(
-        #[doc = concat!("`", $name, "`, with SHA-512.")]
-        #[cfg(feature = $feature)]
-        impl Suite for $cipher {
-            type Aead = Self;
-            type Hash = sha2::Sha512;
-            const NAME: &'static str = $name;
-            const BATCHES: Option<Batches<Self>> = $batches;
-        }
-    )*};
-}
-ready_suites! {
-    "ascon": aeadkit_ascon::AsconAead128 = "AEADKIT_ASCON_AEAD128", Some(Batches::new());
-    // One chunk fills the vectors.
-    "deoxys": aeadkit_deoxys::DeoxysII128 = "AEADKIT_DEOXYS_II_128", None;
-    "deoxys": aeadkit_deoxys::DeoxysII256 = "AEADKIT_DEOXYS_II_256", None;
-}

@@ -3,7 +3,7 @@
 //! Each call has one right outcome, which follows from comparing the stream with the intact one.
 
 use crate::choices::Choices;
-use crate::suites::{Awkward, CONTEXT, in_pool, key, message, model};
+use crate::suites::{Awkward, CONTEXT, key, message, model};
 use aeadkit_stream::{AsconAead128, CHUNK_LEN, DeoxysII128, Error, HEADER_LEN, Reader, Suite};
 use std::io::{self, BufRead, Cursor, ErrorKind, Read, Seek, SeekFrom};
 
@@ -15,10 +15,8 @@ pub fn check(bytes: &[u8]) {
     let choices = &mut Choices(bytes);
     let suites = [run::<DeoxysII128>, run::<Awkward>, run::<AsconAead128>];
     let run = suites[choices.below(suites.len())];
-    match choices.pick(&[1, 1, 2, 3]) {
-        1 => run(choices, 1),
-        threads => in_pool(|| run(choices, threads)),
-    }
+    let threads = choices.pick(&[1, 1, 2, 3]);
+    run(choices, threads);
 }
 
 /// An input whose calls take turns from `script`.

@@ -5,28 +5,15 @@ use aead::inout::InOutBuf;
 use aead::{AeadCore, AeadInOut, Key, KeyInit, KeySizeUser, Nonce, Tag, TagPosition};
 use aeadkit_stream::{DeoxysII128, Suite};
 use aeadkit_tests::random::Stream;
-use rayon::{ThreadPool, ThreadPoolBuilder};
 use std::sync::LazyLock;
 
-macro_rules! suites {
-    ($($(#[$doc:meta])* $suite:ident: $cipher:ty = $name:literal;)*) => {$(
-        $(#[$doc])*
-        pub enum $suite {}
+/// A suite with no batches, over an awkward cipher.
+pub enum Awkward {}
 
-        impl Suite for $suite {
-            type Aead = $cipher;
-            type Hash = sha2::Sha512;
-            const NAME: &str = $name;
-        }
-    )*};
-}
-suites! {
-    /// C2SP's own suite with 128-bit keys.
-    Cobblestone128: aes_gcm::Aes128Gcm = "AEAD_AES_128_GCM";
-    /// And with 256-bit keys.
-    Cobblestone256: aes_gcm::Aes256Gcm = "AEAD_AES_256_GCM";
-    /// A suite with no batches, over an awkward cipher.
-    Awkward: Careless = "AWKWARD";
+impl Suite for Awkward {
+    type Aead = Careless;
+    type Hash = sha2::Sha512;
+    const NAME: &str = "AWKWARD";
 }
 
 /// Deoxys-II with its tag first, which leaves bytes other than zeros in the output of a forgery.
@@ -91,12 +78,4 @@ pub fn model<S: Suite>() -> Model<S> {
 pub fn message(len: usize) -> &'static [u8] {
     static BYTES: LazyLock<Vec<u8>> = LazyLock::new(|| Stream::new(3).bytes(4 << 20));
     &BYTES[..len]
-}
-
-/// Runs `work` in a pool of three threads, however many cores there are.
-pub fn in_pool<T: Send>(work: impl FnOnce() -> T + Send) -> T {
-    thread_local! {
-        static POOL: ThreadPool = ThreadPoolBuilder::new().num_threads(3).build().unwrap();
-    }
-    POOL.with(|pool| pool.install(work))
 }

@@ -55,7 +55,6 @@ fn a_thread_holds_under_4_mib_and_frees_no_plaintext() {
     drop(std::hint::black_box(vec![SECRET; 100]));
     assert_eq!(FREED_SECRETS.swap(0, SeqCst), 1, "a planted secret went unnoticed");
 
-    rayon::ThreadPoolBuilder::new().num_threads(3).build_global().unwrap();
     let (key, plain) = ([1; 16].into(), vec![SECRET; 14 << 20]);
     let (mut sealed, mut piece) = (Vec::with_capacity(15 << 20), vec![0; 50_000]);
     for (threads, len) in [(1, 100), (1, plain.len()), (2, plain.len()), (3, plain.len())] {

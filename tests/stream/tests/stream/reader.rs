@@ -3,7 +3,7 @@
 use aeadkit_stream::{AsconAead128, CHUNK_LEN, DeoxysII128, Error, HEADER_LEN, Reader, Suite};
 use aeadkit_stream_tests::model::Model;
 use aeadkit_stream_tests::reading::{self, cause};
-use aeadkit_stream_tests::suites::{CONTEXT, in_pool, key, message, model};
+use aeadkit_stream_tests::suites::{CONTEXT, key, message, model};
 use std::io::{self, BufRead, ErrorKind, Read, Seek, SeekFrom};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -92,16 +92,16 @@ fn a_longer_stream_is_refused() {
 }
 
 #[test]
-fn an_error_of_the_input_comes_after_the_chunks_before_it_and_only_would_block_passes() {
+fn an_error_of_the_input_comes_after_the_chunks_before_it_and_only_a_pause_passes() {
     let check = |threads, chunks: u64, extra| {
-        for kind in [ErrorKind::WouldBlock, ErrorKind::TimedOut] {
+        for kind in [ErrorKind::WouldBlock, ErrorKind::TimedOut, ErrorKind::ConnectionReset] {
             let obstacle = (HEADER_LEN as u64 + chunks * FULL + extra, kind);
             let (mut reader, mut opened) =
                 (open(100, Some(obstacle)).with_threads(threads), vec![]);
             assert_eq!(cause(reader.read_to_end(&mut opened)), Err(Error::Io(kind)));
             assert_eq!(opened.len(), chunks as usize * CHUNK_LEN);
             let rest = cause(reader.read_to_end(&mut opened));
-            if kind == ErrorKind::WouldBlock {
+            if kind != ErrorKind::ConnectionReset {
                 assert!(opened == [&vec![0; 100 * CHUNK_LEN][..], b"end"].concat());
             } else {
                 assert_eq!(rest, Err(Error::Io(kind)));
@@ -110,7 +110,7 @@ fn an_error_of_the_input_comes_after_the_chunks_before_it_and_only_would_block_p
     };
     for (chunks, extra) in [(0, 0), (3, 77), (64, 0), (70, 1), (100, 19)] {
         check(1, chunks, extra);
-        in_pool(|| check(3, chunks, extra));
+        check(3, chunks, extra);
     }
 }
 
@@ -161,7 +161,7 @@ fn consuming_too_much_skips_only_what_was_given() {
 }
 
 #[test]
-fn a_reader_fails_for_good_after_a_panic_while_it_reads_ahead() {
+fn a_reader_fails_for_good_after_a_panic_of_its_input() {
     /// Panics once, when it is asked for what follows the first 64 chunks.
     struct Brittle(Virtual, bool);
 
@@ -172,11 +172,9 @@ fn a_reader_fails_for_good_after_a_panic_while_it_reads_ahead() {
         }
     }
 
-    in_pool(|| {
-        let input = Virtual { model: model(), chunks: 100, position: 0, given: 0, obstacle: None };
-        let mut reader = Reader::<S, _>::new(&key::<S>(), CONTEXT, Brittle(input, false)).unwrap();
-        let read_on = || while reader.read(&mut [0; CHUNK_LEN]).unwrap() > 0 {};
-        assert!(catch_unwind(AssertUnwindSafe(read_on)).is_err());
-        assert_eq!(cause(reader.read(&mut [0])), Err(Error::Io(ErrorKind::Other)));
-    });
+    let input = Virtual { model: model(), chunks: 100, position: 0, given: 0, obstacle: None };
+    let mut reader = Reader::<S, _>::new(&key::<S>(), CONTEXT, Brittle(input, false)).unwrap();
+    let read_on = || while reader.read(&mut [0; CHUNK_LEN]).unwrap() > 0 {};
+    assert!(catch_unwind(AssertUnwindSafe(read_on)).is_err());
+    assert_eq!(cause(reader.read(&mut [0])), Err(Error::Poisoned));
 }

@@ -3,7 +3,7 @@
 use aeadkit_stream::{AsconAead128, CHUNK_LEN, DeoxysII128, Error, Reader, Suite, Writer, hazmat};
 use aeadkit_stream_tests::choices::Choices;
 use aeadkit_stream_tests::reading::cause;
-use aeadkit_stream_tests::suites::{Awkward, CONTEXT, SALT, in_pool, key, message, model};
+use aeadkit_stream_tests::suites::{Awkward, CONTEXT, SALT, key, message, model};
 use std::io::{self, ErrorKind, Read, Write};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -78,7 +78,7 @@ fn any_writes_to_any_output_on_any_threads_give_the_same_bytes() {
         let choices = &mut Choices(bytes);
         let check = [check::<S>, check::<Awkward>, check::<AsconAead128>][choices.below(3)];
         let threads = 1 + choices.below(3);
-        in_pool(|| check(choices, threads));
+        check(choices, threads);
     });
 }
 
@@ -102,14 +102,12 @@ fn a_writer_that_is_dropped_leaves_a_stream_that_does_not_open() {
 
 #[test]
 fn a_panic_in_the_middle_of_a_window_ends_the_stream() {
-    in_pool(|| {
-        let mut writer = writer::<S>(vec![Ok(usize::MAX)]);
-        writer.write_all(message(64 * CHUNK_LEN)).unwrap();
-        // With no script the output panics.
-        let script = std::mem::take(&mut writer.get_mut().script);
-        let write = AssertUnwindSafe(|| writer.write(message(200 * CHUNK_LEN)));
-        assert!(catch_unwind(write).is_err());
-        writer.get_mut().script = script;
-        assert!(writer.write(b"more").is_err() && writer.finish().is_err());
-    });
+    let mut writer = writer::<S>(vec![Ok(usize::MAX)]);
+    writer.write_all(message(64 * CHUNK_LEN)).unwrap();
+    // With no script the output panics.
+    let script = std::mem::take(&mut writer.get_mut().script);
+    let write = AssertUnwindSafe(|| writer.write_all(message(200 * CHUNK_LEN)));
+    assert!(catch_unwind(write).is_err());
+    writer.get_mut().script = script;
+    assert!(writer.write(b"more").is_err() && writer.finish().is_err());
 }
