@@ -1,64 +1,47 @@
-//! A line on a terminal that shows how much of the input has been read.
+//! A bar that shows how much of the input has been read, if standard error is a terminal.
 
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
+use std::io::{self, Read, Seek, SeekFrom};
 use std::time::{Duration, Instant};
 
 /// Work that is over sooner shows nothing.
-const INTERVAL: Duration = Duration::from_millis(200);
+const DELAY: Duration = Duration::from_millis(200);
 
-/// An input that reports on itself, and erases its line when dropped. Errors of the terminal are ignored.
-pub struct Progress<R, T: Write> {
+/// An input that reports on itself, and erases its bar when dropped.
+pub struct Progress<R> {
     input: R,
-    terminal: Option<T>,
-    done: u64,
-    total: Option<u64>,
-    pub due: Instant,
-    /// That of the line on show.
-    width: usize,
+    bar: ProgressBar,
+    /// When the bar is to appear, until it has.
+    due: Option<Instant>,
 }
 
-impl<R, T: Write> Progress<R, T> {
-    pub fn new(input: R, total: Option<u64>, terminal: Option<T>) -> Self {
-        Self { input, terminal, done: 0, total, due: Instant::now() + INTERVAL, width: 0 }
-    }
-
-    /// Uses no escape sequences, which not every terminal knows.
-    fn show(&mut self, line: &str) {
-        if let Some(terminal) = &mut self.terminal {
-            _ = terminal.write_all(format!("\r{line:0$}\r", self.width).as_bytes());
-            self.width = line.len();
-        }
+impl<R> Progress<R> {
+    pub fn new(input: R, total: Option<u64>, is_shown: bool) -> Self {
+        let template = match total {
+            Some(_) => "[{wide_bar}] {bytes} of {total_bytes}, {bytes_per_sec}, {eta} left",
+            None => "{bytes}, {bytes_per_sec}",
+        };
+        let style = ProgressStyle::with_template(template).expect("both templates are valid");
+        let bar = ProgressBar::with_draw_target(total, ProgressDrawTarget::hidden())
+            .with_style(style.progress_chars("=> "))
+            .with_finish(ProgressFinish::AndClear);
+        Self { input, bar, due: is_shown.then(|| Instant::now() + DELAY) }
     }
 }
 
-impl<R: Read, T: Write> Read for Progress<R, T> {
+impl<R: Read> Read for Progress<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let len = self.input.read(buffer)?;
-        self.done += len as u64;
-        if Instant::now() >= self.due {
-            self.due = Instant::now() + INTERVAL;
-            let done = self.done as f64 / 1e6;
-            self.show(&match self.total.map(|total| total as f64 / 1e6) {
-                Some(total) if done <= total => {
-                    format!("{done:.0} of {total:.0} MB, {:.0}%", 100.0 * done / total)
-                }
-                _ => format!("{done:.0} MB"),
-            });
+        if self.due.take_if(|due| Instant::now() >= *due).is_some() {
+            self.bar.set_draw_target(ProgressDrawTarget::stderr());
         }
+        self.bar.inc(len as u64);
         Ok(len)
     }
 }
 
-impl<R: Seek, T: Write> Seek for Progress<R, T> {
+impl<R: Seek> Seek for Progress<R> {
     fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
         self.input.seek(to)
-    }
-}
-
-impl<R, T: Write> Drop for Progress<R, T> {
-    fn drop(&mut self) {
-        if self.width > 0 {
-            self.show("");
-        }
     }
 }

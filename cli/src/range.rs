@@ -22,6 +22,10 @@ impl Range {
         ensure!(end.is_none_or(|end| start <= end), "it ends before it starts");
         Ok(Self { start, end })
     }
+
+    pub fn is_everything(self) -> bool {
+        self.start == 0 && self.end.is_none()
+    }
 }
 
 /// Takes plaintext, and passes on what lies in a range.

@@ -14,7 +14,7 @@ use anyhow::{Result, anyhow, ensure};
 use std::io::{Read, Write};
 use zeroize::Zeroizing;
 
-pub const START: &[u8; 8] = b"aeadkit\x01";
+const START: &[u8; 8] = b"aeadkit\x01";
 const CHUNK_LEN: usize = 65536;
 const TAG_LEN: usize = 16;
 
@@ -26,7 +26,7 @@ fn refill(buffer: &mut Vec<u8>, input: &mut impl Read, len: usize) -> Result<boo
     Ok(input.take(len as u64).read_to_end(buffer)? == len)
 }
 
-/// Opens what follows [`START`].
+/// Opens what follows the version byte.
 pub fn open(key: &Key<DeoxysII256>, input: &mut impl Read, output: &mut impl Write) -> Result<()> {
     let mut prefix = Vec::new();
     ensure!(refill(&mut prefix, input, size_of::<Prefix>())?, "the file is cut off in its header");

@@ -1,4 +1,4 @@
-//! Removes a file when a signal ends the program, which runs no destructors.
+//! Temporary files that are removed when a signal ends the program, which runs no destructors.
 
 #![allow(unsafe_code)]
 
@@ -7,6 +7,12 @@ use std::ffi::CString;
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 use std::sync::atomic::{AtomicPtr, Ordering};
+use tempfile::NamedTempFile;
+
+pub fn create_temporary(folder: &Path) -> std::io::Result<NamedTempFile> {
+    let file = NamedTempFile::new_in(folder)?;
+    remove_on_signal(file.path()).map(|()| file)
+}
 
 /// Set before any handler is, and never freed.
 static PATH: AtomicPtr<c_char> = AtomicPtr::new(std::ptr::null_mut());
