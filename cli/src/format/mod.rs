@@ -109,13 +109,15 @@ fn open_with<S: Suite>(
 
 /// Speaks of files, not streams. An error of the input or the output stays an `io::Error`.
 fn explain(error: io::Error, source: &KeySource) -> anyhow::Error {
-    let secret = match source {
-        KeySource::KeyFile => "key",
-        KeySource::Passphrase(_) => "passphrase",
+    let wrong_secret = match source {
+        KeySource::KeyFile => "the key is wrong",
+        KeySource::Passphrase(_) => {
+            "the passphrase is wrong (spaces and the Unicode form of accents count)"
+        }
     };
     match Error::from(&error) {
         Error::Io(_) => error.into(),
-        Error::WrongKey => anyhow!("the {secret} is wrong, or the file is damaged in its header"),
+        Error::WrongKey => anyhow!("{wrong_secret}, or the file is damaged in its header"),
         Error::CutOff => anyhow!("the file is cut off"),
         Error::Damaged { chunk, is_last: false } => anyhow!("the file is damaged in chunk {chunk}"),
         Error::Damaged { chunk, is_last: true } => {

@@ -98,3 +98,18 @@ fn new_files_and_redirected_keys_are_private() {
         assert_eq!(folder.path(name).metadata().unwrap().permissions().mode() & 0o077, 0, "{name}");
     }
 }
+
+/// On Windows this ends the program as Ctrl-C does, with no chance to clean up.
+#[test]
+#[cfg(any(target_os = "linux", windows))]
+fn a_program_that_is_killed_leaves_no_plaintext() {
+    use std::io::Write;
+    let folder = Folder::new();
+    let sealed = folder.seal(&crate::contents(8 << 20));
+    let mut child = folder.command("open -k key -o output").spawn().unwrap();
+    // Far more than a pipe holds, so the program has written plaintext and waits for the end.
+    child.stdin.as_ref().unwrap().write_all(&sealed).unwrap();
+    child.kill().unwrap();
+    assert!(!child.wait().unwrap().success());
+    assert_eq!(folder.count(), 2);
+}
