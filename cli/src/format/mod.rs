@@ -17,6 +17,12 @@ use zeroize::Zeroizing;
 /// Version 2 has no other header, and uses the root key as its stream's key.
 const VERSION_2_HEADER: &[u8] = b"aeadkit\x02";
 
+/// Plaintext is read to the start of a page. On AMD Zen 3, the kernel's copy is four times slower
+/// into a buffer that starts 16 bytes past one, as a large `Vec` does.
+const PAGE_LEN: usize = 4096;
+/// As much as a `Writer` seals in one step, and little enough to stay in the L2 cache.
+const READ_LEN: usize = 256 << 10;
+
 /// Writes a file of version 3.
 pub fn seal(
     header: &Header,
@@ -35,17 +41,20 @@ pub fn seal(
 fn seal_with<S: Suite>(
     header: &Header,
     root: &Key,
-    _threads: usize,
+    threads: usize,
     input: &mut dyn Read,
     output: &mut dyn Write,
 ) -> io::Result<()> {
     let context = header.to_bytes();
     output.write_all(&context)?;
-    let mut writer = Writer::<S, _>::new(&header.input_key::<S>(root), &context, output)?;
+    let key = header.input_key::<S>(root);
+    let mut writer = Writer::<S, _>::new(&key, &context, output)?.with_threads(threads);
     // `io::copy` would leave plaintext in its buffer.
-    let mut buffer = Zeroizing::new(vec![0; 256 << 10]);
+    let mut memory = Zeroizing::new(vec![0; PAGE_LEN + READ_LEN]);
+    let page_start = memory.as_ptr().addr().wrapping_neg() % PAGE_LEN;
+    let buffer = &mut memory[page_start..][..READ_LEN];
     loop {
-        match input.read(&mut buffer) {
+        match input.read(buffer) {
             Ok(0) => return writer.try_finish(),
             Ok(len) => writer.write_all(&buffer[..len])?,
             Err(error) if error.kind() == ErrorKind::Interrupted => {}
@@ -85,12 +94,12 @@ pub fn open(
 fn open_with<S: Suite>(
     key: &aead::Key<S::Aead>,
     context: &[u8],
-    _threads: usize,
+    threads: usize,
     mut input: impl Read + Seek,
     excerpt: &mut Excerpt<impl Write>,
 ) -> io::Result<()> {
     let can_seek = input.stream_position().is_ok();
-    let mut reader = Reader::<S, _>::new(key, context, input)?;
+    let mut reader = Reader::<S, _>::new(key, context, input)?.with_threads(threads);
     if can_seek && excerpt.range.start > 0 {
         excerpt.position = reader.seek(SeekFrom::Start(excerpt.range.start))?;
         if reader.fill_buf()?.is_empty() {
