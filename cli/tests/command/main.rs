@@ -45,7 +45,7 @@ impl Stored {
     }
 
     fn version_2() -> Self {
-        let key = include_bytes!("../fixtures/version-2.key").into();
+        let key = include_bytes!("../fixtures/version-2.raw-key").into();
         let sealed = include_bytes!("../fixtures/version-2.sealed");
         Self { key, sealed, plain: contents(CHUNK_LEN + 100) }
     }
