@@ -8,20 +8,16 @@ cfg_if::cfg_if! {
         any(target_os = "linux", target_os = "android"),
         not(any(miri, aeadkit_compact, aeadkit_backend = "portable"))
     ))] {
+        use super::linux::{AT_HWCAP, reports};
         use core::ffi::c_ulong;
         use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
         /// The register MIDR_EL1, or 1 if it cannot be read.
         #[cold]
         fn read_identity() -> u32 {
-            const AT_HWCAP: c_ulong = 16;
             const HWCAP_CPUID: c_ulong = 1 << 11;
-            // SAFETY: every C library of Linux and Android has this function, and it only reads a table.
-            unsafe extern "C" {
-                safe fn getauxval(kind: c_ulong) -> c_ulong;
-            }
             let mut identity = 1_u64;
-            if getauxval(AT_HWCAP) & HWCAP_CPUID != 0 {
+            if reports(AT_HWCAP, HWCAP_CPUID) {
                 // SAFETY: that flag says that the kernel answers for this privileged register.
                 unsafe { core::arch::asm!("mrs {}, MIDR_EL1", out(reg) identity, options(nomem, nostack)) };
             }

@@ -5,6 +5,11 @@ pub mod batch;
 pub mod bits;
 pub mod cores;
 pub mod gf128;
+#[cfg(all(
+    any(target_arch = "arm", target_arch = "aarch64"),
+    any(target_os = "linux", target_os = "android")
+))]
+mod linux;
 pub mod mode;
 pub mod secret;
 pub mod simd;

@@ -1,23 +1,67 @@
 //! Which extensions an AArch64 core has. Only the operating system can say.
 //!
+//! Where the system can be asked, what the build promises is ignored: `-Ctarget-cpu=cortex-a72` promises
+//! AES, but that extension is optional, and the Cortex-A72 of a Raspberry Pi 4 lacks it.
+//!
 //! Rust's `aes` includes PMULL, and its `sha3` includes SHA-512 and implies `sha2`.
 
-// This asks Linux, Android and Apple's systems, and everywhere knows what the build promises.
-cpufeatures::new!(aes_extension, "aes");
-cpufeatures::new!(sha3_extension, "sha2", "sha3");
+pub use system::{aes, sha3};
 
-#[inline]
-pub fn aes() -> bool {
-    aes_extension::get() || system::aes()
-}
+/// The bits of `AT_HWCAP`, which the BSDs number as Linux does.
+#[allow(dead_code, reason = "other systems have no such word")]
+mod hwcap {
+    use core::ffi::c_ulong;
 
-#[inline]
-pub fn sha3() -> bool {
-    sha3_extension::get() || system::sha3()
+    pub const AES_AND_PMULL: c_ulong = 1 << 3 | 1 << 4;
+    pub const SHA2_SHA3_AND_SHA512: c_ulong = 1 << 6 | 1 << 17 | 1 << 21;
 }
 
 cfg_if::cfg_if! {
-    if #[cfg(windows)] {
+    if #[cfg(any(target_os = "linux", target_os = "android"))] {
+        mod system {
+            use super::hwcap::{AES_AND_PMULL, SHA2_SHA3_AND_SHA512};
+            use crate::internal::linux::{AT_HWCAP, reports};
+            use core::sync::atomic::{AtomicU8, Ordering::Relaxed};
+
+            const KNOWN: u8 = 1;
+            const AES: u8 = 2;
+            const SHA3: u8 = 4;
+
+            /// Every key's setup needs the answer, so the C library is called only once.
+            static EXTENSIONS: AtomicU8 = AtomicU8::new(0);
+
+            #[cold]
+            fn ask() -> u8 {
+                let flag_if = |bits, flag| if reports(AT_HWCAP, bits) { flag } else { 0 };
+                let found = KNOWN | flag_if(AES_AND_PMULL, AES) | flag_if(SHA2_SHA3_AND_SHA512, SHA3);
+                EXTENSIONS.store(found, Relaxed);
+                found
+            }
+
+            #[inline]
+            fn has(extension: u8) -> bool {
+                let found = EXTENSIONS.load(Relaxed);
+                found & extension != 0 || found == 0 && ask() & extension != 0
+            }
+
+            #[inline]
+            pub fn aes() -> bool {
+                has(AES)
+            }
+
+            #[inline]
+            pub fn sha3() -> bool {
+                has(SHA3)
+            }
+        }
+    } else if #[cfg(target_vendor = "apple")] {
+        mod system {
+            cpufeatures::new!(aes_extension, "aes");
+            cpufeatures::new!(sha3_extension, "sha2", "sha3");
+
+            pub use self::{aes_extension::get as aes, sha3_extension::get as sha3};
+        }
+    } else if #[cfg(windows)] {
         mod system {
             const PF_ARM_V8_CRYPTO_INSTRUCTIONS_AVAILABLE: u32 = 30;
             const PF_ARM_SHA3_INSTRUCTIONS_AVAILABLE: u32 = 64;
@@ -40,11 +84,10 @@ cfg_if::cfg_if! {
         }
     } else if #[cfg(any(target_os = "freebsd", target_os = "openbsd"))] {
         mod system {
+            use super::hwcap::{AES_AND_PMULL, SHA2_SHA3_AND_SHA512};
             use core::ffi::{c_int, c_ulong, c_void};
 
             const AT_HWCAP: c_int = 25;
-            const AES_AND_PMULL: c_ulong = 1 << 3 | 1 << 4;
-            const SHA2_SHA3_AND_SHA512: c_ulong = 1 << 6 | 1 << 17 | 1 << 21;
 
             unsafe extern "C" {
                 fn elf_aux_info(kind: c_int, value: *mut c_void, size: c_int) -> c_int;
@@ -86,15 +129,16 @@ cfg_if::cfg_if! {
             }
         }
     } else {
+        /// Nothing can be asked, so only the build's promise counts.
         mod system {
             #[inline]
             pub fn aes() -> bool {
-                false
+                cfg!(target_feature = "aes")
             }
 
             #[inline]
             pub fn sha3() -> bool {
-                false
+                cfg!(target_feature = "sha3")
             }
         }
     }
