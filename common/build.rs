@@ -18,9 +18,12 @@ fn set(name: &str, holds: bool) {
     }
 }
 
-/// Whether the target is known not to be Thumb-1. A custom target can have any name, so this is a
+/// Whether the target is known to be little-endian and not Thumb-1. A custom target can have any name, so this is a
 /// list of Rust's own.
 fn has_arm_or_thumb2() -> bool {
+    if var("CARGO_CFG_TARGET_ENDIAN").as_deref() != Ok("little") {
+        return false;
+    }
     let target = var("TARGET").unwrap_or_default();
     match target.split('-').next().unwrap_or_default() {
         "arm" | "armv4t" | "armv5te" | "armv6" => var("CARGO_CFG_UNIX").is_ok(),

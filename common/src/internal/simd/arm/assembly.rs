@@ -21,11 +21,18 @@ macro_rules! arm_asm {
 }
 
 /// The body of one that uses NEON and the AES instructions, which the assembler takes only for ARMv8.
+///
+/// `.arch` would overwrite the object file's architecture attributes, from which GNU ld chooses the
+/// instructions of its calls and veneers. `.cpu` sets only the CPU's name, which the last line clears.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! aes_asm {
     ([$($line:expr),* $(,)?] $($operand:tt)*) => {
-        $crate::neon_asm!([".arch armv8-a", ".fpu crypto-neon-fp-armv8", $($line,)* ".arch armv7-a"] $($operand)*)
+        $crate::neon_asm!([
+            ".cpu cortex-a53", ".fpu crypto-neon-fp-armv8",
+            $($line,)*
+            ".cpu cortex-a8", ".eabi_attribute Tag_CPU_name, \"\"",
+        ] $($operand)*)
     };
 }
 
