@@ -73,7 +73,9 @@ kernel! {
 
     pub fn parallel<S: Simd, W: Width>(request: &mut Request<'_, '_, W>, lanes: &mut [State<W>], sum: &mut State<W>)
     where (Group::<S, W>::WIDTH > 1 || S::NEON_ASSEMBLY) {
-        let mut room = None::<Secret<[State<W>; if WIDE_WORDS { 16 } else { 4 }]>>;
+        const ROOM: usize = if WIDE_WORDS { 16 } else { 4 };
+        const { assert!(Group::<S, W>::WIDTH <= ROOM) };
+        let mut room = None::<Secret<[State<W>; ROOM]>>;
         let lanes = match lanes {
             [] => &mut room.get_or_insert_default()[..Group::<S, W>::WIDTH],
             _ => lanes,

@@ -10,7 +10,11 @@ pub const COMPACT: bool = cfg!(aeadkit_compact);
 pub const UNOPTIMISED: bool = cfg!(opt_level_0);
 
 /// Whether a general register holds 64 bits. CPUs without them often have little RAM, too.
-pub const WIDE_WORDS: bool = usize::BITS >= 64;
+///
+/// x32 and AArch64's ILP32 have 32-bit pointers, but the registers and vectors of the 64-bit CPU. So
+/// buffers that are sized by this fact suit the same back ends there.
+pub const WIDE_WORDS: bool =
+    usize::BITS >= 64 || cfg!(any(target_arch = "x86_64", target_arch = "aarch64"));
 
 /// Whether words are so narrow, or flash so dear, that a step on a block is worth a subroutine.
 pub const PREFERS_CALLS: bool = !WIDE_WORDS || COMPACT;

@@ -26,10 +26,10 @@ pub use plan::{Cost, Groups};
 pub use streams::{Run, Step, Streams};
 
 use super::mode::{Direction, Job};
-use super::target::{WIDE_WORDS, WIDEST_VECTOR};
+use super::target::WIDE_WORDS;
 
-/// The most messages in a group. A CPU with neither wide words nor wide vectors has little stack.
-pub const MAX_LANES: usize = if WIDE_WORDS || WIDEST_VECTOR > 16 { 32 } else { 8 };
+/// The most messages in a group. A CPU without wide words has little stack.
+pub const MAX_LANES: usize = if WIDE_WORDS { 32 } else { 8 };
 
 /// How a mode takes several messages side by side, on one CPU level.
 pub struct Lanes<K> {
