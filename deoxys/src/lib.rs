@@ -2,9 +2,6 @@
 #![cfg_attr(docsrs, feature(doc_cfg))]
 #![doc = include_str!("../README.md")]
 
-#[cfg(target_pointer_width = "16")]
-compile_error!("aeadkit-deoxys does not support 16-bit targets: it gives wrong bytes on AVR");
-
 mod aeads;
 mod alone;
 mod bc;

@@ -3,11 +3,6 @@
 #![cfg_attr(docsrs, feature(doc_cfg))]
 #![doc = include_str!("../README.md")]
 
-#[cfg(target_pointer_width = "16")]
-compile_error!(
-    "aeadkit-sundae does not support 16-bit targets: its batches give wrong bytes on AVR"
-);
-
 mod alone;
 mod ciphers;
 mod generic;

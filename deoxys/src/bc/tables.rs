@@ -1,6 +1,6 @@
 //! The tweak schedule as constants. It is linear, so each part of a tweak can be looked up alone.
 
-use aeadkit_common::internal::{Block, aes::field, simd::pin_reference};
+use aeadkit_common::internal::{Block, aes::field, simd::pin_reference, target::Align64};
 
 /// Deoxys-BC-384's 17 rounds of keys, and one more to fill a vector of two.
 pub const SLOTS: usize = 18;
@@ -25,8 +25,7 @@ pub const WINDOW: usize = 128;
 const SPAN: usize = 64;
 
 /// A row for each power of h, and one for round 0.
-#[repr(align(64))]
-struct Table([Block; 9 * WINDOW + SPAN]);
+struct Table([Block; 9 * WINDOW + SPAN], Align64);
 
 static FORWARD: Table = Table::new([1, 0, 0, 0]);
 /// The inverse cipher wants InvMixColumns of all its subtweakeys but that of round 0.
@@ -75,6 +74,6 @@ impl Table {
             }
             entry += 1;
         }
-        Self(table)
+        Self(table, Align64)
     }
 }

@@ -48,6 +48,16 @@ fn repeat<W: Word>(word: u64) -> u128 {
     half | half << 64
 }
 
+/// The sum of two lanes, where no carry leaves either half.
+///
+/// LLVM miscompiles the addition of a constant to a `u128` on AVR: it inverts the carry out of the
+/// low 16 bits, so that 2 + 1 gives 0x10003.
+#[cfg_attr(not(opt_level_0), inline(always))]
+fn add_halves(a: u128, b: u128) -> u128 {
+    let half = |shift: u32| u128::from((a >> shift) as u64 + (b >> shift) as u64) << shift;
+    half(0) | half(64)
+}
+
 /// Gives each word of `half` a zero word above it.
 #[cfg_attr(not(opt_level_0), inline(always))]
 fn spread<W: Word>(half: u64) -> u128 {
@@ -202,7 +212,7 @@ impl<const N: usize> Vector for Integers<N> {
     #[cfg_attr(not(opt_level_0), inline(always))]
     fn add<W: Word>(self, other: Self) -> Self {
         let (a, b, top) = (self.0, other.0, repeat::<W>(1 << (W::BITS - 1)));
-        Self(array!(i => ((a[i] & !top) + (b[i] & !top)) ^ ((a[i] ^ b[i]) & top)))
+        Self(array!(i => add_halves(a[i] & !top, b[i] & !top) ^ ((a[i] ^ b[i]) & top)))
     }
 
     #[cfg_attr(not(opt_level_0), inline(always))]
