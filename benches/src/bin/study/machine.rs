@@ -3,7 +3,7 @@
 use std::fs;
 
 /// Keeps this thread on the `wanted` core, or else where it is: cores may differ in kind and speed.
-#[cfg(target_os = "linux")]
+#[cfg(any(target_os = "linux", target_os = "android"))]
 #[allow(unsafe_code)]
 pub fn stay_on(wanted: Option<usize>) -> Option<usize> {
     // SAFETY: a set of zeros is valid and empty, the core's number is within it, and the kernel is
@@ -17,7 +17,7 @@ pub fn stay_on(wanted: Option<usize>) -> Option<usize> {
     }
 }
 
-#[cfg(not(target_os = "linux"))]
+#[cfg(not(any(target_os = "linux", target_os = "android")))]
 pub fn stay_on(_wanted: Option<usize>) -> Option<usize> {
     None
 }

@@ -6,11 +6,19 @@ use std::hint::black_box;
 use std::io::{self, ErrorKind, Read};
 
 /// The `type` and `config` of `perf_event_attr`.
+#[derive(Clone, Copy)]
 struct Event(u32, u64);
 
 const CPU_CYCLES: Event = Event(0, 0);
 
-/// A count of an event in this thread's own code, which leaves out the kernel and other threads.
+/// Which of this thread's instructions are counted.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Scope {
+    UserOnly,
+    WithKernel,
+}
+
+/// A count of an event in this thread. It leaves out the kernel where the core can do that.
 pub struct Counter(File);
 
 impl Counter {
@@ -20,15 +28,18 @@ impl Counter {
     }
 
     fn new(event: Event, core: Option<usize>) -> Result<Self> {
-        let counter = Self(open(event, core).map_err(|error| match error.kind() {
-            ErrorKind::PermissionDenied => {
-                anyhow!("perf_event is not permitted; see kernel.perf_event_paranoid")
-            }
-            ErrorKind::NotFound | ErrorKind::Unsupported => {
-                anyhow!("this system offers no cycle counter")
-            }
-            _ => anyhow!("perf_event_open: {error}"),
-        })?);
+        let counter =
+            Self(narrowest(|scope| open(event, core, scope)).map_err(
+                |error| match error.kind() {
+                    ErrorKind::PermissionDenied => {
+                        anyhow!("perf_event is not permitted; see kernel.perf_event_paranoid")
+                    }
+                    ErrorKind::NotFound | ErrorKind::Unsupported => {
+                        anyhow!("this system offers no cycle counter")
+                    }
+                    _ => anyhow!("perf_event_open: {error}"),
+                },
+            )?);
         // A hypervisor may offer a counter that stands still.
         let start = counter.read()?;
         (0..10_000).for_each(|i| _ = black_box(i));
@@ -43,9 +54,17 @@ impl Counter {
     }
 }
 
-#[cfg(target_os = "linux")]
+/// Opens a counter that leaves out the kernel, or else one that includes it.
+///
+/// The counters of the Cortex-A8, the A9 and ARM11 cannot tell privilege levels apart. Linux then
+/// refuses the exclusion, with an error that varies between its versions.
+fn narrowest<T>(open: impl Fn(Scope) -> io::Result<T>) -> io::Result<T> {
+    open(Scope::UserOnly).or_else(|_| open(Scope::WithKernel))
+}
+
+#[cfg(any(target_os = "linux", target_os = "android"))]
 #[allow(unsafe_code)]
-fn open(Event(kind, config): Event, core: Option<usize>) -> io::Result<File> {
+fn open(Event(kind, config): Event, core: Option<usize>, scope: Scope) -> io::Result<File> {
     use std::os::fd::FromRawFd;
 
     /// The first version of `perf_event_attr`, which every kernel accepts.
@@ -58,9 +77,14 @@ fn open(Event(kind, config): Event, core: Option<usize>) -> io::Result<File> {
         flags: u64,
         rest: [u64; 2],
     }
-    // `pinned`, so that the counter is never shared out; `exclude_kernel` and `exclude_hv`, which an
-    // ordinary user needs. C lays its bit fields out from the top on a big-endian machine.
-    let flags: u64 = 1 << 2 | 1 << 5 | 1 << 6;
+    /// The counter is never shared out.
+    const PINNED: u64 = 1 << 2;
+    const EXCLUDE_KERNEL_AND_HYPERVISOR: u64 = 1 << 5 | 1 << 6;
+    let flags = match scope {
+        Scope::UserOnly => PINNED | EXCLUDE_KERNEL_AND_HYPERVISOR,
+        Scope::WithKernel => PINNED,
+    };
+    // C lays its bit fields out from the top on a big-endian machine.
     let flags = if cfg!(target_endian = "big") { flags.reverse_bits() } else { flags };
     let size = size_of::<Attributes>() as u32;
     let attributes = Attributes { kind, size, config, sampling: [0; 3], flags, rest: [0; 2] };
@@ -84,8 +108,8 @@ fn open(Event(kind, config): Event, core: Option<usize>) -> io::Result<File> {
     }
 }
 
-#[cfg(not(target_os = "linux"))]
-fn open(Event(_kind, _config): Event, _core: Option<usize>) -> io::Result<File> {
+#[cfg(not(any(target_os = "linux", target_os = "android")))]
+fn open(Event(_kind, _config): Event, _core: Option<usize>, _scope: Scope) -> io::Result<File> {
     Err(ErrorKind::Unsupported.into())
 }
 
@@ -97,7 +121,7 @@ mod tests {
     #[test]
     fn counts_a_software_event() {
         const PAGE_FAULTS: Event = Event(1, 2);
-        let counter = match open(PAGE_FAULTS, crate::machine::stay_on(None)) {
+        let counter = match open(PAGE_FAULTS, crate::machine::stay_on(None), Scope::UserOnly) {
             Ok(file) => Counter(file),
             Err(error) => {
                 assert_ne!(error.kind(), ErrorKind::InvalidInput, "the attributes are wrong");
@@ -107,6 +131,16 @@ mod tests {
         let start = counter.read().unwrap();
         black_box(vec![1_u8; 40 << 20]);
         assert!(counter.read().unwrap() > start);
+    }
+
+    #[test]
+    fn counts_the_kernel_only_on_a_core_that_cannot_exclude_it() {
+        assert_eq!(narrowest(Ok).unwrap(), Scope::UserOnly);
+        for refusal in [ErrorKind::Unsupported, ErrorKind::PermissionDenied] {
+            let old_core =
+                |scope| if scope == Scope::UserOnly { Err(refusal.into()) } else { Ok(scope) };
+            assert_eq!(narrowest(old_core).unwrap(), Scope::WithKernel);
+        }
     }
 
     #[test]
