@@ -12,6 +12,8 @@ aarch64            aarch64-unknown-linux-gnu       std
 armv7              armv7-unknown-linux-gnueabihf   std
 armv7-nightly      armv7-unknown-linux-gnueabihf   std   --cfg aeadkit_nightly -Ctarget-feature=+neon
 armv6              arm-unknown-linux-gnueabi       std
+armv5              armv5te-unknown-linux-gnueabi   core
+armv7-uclibc       armv7-unknown-linux-uclibceabihf core
 powerpc            powerpc-unknown-linux-gnu       std
 powerpc-compact    powerpc-unknown-linux-gnu       std   --cfg aeadkit_compact
 i686               i686-unknown-linux-gnu          std
@@ -24,6 +26,9 @@ riscv32            riscv32imc-unknown-none-elf     core
 riscv32-compact    riscv32imc-unknown-none-elf     core  --cfg aeadkit_compact
 avr                avr-none                        core  -Ctarget-cpu=atmega1284p -Cpanic=abort --cfg sha2_backend_soft="compact"
 avr-compact        avr-none                        core  -Ctarget-cpu=atmega1284p -Cpanic=abort --cfg sha2_backend_soft="compact" --cfg aeadkit_compact
+x32                x86_64-unknown-linux-gnux32     core  -Cpanic=abort -Crelocation-model=static -Cdebug-assertions
+aarch64-ilp32      aarch64-unknown-linux-gnu_ilp32 core  -Cpanic=abort -Crelocation-model=static -Cdebug-assertions
+aarch64-be         aarch64_be-unknown-none-softfloat core -Cdebug-assertions
 x86-uefi           x86_64-unknown-uefi             core
 x86-none           x86_64-unknown-none             core
 aarch64-uefi       aarch64-unknown-uefi            core
@@ -76,6 +81,21 @@ best_backend() {
         ! cpu_runs $name || break
     done
     echo $name
+}
+
+# Every AArch64 core of QEMU has AES, so a preloaded library hides it from detection.
+hide_aes() {
+    local library=$("$root/tools/cargo-for" aarch64 --folder)/hide-aes.so
+    need aarch64 aarch64-linux-gnu-gcc
+    mkdir -p "${library%/*}"
+    aarch64-linux-gnu-gcc -shared -fPIC -x c - -o "$library" <<'END'
+#include <dlfcn.h>
+unsigned long getauxval(unsigned long kind) {
+    unsigned long (*real)(unsigned long) = dlsym(RTLD_NEXT, "getauxval");
+    return kind == 16 ? real(kind) & 0x803 : real(kind); /* AT_HWCAP: only FP, ASIMD and CPUID */
+}
+END
+    export QEMU_SET_ENV=LD_PRELOAD=$library
 }
 
 # For a package over the catalogue: cargo's options for only the crates in FAMILIES=a,b, if that is set.

@@ -23,10 +23,11 @@ jobs:
         jobs:
           - test public-answers test-avx2-vaes test-avx512-aesni test-avx512-vaes test-old-x86
           - test-aarch64 counts-aarch64 ct-aarch64
-          - test-armv7 counts-armv7 neon-mark ct-armv7
+          - test-armv7 counts-armv7 arm-marks ct-armv7
           - ct-valgrind ct-avx2-vaes ct-avx512-aesni ct-avx512-vaes demo
           - test-compact-powerpc
           - test-portable
+          - answers-x32
           - answers-avr
           - answers-m0-compact ct-m0-compact firmware
           - answers-m4 counts-m4

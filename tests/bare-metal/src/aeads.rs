@@ -12,8 +12,10 @@ use aeadkit_common::{AeadBatch, Encryptor, Message, Piecewise};
 /// The longest message, and the longest tag, of the checks that need several buffers.
 const SHORT: usize = 130;
 const MAX_TAG: usize = 96;
-/// More messages than any cipher runs side by side in general registers.
-const BATCH: usize = 5;
+/// More messages than the widest group holds: on a small chip one more, and elsewhere over twice as many.
+const BATCH: usize = if cfg!(any(target_arch = "arm", target_arch = "avr")) { 9 } else { 71 };
+/// So many of them are shorter than the rest, which fill whole groups.
+const SHORTER: usize = 4;
 
 type Tags = [[u8; MAX_TAG]; BATCH];
 type Batch = fn(Direction, &[Case; BATCH], [&mut [u8]; BATCH], &mut Tags) -> [Result<()>; BATCH];
@@ -184,10 +186,14 @@ impl Subject {
     /// A batch has one key, so it is held to the single calls that have met the known answers.
     #[inline(never)]
     fn check_batch(&self, batch: Batch, whole: &Case) {
-        const FORGED: usize = 2;
+        const FORGED: [usize; 2] = [2, BATCH - 1];
         let cases: [_; BATCH] = core::array::from_fn(|i| {
-            let (ad, message) =
-                (&whole.message[..i * 9], &whole.message[..whole.message.len() * i / 4]);
+            let ad = if i < SHORTER {
+                &whole.message[..i * 9]
+            } else {
+                &whole.message[i / 2..][..13 + i % 2]
+            };
+            let message = &whole.message[..whole.message.len() * i.min(SHORTER) / SHORTER];
             Case { ad, message, ..*whole }
         });
         let (mut room, mut tags) = ([[0; SHORT + 1]; BATCH], [[0; MAX_TAG]; BATCH]);
@@ -207,10 +213,10 @@ impl Subject {
             );
         }
 
-        tags[FORGED][0] ^= 1;
+        FORGED.into_iter().for_each(|i| tags[i][0] ^= 1);
         let verdicts = batch(Decrypt, &cases, cut(&mut room, &cases), &mut tags);
         for (i, case) in cases.iter().enumerate() {
-            assert_opened(case, i == FORGED, verdicts[i], &room[i][..case.message.len()]);
+            assert_opened(case, FORGED.contains(&i), verdicts[i], &room[i][..case.message.len()]);
         }
     }
 

@@ -1,11 +1,12 @@
-//! Known answers with no operating system and no allocator: on Cortex-M, RISC-V, AVR and WebAssembly.
+//! Known answers with no operating system and no allocator: on Cortex-M, RISC-V, AVR and WebAssembly,
+//! and for the ABIs of x86-64 and AArch64 that have 32-bit pointers or are big-endian.
 //!
 //! `tools/emulation/bare-metal` compiles this once and links it into an image for each type, since
 //! all of them would not fit a small chip's flash. On a host the crate is empty.
 
 #![no_std]
 #![cfg_attr(target_arch = "avr", feature(asm_experimental_arch))]
-#![cfg(any(target_os = "none", target_os = "unknown"))]
+#![cfg(any(target_os = "none", target_os = "unknown", target_abi = "x32", target_abi = "ilp32"))]
 #![allow(dead_code, unused_imports, reason = "each family needs only part of the harness")]
 
 mod aeads;
@@ -18,7 +19,6 @@ mod subjects;
 
 use aeadkit_answers::Case;
 use board::Meter;
-use sha2::{Digest, Sha256};
 
 /// What a cipher that has passed its checks reports. Only Cortex-M measures the last two.
 #[derive(Default)]
@@ -41,6 +41,8 @@ impl Footprint {
         );
     }
 }
+
+const LONGEST_MESSAGE: usize = 2049;
 
 /// Room for the longest message, its expansion, and an offset from the alignment.
 #[cfg_attr(not(target_arch = "avr"), repr(align(4)))]
@@ -71,10 +73,17 @@ impl Workspace {
     }
 }
 
+fn sha256(bytes: &[u8]) -> [u8; 32] {
+    #[cfg(target_abi = "ilp32")]
+    return hmac_sha256::Hash::hash(bytes);
+    #[cfg(not(target_abi = "ilp32"))]
+    <sha2::Sha256 as sha2::Digest>::digest(bytes).into()
+}
+
 /// Panics unless `output` is the answer to `case`.
 #[track_caller]
 fn check_output(case: &Case<'_>, output: &[u8]) {
-    let seen = if case.is_hashed { &Sha256::digest(output)[..8] } else { output };
+    let seen = if case.is_hashed { &sha256(output)[..8] } else { output };
     let (ad, message) = (case.ad.len(), case.message.len());
     assert!(seen == case.expected, "wrong for {ad} bytes of associated data, {message} of message");
 }

@@ -1,24 +1,17 @@
-//! An ATmega1284P, whose flash is not in the address space of its 16 KiB of RAM.
+//! An ATmega1284P, whose flash is not in the address space of its RAM.
 
 #![allow(unsafe_code, reason = "this is the hardware")]
 
 use aeadkit_answers::Case;
 use core::arch::asm;
 
-const UART_STATUS: *mut u8 = 0xc0 as _;
-const UART_CONTROL: *mut u8 = 0xc1 as _;
-const UART_DATA: *mut u8 = 0xc6 as _;
-const TRANSMIT: u8 = 1 << 3;
-const IS_READY: u8 = 1 << 5;
+/// The register GPIOR0, whose bytes `run-avr.c` prints.
+const OUTPUT: *mut u8 = 0x3e as _;
 
 pub fn print(text: &str) {
     for byte in text.bytes() {
-        // SAFETY: these are the first UART's registers.
-        unsafe {
-            UART_CONTROL.write_volatile(TRANSMIT);
-            while UART_STATUS.read_volatile() & IS_READY == 0 {}
-            UART_DATA.write_volatile(byte);
-        }
+        // SAFETY: this register has no effect on the chip.
+        unsafe { OUTPUT.write_volatile(byte) };
     }
 }
 

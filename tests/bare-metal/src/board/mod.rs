@@ -4,6 +4,8 @@
 mod avr;
 #[cfg(target_arch = "arm")]
 mod cortex_m;
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+mod process;
 #[cfg(target_arch = "wasm32")]
 mod wasm;
 
@@ -11,6 +13,8 @@ mod wasm;
 pub use avr::{exit, for_each_case, print};
 #[cfg(target_arch = "arm")]
 pub use cortex_m::{Meter, count};
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+pub use process::{exit, print};
 #[cfg(target_arch = "wasm32")]
 pub use wasm::{exit, print};
 
@@ -25,7 +29,7 @@ pub fn exit() -> ! {
 }
 
 /// It formats nothing: `core::fmt` needs an aligned stack, and Rust 1.95 does not align AVR's.
-#[cfg(any(target_arch = "avr", target_arch = "wasm32"))]
+#[cfg(not(any(target_arch = "arm", target_arch = "riscv32")))]
 #[panic_handler]
 fn panic(info: &core::panic::PanicInfo<'_>) -> ! {
     if let Some(place) = info.location() {
@@ -42,10 +46,13 @@ fn panic(info: &core::panic::PanicInfo<'_>) -> ! {
     exit()
 }
 
-/// Gives `take` each case in `records`, with its number.
+/// Gives `take` each case in `records` that fits the workspace, with its number.
 #[cfg(not(target_arch = "avr"))]
 pub fn for_each_case(records: &[u8], take: &mut dyn FnMut(usize, &aeadkit_answers::Case<'_>)) {
-    aeadkit_answers::cases(records).enumerate().for_each(|(number, case)| take(number, &case));
+    aeadkit_answers::cases(records)
+        .filter(|case| case.message.len() <= crate::LONGEST_MESSAGE)
+        .enumerate()
+        .for_each(|(number, case)| take(number, &case));
 }
 
 /// Only Cortex-M is measured.
