@@ -41,14 +41,22 @@ fn note(text: impl std::fmt::Display) {
     _ = writeln!(io::stderr(), "{text}");
 }
 
-fn main() -> ExitCode {
-    let outcome = match Command::parse() {
+/// It is never inlined, so that its frame lies in the part of the stack that `main` wipes.
+#[inline(never)]
+fn run(command: Command) -> Result<()> {
+    match command {
         Command::Keygen(destination) => keygen(&destination),
         Command::Seal { transfer, cipher } => transfer::seal(&transfer, cipher),
         Command::Open { transfer, range } => transfer::open(&transfer, range.unwrap_or_default()),
         Command::Demo { file } => demo::run(&file),
         Command::Completions { shell } => completions(shell),
-    };
+    }
+}
+
+fn main() -> ExitCode {
+    let outcome = run(Command::parse());
+    // Moving a key leaves a copy on the stack, which its destructor cannot reach.
+    zeroize::zeroize_stack::<{ 128 << 10 }>();
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
