@@ -10,17 +10,21 @@ use std::os::windows::io::AsHandle;
 use std::os::{fd::AsFd as AsHandle, unix::fs::FileTypeExt, unix::fs::PermissionsExt};
 use std::path::Path;
 
+const WRITEBACK_INTERVAL: u64 = 8 << 20;
+
 /// A file with its name for messages. It has no buffer, so it keeps no copy of a key or a plaintext.
 pub struct NamedFile {
     pub file: File,
     pub name: String,
     /// How many bytes have been written to it.
     pub written: u64,
+    /// Whether it will be synced at the end, so that the disk may as well start early.
+    pub will_be_synced: bool,
 }
 
 impl NamedFile {
     pub fn new(file: File, name: impl Into<String>) -> Self {
-        Self { file, name: name.into(), written: 0 }
+        Self { file, name: name.into(), written: 0, will_be_synced: false }
     }
 
     /// Opens `path` for reading, or standard input for `-`.
@@ -118,6 +122,9 @@ impl Write for NamedFile {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let len = self.file.write(bytes).map_err(|error| self.blame("write to", error))?;
         self.written += len as u64;
+        if self.will_be_synced && self.written % WRITEBACK_INTERVAL < len as u64 {
+            start_writeback(&self.file);
+        }
         Ok(len)
     }
 
@@ -125,6 +132,18 @@ impl Write for NamedFile {
         Ok(())
     }
 }
+
+/// Lets the disk work while the cipher does. It does not wait, and leaves any error to the final sync.
+#[cfg(target_os = "linux")]
+#[allow(unsafe_code)]
+fn start_writeback(file: &File) {
+    let descriptor = std::os::fd::AsRawFd::as_raw_fd(file);
+    // SAFETY: the descriptor is open, and the call takes no pointer.
+    unsafe { libc::sync_file_range(descriptor, 0, 0, libc::SYNC_FILE_RANGE_WRITE) };
+}
+
+#[cfg(not(target_os = "linux"))]
+fn start_writeback(_: &File) {}
 
 /// Whether `path` stands for standard input or output.
 pub fn is_standard(path: &Path) -> bool {

@@ -34,7 +34,7 @@ impl Draft {
     pub fn new(path: PathBuf, name: String, may_replace: bool) -> Result<Self> {
         #[cfg(target_os = "linux")]
         if let Ok(file) = linux::create_unnamed(folder(&path)) {
-            let output = NamedFile::new(file, name);
+            let output = NamedFile { will_be_synced: true, ..NamedFile::new(file, name) };
             return Ok(Self { output, path, may_replace, temporary: None });
         }
         Self::with_temporary_name(path, name, may_replace)
@@ -45,7 +45,7 @@ impl Draft {
         let file = system::create_temporary(folder);
         let file = file.with_context(|| format!("cannot write in {}", quoted(folder)))?;
         let (file, temporary) = file.into_parts();
-        let output = NamedFile::new(file, name);
+        let output = NamedFile { will_be_synced: true, ..NamedFile::new(file, name) };
         Ok(Self { output, path, may_replace, temporary: Some(temporary) })
     }
 
