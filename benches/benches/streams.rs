@@ -4,34 +4,60 @@
 //! cargo bench -p aeadkit-benches --no-default-features --features streams --bench streams [-- MIB...]
 //! ```
 //!
+//! Each row is compared with the one that it should keep up with: a call on whole buffers with the
+//! bare cipher, an async type with the blocking one, and more threads with one.
+//!
 //! Each figure is the best of several passes, which take turns so that a busy spell hits all alike.
-//! It needs three times the size in memory.
+//! It needs four times the size in memory.
 
 use aead::KeyInit;
 use aeadkit_common::{AeadBatch, Backend, Message};
-use aeadkit_stream::{AsconAead128, CHUNK_LEN, DeoxysII128, DeoxysII256, Reader, Suite, Writer};
+use aeadkit_stream::{AsconAead128, AsyncReader, AsyncWriter, CHUNK_LEN, DeoxysII256, HEADER_LEN};
+use aeadkit_stream::{Opener, Reader, SealedFile, SealingReader, Suite, Writer, open, seal};
+use cpu_time::ProcessTime;
 use std::hint::black_box;
 use std::io::{self, BufRead, Read, Write};
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Instant;
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
 
-const PASSES: usize = 7;
 const BATCH: usize = 16;
-const COLUMNS: [&str; 4] = ["Seal to a sink", "Seal to memory", "Open to a sink", "Open to memory"];
+/// The size of a small read or write, which is that of `io::copy`.
+const SMALL_CALL: usize = 8192;
 
-/// Memory that has been touched already, so that no pass pays for page faults.
+/// Memory that has been touched already, so that no pass pays for page faults unless it allocates.
 struct Memory {
     plain: Vec<u8>,
+    /// A stream of the suite that is being measured.
     sealed: Vec<u8>,
-    opened: Vec<u8>,
+    output: Vec<u8>,
 }
 
-/// One pass of each of the [`COLUMNS`].
-type Pass = Box<dyn Fn(&mut Memory) -> io::Result<[Duration; 4]>>;
+type Work = Box<dyn Fn(&mut Memory) -> io::Result<()>>;
 
-fn time(work: impl FnOnce() -> io::Result<()>) -> io::Result<Duration> {
-    let start = Instant::now();
-    work().map(|()| start.elapsed())
+struct Row {
+    name: String,
+    /// The name of the row that this one is compared with.
+    baseline: Option<String>,
+    work: Work,
+    /// Whether the work leaves the plaintext in `output`.
+    gives_plaintext: bool,
+}
+
+#[derive(Default)]
+struct Rows(Vec<Row>);
+
+impl Rows {
+    fn add(
+        &mut self,
+        name: &str,
+        baseline: Option<&str>,
+        work: impl Fn(&mut Memory) -> io::Result<()> + 'static,
+    ) -> &mut Row {
+        let (name, baseline) = (name.into(), baseline.map(String::from));
+        self.0.push(Row { name, baseline, work: Box::new(work), gives_plaintext: false });
+        self.0.last_mut().expect("just added")
+    }
 }
 
 /// Unlike `io::sink`, this keeps the compiler from dropping the work.
@@ -47,151 +73,230 @@ impl Write for Sink {
     }
 }
 
-/// A pass of a format, from its ways to seal and to start opening.
-fn through(
-    seal: impl Fn(&[u8], &mut dyn Write) -> io::Result<()> + 'static,
-    open: impl Fn(&[u8]) -> io::Result<Box<dyn BufRead + '_>> + 'static,
-) -> Pass {
-    Box::new(move |Memory { plain, sealed, opened }| {
-        sealed.clear();
-        opened.fill(0);
-        let times = [
-            time(|| seal(plain, &mut Sink))?,
-            time(|| seal(plain, sealed))?,
-            time(|| {
-                let mut reader = open(sealed)?;
-                while let len @ 1.. = Sink.write(reader.fill_buf()?)? {
-                    reader.consume(len);
-                }
-                Ok(())
-            })?,
-            time(|| open(sealed)?.read_exact(opened))?,
-        ];
-        assert!(opened == plain, "the plaintext did not come back");
-        Ok(times)
-    })
-}
-
-fn stream<S: Suite + 'static>(threads: usize) -> Pass {
-    through(
-        move |plain, output| {
-            let mut writer =
-                Writer::<S, _>::new(&<_>::default(), b"", output)?.with_threads(threads);
-            writer.write_all(plain)?;
-            writer.try_finish()
-        },
-        move |sealed| {
-            Ok(Box::new(Reader::<S, _>::new(&<_>::default(), b"", sealed)?.with_threads(threads)))
-        },
-    )
-}
-
-/// What main memory and the copies in `Read` and `Write` cost by themselves, through a buffer in the cache.
-fn only_copying() -> Pass {
-    through(
-        |plain, output| {
-            let mut buffer = vec![0; BATCH * CHUNK_LEN];
-            plain.chunks(buffer.len()).try_for_each(|window| {
-                buffer[..window.len()].copy_from_slice(window);
-                output.write_all(&buffer[..window.len()])
-            })
-        },
-        |sealed| Ok(Box::new(io::BufReader::with_capacity(BATCH * CHUNK_LEN, sealed))),
-    )
-}
-
-/// Its header, with one recipient, is timed too.
-fn age() -> Pass {
-    let identity = age::pq::Identity::generate();
-    let recipient = identity.to_public();
-    through(
-        move |plain, output| {
-            let encryptor = age::Encryptor::with_recipients([&recipient as _].into_iter());
-            let mut writer = encryptor.map_err(io::Error::other)?.wrap_output(output)?;
-            writer.write_all(plain)?;
-            writer.finish().map(drop)
-        },
-        move |sealed| {
-            let decryptor = age::Decryptor::new_buffered(sealed).map_err(io::Error::other)?;
-            let reader =
-                decryptor.decrypt([&identity as _].into_iter()).map_err(io::Error::other)?;
-            Ok(Box::new(io::BufReader::with_capacity(1 << 16, reader)))
-        },
-    )
-}
-
-/// The cipher's best on as many bytes: 16 KiB messages that stay in the cache, single or in batches.
-fn bare<A: AeadBatch + KeyInit>(threads: usize) -> Pass {
-    Box::new(move |memory| {
-        let (len, mut best) = (memory.plain.len() / threads, [Duration::MAX; 2]);
-        for count in [1, BATCH] {
-            let slowest = thread::scope(|scope| {
-                let spawn = |_| scope.spawn(|| seal_and_open::<A>(len, count));
-                let running: Vec<_> = (0..threads).map(spawn).collect();
-                running.into_iter().try_fold([Duration::ZERO; 2], |slowest, thread| {
-                    let times = thread.join().expect("no thread panics")?;
-                    io::Result::Ok([0, 1].map(|i| slowest[i].max(times[i])))
-                })
-            })?;
-            best = [0, 1].map(|i| best[i].min(slowest[i]));
-        }
-        Ok([best[0], best[0], best[1], best[1]])
-    })
-}
-
-/// The times to seal and to open `len` bytes, in batches of `count` chunks.
-fn seal_and_open<A: AeadBatch + KeyInit>(len: usize, count: usize) -> io::Result<[Duration; 2]> {
-    let (cipher, mut buffer) = (A::new(&<_>::default()), vec![0; count * CHUNK_LEN]);
-    let message = |buffer| Message::<A>::new(<_>::default(), b"", buffer);
-    let mut batch: Vec<_> = buffer.chunks_mut(CHUNK_LEN).map(message).collect();
-    let mut times = [Duration::ZERO; 2];
-    for _ in 0..len.div_ceil(count * CHUNK_LEN) {
-        let start = Instant::now();
-        cipher.encrypt_batch(&mut batch).map_err(io::Error::other)?;
-        let middle = Instant::now();
-        cipher.decrypt_batch(&mut batch).map_err(io::Error::other)?;
-        times = [times[0] + (middle - start), times[1] + middle.elapsed()];
-    }
-    Ok(times)
-}
-
-fn rows<S: Suite<Aead: AeadBatch> + 'static>(name: &str) -> Vec<(String, Pass)> {
-    let cores = thread::available_parallelism().map_or(1, usize::from);
-    let pair = |count| {
-        [
-            (format!("`{name}`, bare, threads: {count}"), bare::<S::Aead>(count)),
-            (format!("`{name}`, threads: {count}"), stream::<S>(count)),
-        ]
-    };
-    [1, 2].into_iter().chain((cores > 2).then_some(cores)).flat_map(pair).collect()
-}
-
-fn table(mib: usize) -> io::Result<()> {
-    let len = mib << 20;
-    let plain = (0..len).map(|i| (i % 251) as u8).collect();
-    let mut memory =
-        Memory { plain, sealed: vec![1; len + len / 512 + 4096], opened: vec![1; len] };
-    let mut all = rows::<DeoxysII256>("DeoxysII256");
-    all.extend(rows::<DeoxysII128>("DeoxysII128"));
-    all.extend(rows::<AsconAead128>("AsconAead128"));
-    all.extend([("`age`".into(), age()), ("Only copying".into(), only_copying())]);
-
-    let mut best = vec![[Duration::MAX; 4]; all.len()];
-    for _ in 0..if mib > 1024 { 2 } else { PASSES } {
-        for ((_, pass), best) in all.iter().zip(&mut best) {
-            best.iter_mut()
-                .zip(pass(&mut memory)?)
-                .for_each(|(best, time)| *best = time.min(*best));
-        }
-    }
-
-    println!("\n| MB/s on {mib} MiB, {} | {} |", Backend::best(), COLUMNS.join(" | "));
-    println!("|---|--:|--:|--:|--:|");
-    for ((name, _), times) in all.iter().zip(best) {
-        let cells = times.map(|time| format!("{:.0}", len as f64 / 1e6 / time.as_secs_f64()));
-        println!("| {name} | {} |", cells.join(" | "));
+fn drain(mut reader: impl BufRead) -> io::Result<()> {
+    while let len @ 1.. = Sink.write(reader.fill_buf()?)? {
+        reader.consume(len);
     }
     Ok(())
+}
+
+/// The cipher alone on as many bytes: 16 KiB messages that stay in the cache, in batches of `count`.
+fn bare<A: AeadBatch + KeyInit>(
+    count: usize,
+    opens: bool,
+) -> impl Fn(&mut Memory) -> io::Result<()> {
+    move |memory| {
+        let (cipher, mut sealed) = (A::new(&<_>::default()), vec![0; count * CHUNK_LEN]);
+        let message = |buffer| Message::<A>::new(<_>::default(), b"", buffer);
+        let mut batch: Vec<_> = sealed.chunks_mut(CHUNK_LEN).map(message).collect();
+        let rounds = memory.plain.len() / (count * CHUNK_LEN);
+        if !opens {
+            let outcome = (0..rounds).try_for_each(|_| cipher.encrypt_batch(&mut batch));
+            return outcome.map_err(io::Error::other);
+        }
+        cipher.encrypt_batch(&mut batch).map_err(io::Error::other)?;
+        let pairs = batch.iter().zip(memory.output.chunks_mut(CHUNK_LEN));
+        let mut openings: Vec<_> = pairs
+            .map(|(sealed, output)| {
+                let opening =
+                    Message::<A>::with_tag(<_>::default(), b"", output, sealed.tag.clone());
+                opening.reading_from(sealed.buffer)
+            })
+            .collect();
+        (0..rounds).try_for_each(|_| cipher.decrypt_batch(&mut openings)).map_err(io::Error::other)
+    }
+}
+
+/// The calls on whole buffers, beside the bare cipher.
+fn add_whole_calls<S: Suite<Aead: AeadBatch> + 'static>(rows: &mut Rows) {
+    let count = if S::BATCHES.is_some() { BATCH } else { 1 };
+    let (sealing, opening) = ("Bare cipher, sealing", "Bare cipher, opening");
+    rows.add(sealing, None, bare::<S::Aead>(count, false));
+    rows.add(opening, None, bare::<S::Aead>(count, true));
+    rows.add("`seal`", Some(sealing), |memory| {
+        Ok(seal::<S>(&<_>::default(), b"", &memory.plain).map(black_box).map(drop)?)
+    });
+    rows.add("`open`", Some(opening), |memory| {
+        Ok(open::<S>(&<_>::default(), b"", &memory.sealed).map(black_box).map(drop)?)
+    });
+    rows.add("`open_chunks`", Some(opening), |Memory { sealed, output, .. }| {
+        let (header, chunks) = sealed.split_first_chunk::<HEADER_LEN>().expect("a stream");
+        Ok(Opener::<S>::new(&<_>::default(), b"", header)?
+            .open_chunks(0, chunks, output)
+            .map(drop)?)
+    })
+    .gives_plaintext = true;
+    rows.add("`read_at`", Some(opening), |Memory { sealed, output, .. }| {
+        SealedFile::<S, _>::open(&<_>::default(), b"", &sealed[..])?.read_at(0, output).map(drop)
+    })
+    .gives_plaintext = true;
+    rows.add("`SealingReader`", Some(sealing), |memory| {
+        drain(SealingReader::<S, _>::new(&<_>::default(), b"", &memory.plain[..])?)
+    });
+}
+
+/// `Writer` and `Reader`, beside themselves on one thread.
+fn add_blocking<S: Suite + 'static>(rows: &mut Rows, threads: usize) {
+    let write = move |plain: &[u8], call: usize, output: &mut dyn Write| {
+        let mut writer = Writer::<S, _>::new(&<_>::default(), b"", output)?.with_threads(threads);
+        plain.chunks(call).try_for_each(|piece| writer.write_all(piece))?;
+        writer.try_finish()
+    };
+    fn reader<S: Suite>(sealed: &[u8], threads: usize) -> io::Result<Reader<S, &[u8]>> {
+        Ok(Reader::new(&<_>::default(), b"", sealed)?.with_threads(threads))
+    }
+    let mut add = |name: &str, gives_plaintext, work: Work| {
+        let row = match threads {
+            1 => rows.add(name, None, work),
+            _ => rows.add(&format!("{name}, {threads} threads"), Some(name), work),
+        };
+        row.gives_plaintext = gives_plaintext;
+    };
+    add("`Writer` to a sink", false, Box::new(move |m| write(&m.plain, usize::MAX, &mut Sink)));
+    add(
+        "`Writer` to a sink, 8 KiB a call",
+        false,
+        Box::new(move |m| write(&m.plain, SMALL_CALL, &mut Sink)),
+    );
+    add(
+        "`Writer` to memory",
+        false,
+        Box::new(move |m| write(&m.plain, usize::MAX, &mut &mut m.output[..])),
+    );
+    add("`Reader` to a sink", false, Box::new(move |m| drain(reader::<S>(&m.sealed, threads)?)));
+    add(
+        "`Reader` to memory",
+        true,
+        Box::new(move |Memory { plain, sealed, output }| {
+            reader::<S>(sealed, threads)?.read_exact(&mut output[..plain.len()])
+        }),
+    );
+}
+
+/// The async types, beside the blocking ones.
+fn add_async<S: Suite + 'static>(rows: &mut Rows) {
+    fn run(work: impl Future<Output = io::Result<()>>) -> io::Result<()> {
+        tokio::runtime::Builder::new_current_thread().build()?.block_on(work)
+    }
+    for (suffix, call) in [("", usize::MAX), (", 8 KiB a call", SMALL_CALL)] {
+        let baseline = format!("`Writer` to a sink{suffix}");
+        rows.add(&format!("`AsyncWriter` to a sink{suffix}"), Some(&baseline), move |memory| {
+            run(async {
+                let mut writer = AsyncWriter::<S, _>::new(&<_>::default(), b"", tokio::io::sink())?;
+                for piece in memory.plain.chunks(call) {
+                    writer.write_all(piece).await?;
+                }
+                writer.shutdown().await
+            })
+        });
+    }
+    rows.add("`AsyncReader` to a sink", Some("`Reader` to a sink"), |memory| {
+        let mut reader = AsyncReader::<S, _>::new(&<_>::default(), b"", &memory.sealed[..]);
+        run(async { tokio::io::copy_buf(&mut reader, &mut tokio::io::sink()).await.map(drop) })
+    });
+    rows.add(
+        "`AsyncReader` to memory",
+        Some("`Reader` to memory"),
+        |Memory { plain, sealed, output }| {
+            let mut reader = AsyncReader::<S, _>::new(&<_>::default(), b"", &sealed[..]);
+            run(async { reader.read_exact(&mut output[..plain.len()]).await.map(drop) })
+        },
+    )
+    .gives_plaintext = true;
+}
+
+fn suite_table<S: Suite<Aead: AeadBatch> + 'static>(
+    name: &str,
+    memory: &mut Memory,
+) -> io::Result<()> {
+    memory.sealed = seal::<S>(&<_>::default(), b"", &memory.plain)?;
+    let (mut rows, cores) =
+        (Rows::default(), thread::available_parallelism().map_or(1, usize::from));
+    add_whole_calls::<S>(&mut rows);
+    for threads in [1, 2].into_iter().chain((cores > 2).then_some(cores)) {
+        add_blocking::<S>(&mut rows, threads);
+    }
+    add_async::<S>(&mut rows);
+    table(name, &rows.0, memory)
+}
+
+/// The `age` crate, whose header with one recipient is timed too, and what memory costs by itself.
+fn others_table(memory: &mut Memory) -> io::Result<()> {
+    let identity = age::pq::Identity::generate();
+    let recipient = identity.to_public();
+    let seal = move |plain: &[u8], output: &mut dyn Write| {
+        let encryptor = age::Encryptor::with_recipients([&recipient as _].into_iter());
+        let mut writer = encryptor.map_err(io::Error::other)?.wrap_output(output)?;
+        writer.write_all(plain)?;
+        writer.finish().map(drop)
+    };
+    memory.sealed.clear();
+    seal(&memory.plain, &mut memory.sealed)?;
+
+    let mut rows = Rows::default();
+    rows.add("`age`, sealing to a sink", None, move |memory| seal(&memory.plain, &mut Sink));
+    rows.add("`age`, opening to memory", None, move |Memory { plain, sealed, output }| {
+        let decryptor = age::Decryptor::new_buffered(&sealed[..]).map_err(io::Error::other)?;
+        let mut reader =
+            decryptor.decrypt([&identity as _].into_iter()).map_err(io::Error::other)?;
+        reader.read_exact(&mut output[..plain.len()])
+    })
+    .gives_plaintext = true;
+    rows.add("Only copying, through a buffer to a sink", None, |memory| {
+        drain(io::BufReader::with_capacity(BATCH * CHUNK_LEN, &memory.plain[..]))
+    });
+    rows.add("Only copying, to a new `Vec`", None, |memory| {
+        black_box(memory.plain.clone());
+        Ok(())
+    });
+    table("Others", &rows.0, memory)
+}
+
+/// Seconds on the clock, and of CPU time in all threads.
+fn time(row: &Row, memory: &mut Memory) -> io::Result<[f64; 2]> {
+    if row.gives_plaintext {
+        memory.output.fill(0);
+    }
+    let (cpu, clock) = (ProcessTime::try_now()?, Instant::now());
+    (row.work)(memory)?;
+    let times = [clock.elapsed(), cpu.try_elapsed()?];
+    let is_right = !row.gives_plaintext || memory.output.starts_with(&memory.plain);
+    assert!(is_right, "{}: the plaintext did not come back", row.name);
+    Ok(times.map(|time| time.as_secs_f64()))
+}
+
+fn table(title: &str, rows: &[Row], memory: &mut Memory) -> io::Result<()> {
+    let (len, mut best) = (memory.plain.len(), vec![[f64::MAX; 2]; rows.len()]);
+    for _ in 0..((1 << 30) / len).clamp(3, 100) {
+        for (row, best) in rows.iter().zip(&mut best) {
+            let times = time(row, memory)?;
+            if times[0] < best[0] {
+                *best = times;
+            }
+        }
+    }
+
+    let (mib, backend) = (len >> 20, Backend::best());
+    println!("\n| {title}, {mib} MiB, {backend} | MB/s | Compared with | Speed | CPU time |");
+    println!("|---|--:|---|--:|--:|");
+    for (row, [clock, cpu]) in rows.iter().zip(&best) {
+        let comparison = row.baseline.as_ref().map_or("| |".into(), |name| {
+            let [base_clock, base_cpu] =
+                best[rows.iter().position(|row| row.name == *name).expect("a row")];
+            format!("{name} | {:.2} | {:.2}", base_clock / clock, cpu / base_cpu)
+        });
+        println!("| {} | {:.0} | {comparison} |", row.name, len as f64 / 1e6 / clock);
+    }
+    Ok(())
+}
+
+fn tables(mib: usize) -> io::Result<()> {
+    let len = mib << 20;
+    let plain = (0..len).map(|i| (i % 251) as u8).collect();
+    let memory = &mut Memory { plain, sealed: Vec::new(), output: vec![1; len + len / 512 + 4096] };
+    suite_table::<DeoxysII256>("`DeoxysII256`", memory)?;
+    suite_table::<AsconAead128>("`AsconAead128`", memory)?;
+    others_table(memory)
 }
 
 fn main() -> io::Result<()> {
@@ -199,10 +304,12 @@ fn main() -> io::Result<()> {
     let (flags, sizes): (Vec<_>, Vec<_>) =
         std::env::args().skip(1).partition(|a| a.starts_with('-'));
     if sizes.is_empty() {
-        return table(if flags.iter().any(|flag| flag == "--bench") { 256 } else { 1 });
+        let sizes: &[_] =
+            if flags.iter().any(|flag| flag == "--bench") { &[4, 32, 256] } else { &[1] };
+        return sizes.iter().copied().try_for_each(tables);
     }
     sizes.iter().try_for_each(|size| match size.parse() {
-        Ok(mib @ 1..=65536) => table(mib),
+        Ok(mib @ 1..=65536) => tables(mib),
         _ => Err(io::Error::other(format!("{size} is not a number of MiB from 1 to 65536"))),
     })
 }

@@ -17,7 +17,7 @@ static TARGET: LazyLock<fn(&mut Input<'_>)> =
         Ok("model") => targets::model,
         Ok("forgeries") => targets::forgeries,
         Ok("splits") => targets::splits,
-        Ok("stream") => |input| aeadkit_stream_tests::reading::check(input.0),
+        Ok("stream") => |input| aeadkit_stream_tests::check_any(input.0),
         _ => panic!("set AEADKIT_FUZZ to model, forgeries, splits or stream"),
     });
 

@@ -14,6 +14,8 @@ fn hmac(key: &[u8], message: &[u8]) -> Vec<u8> {
 pub struct Model<S: Suite> {
     /// The salt and the commitment.
     pub header: Vec<u8>,
+    /// The stream's own key.
+    pub key: Vec<u8>,
     cipher: S::Aead,
     base_nonce: Vec<u8>,
 }
@@ -29,7 +31,12 @@ impl<S: Suite> Model<S> {
         let (key, rest) = derived.split_at(S::Aead::key_size());
         let (nonce, rest) = rest.split_at(<S::Aead as AeadCore>::NonceSize::USIZE);
         let cipher = S::Aead::new_from_slice(key).unwrap();
-        Self { header: [salt, &rest[..32]].concat(), cipher, base_nonce: nonce.to_vec() }
+        Self {
+            header: [salt, &rest[..32]].concat(),
+            key: key.to_vec(),
+            cipher,
+            base_nonce: nonce.to_vec(),
+        }
     }
 
     /// The sealed chunk `index`.

@@ -1,135 +1,106 @@
-//! Any reads and seeks, in a stream with any damage, from an input that stutters.
+//! Any reads and seeks, blocking or async, in a stream with any damage, from an input that pauses.
 //!
-//! Each call has one right outcome, which follows from comparing the stream with the intact one.
+//! A call that pauses is tried again or given up. Either way each call has one right outcome.
 
-use crate::choices::Choices;
-use crate::suites::{Awkward, CONTEXT, key, message, model};
-use aeadkit_stream::{AsconAead128, CHUNK_LEN, DeoxysII128, Error, HEADER_LEN, Reader, Suite};
-use std::io::{self, BufRead, Cursor, ErrorKind, Read, Seek, SeekFrom};
+use crate::cancelling::Cancelling;
+use crate::cause;
+use crate::damage::{Damage, Damaged};
+use crate::lengths::{Length, Offset, Size};
+use crate::suites::{AnySuite, Awkward, CONTEXT, key, message};
+use crate::unsteady::{Script, Unsteady, insist, is_pause};
+use aeadkit_stream::{AsconAead128, AsyncReader, CHUNK_LEN, Cobblestone128, DeoxysII128};
+use aeadkit_stream::{Error, Reader, Suite};
+use arbitrary::Arbitrary;
+use std::io::{self, BufRead, ErrorKind, Seek, SeekFrom};
 
-const TAG_LEN: usize = 16;
-const FULL: usize = CHUNK_LEN + TAG_LEN;
-
-/// Runs the case that `bytes` describe, and panics if the reader does anything wrong.
-pub fn check(bytes: &[u8]) {
-    let choices = &mut Choices(bytes);
-    let suites = [run::<DeoxysII128>, run::<Awkward>, run::<AsconAead128>];
-    let run = suites[choices.below(suites.len())];
-    let threads = choices.pick(&[1, 1, 2, 3]);
-    run(choices, threads);
+/// A stream, its damage, its input, and the calls on it.
+#[derive(Arbitrary, Debug)]
+pub struct Case {
+    suite: AnySuite,
+    size: Size,
+    damages: [Option<Damage>; 2],
+    /// How many other bytes come before the stream in the input.
+    prefix: Option<u16>,
+    script: Script,
+    calls: Option<[Option<(Call, Patience)>; 16]>,
+    /// The size of the reads that then go on to the end. Without one, it is `read_to_end`.
+    last_reads: Option<Length>,
 }
 
-/// An input whose calls take turns from `script`.
-struct Stuttering<'a> {
-    bytes: Cursor<&'a [u8]>,
-    script: Vec<Result<usize, ErrorKind>>,
+#[derive(Arbitrary, Clone, Copy, Debug)]
+enum Call {
+    Read(Length),
+    ReadExact(Length),
+    Consume(Length),
+    SeekFromStart(Distance),
+    SeekFromCurrent(Distance),
+    SeekFromEnd(Distance),
 }
 
-impl Read for Stuttering<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.script.rotate_left(1);
-        let len = buffer.len().min(self.script[0]?);
-        self.bytes.read(&mut buffer[..len])
-    }
+#[derive(Arbitrary, Clone, Copy, Debug)]
+enum Distance {
+    Forward(Offset),
+    Back(Offset),
+    Short(i16),
+    Extreme(u8),
 }
 
-impl Seek for Stuttering<'_> {
-    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
-        self.script.rotate_left(1);
-        self.script[0].map_err(io::Error::from).and_then(|_| self.bytes.seek(to))
-    }
+#[derive(Arbitrary, Clone, Copy, Debug)]
+enum Patience {
+    Insists,
+    GivesUpAfter(u8),
 }
 
-/// Flips, cuts, extends, swaps, drops or repeats something, or leaves it all alone.
-fn alter(sealed: &mut Vec<u8>, choices: &mut Choices<'_>) {
-    let chunks = sealed.len().saturating_sub(HEADER_LEN) / FULL;
-    let in_body = HEADER_LEN + choices.offset(chunks + 1, FULL);
-    let (in_header, near_end) = (choices.below(HEADER_LEN), choices.below(40));
-    let near_end = sealed.len().saturating_sub(near_end);
-    let at = choices.pick(&[in_body, in_body, in_body, near_end, in_header]).min(sealed.len());
-    let mut chunk = || HEADER_LEN + choices.below(chunks.max(1)) * FULL;
-    let (a, b) = (chunk(), chunk());
-    match choices.below(7) {
-        0 if at < sealed.len() => sealed[at] ^= 1 << choices.below(8),
-        1 => sealed.truncate(at),
-        2 => sealed.resize(sealed.len() + choices.offset(2, FULL), 0),
-        3 if a < b => {
-            let (before, after) = sealed.split_at_mut(b);
-            before[a..a + FULL].swap_with_slice(&mut after[..FULL]);
+impl Patience {
+    /// The outcome of `call`, unless it was given up while it paused.
+    fn run<T>(self, mut call: impl FnMut() -> io::Result<T>) -> Option<Result<T, Error>> {
+        match self {
+            Self::Insists => Some(insist(call)),
+            Self::GivesUpAfter(count) => (0..=count % 4)
+                .map(|_| cause(call()))
+                .find(|outcome| !outcome.as_ref().is_err_and(|&error| is_pause(error))),
         }
-        4 if chunks > 0 => *sealed = [&sealed[..a], &sealed[a + FULL..]].concat(),
-        5 if chunks > 0 => *sealed = [&sealed[..a], &sealed[b..b + FULL], &sealed[a..]].concat(),
-        _ => {}
     }
 }
 
-/// What each chunk of `sealed` must give, down to the first that is not full.
-fn verdicts(sealed: &[u8], intact: &[u8]) -> Vec<Result<(), Error>> {
-    fn chunk(stream: &[u8], index: usize) -> Option<&[u8]> {
-        stream.get(HEADER_LEN + index * FULL..).map(|rest| &rest[..rest.len().min(FULL)])
+impl Case {
+    /// Panics if `Reader` or `AsyncReader` has a wrong outcome.
+    pub fn check(&self) {
+        match self.suite {
+            AnySuite::Ascon => self.check_with::<AsconAead128>(),
+            AnySuite::Awkward => self.check_with::<Awkward>(),
+            AnySuite::Cobblestone => self.check_with::<Cobblestone128>(),
+            AnySuite::Deoxys => self.check_with::<DeoxysII128>(),
+        }
     }
-    let chunks = (0..).map_while(|index| Some((index, chunk(sealed, index)?)));
-    let verdicts = chunks.map(|(index, bytes)| match bytes.len() {
-        ..TAG_LEN => Err(Error::CutOff),
-        _ if chunk(intact, index) == Some(bytes) => Ok(()),
-        len => Err(Error::Damaged { chunk: index as u64, is_last: len < FULL }),
-    });
-    verdicts.collect()
-}
 
-trait Input: BufRead + Seek {}
-impl<T: BufRead + Seek> Input for T {}
-
-fn run<S: Suite>(choices: &mut Choices<'_>, threads: usize) {
-    let plain = message(choices.length() + if threads > 1 { choices.length() } else { 0 });
-    let intact = model::<S>().seal(plain);
-    let mut sealed = intact.clone();
-    (0..choices.below(3)).for_each(|_| alter(&mut sealed, choices));
-
-    let prefix = choices.pick(&[0, 8, 20000]);
-    let file = [message(prefix), &sealed].concat();
-    let mut script = vec![Ok(choices.pick(&[usize::MAX, usize::MAX, FULL, 5000]))];
-    for _ in 0..choices.pick(&[0, 0, 2, 5]) {
-        let len = 1 + choices.length();
-        script.push(choices.pick(&[Ok(1), Ok(len), Err(ErrorKind::Interrupted)]));
-    }
-    let mut input = Stuttering { bytes: Cursor::new(&file), script };
-    input.bytes.set_position(prefix as u64);
-
-    let reader = Reader::<S, _>::new(&key::<S>(), CONTEXT, input);
-    let refusal = match sealed.get(..HEADER_LEN) {
-        Some(header) => (*header != intact[..HEADER_LEN]).then_some(Error::WrongKey),
-        None => Some(Error::CutOff),
-    };
-    assert_eq!(reader.as_ref().err().map(Error::from), refusal);
-    if let Ok(reader) = reader {
-        let verdicts = verdicts(&sealed, &intact);
-        Oracle { plain, verdicts, position: 0 }.drive(&mut reader.with_threads(threads), choices);
-    }
-}
-
-struct Oracle<'a> {
-    plain: &'a [u8],
-    verdicts: Vec<Result<(), Error>>,
-    position: u64,
-}
-
-impl Oracle<'_> {
-    /// Makes some calls, and then reads on to the end or to an error, which must last.
-    fn drive(&mut self, reader: &mut dyn Input, choices: &mut Choices<'_>) {
-        let mut calls = || {
-            for _ in 0..choices.below(16) {
-                match choices.below(3) {
-                    0 => self.seek(reader, choices)?,
-                    1 => _ = self.read(reader, 1 + choices.length())?,
-                    _ => self.consume(reader, choices.length())?,
-                }
-            }
-            let len = choices.length().max(4000);
-            while self.read(reader, len)? > 0 {}
-            Ok(())
+    fn check_with<S: Suite>(&self) {
+        let stream = &Damaged::new::<S>(self.size.message_len(), self.damages);
+        let prefix = message(self.prefix.unwrap_or(0).into());
+        let input = || {
+            let mut input = Unsteady::new([prefix, &stream.sealed].concat(), self.script);
+            input.file.set_position(prefix.len() as u64);
+            input
         };
-        if let Err::<(), Error>(error) = calls() {
+        match cause(Reader::<S, _>::new(&key::<S>(), CONTEXT, input())) {
+            Ok(reader) => {
+                assert!(stream.header_verdict.is_ok() || reader.get_ref().pauses.get() > 0);
+                self.drive(stream, &mut reader.with_threads(self.size.threads()));
+            }
+            Err(error) => assert_eq!(Err(error), stream.header_verdict),
+        }
+        self.drive(
+            stream,
+            &mut Cancelling(AsyncReader::<S, _>::new(&key::<S>(), CONTEXT, input())),
+        );
+    }
+
+    /// Makes the calls, and then reads on to the end or to an error, which must last.
+    fn drive(&self, stream: &Damaged, reader: &mut dyn Input) {
+        let mut oracle = Oracle { stream, reader, position: 0 };
+        let mut calls = self.calls.into_iter().flatten().flatten();
+        let outcome = calls.try_for_each(|(call, patience)| oracle.call(call, patience));
+        if let Err(error) = outcome.and_then(|()| oracle.read_on(self.last_reads)) {
             for to in [SeekFrom::Start(0), SeekFrom::Current(0), SeekFrom::End(0)] {
                 assert_eq!(cause(reader.seek(to)), Err(error));
                 assert_eq!(cause(reader.read(&mut [0])), Err(error));
@@ -138,64 +109,136 @@ impl Oracle<'_> {
             }
         }
     }
+}
 
-    /// The verdict on the chunk that has `position`, or on the last.
-    fn verdict(&self, position: u64) -> Result<(), Error> {
-        self.verdicts[(position / CHUNK_LEN as u64).min(self.verdicts.len() as u64 - 1) as usize]
+trait Input: BufRead + Seek {}
+impl<T: BufRead + Seek> Input for T {}
+
+struct Oracle<'a> {
+    stream: &'a Damaged,
+    reader: &'a mut dyn Input,
+    position: u64,
+}
+
+impl Oracle<'_> {
+    fn call(&mut self, call: Call, patience: Patience) -> Result<(), Error> {
+        let step = |distance| {
+            let chunks = self.stream.verdicts.len() + 2;
+            match distance {
+                Distance::Forward(offset) => offset.among(chunks, CHUNK_LEN) as i64,
+                Distance::Back(offset) => -(offset.among(chunks, CHUNK_LEN) as i64),
+                Distance::Short(step) => step.into(),
+                Distance::Extreme(at) => [0, 1 << 52, i64::MAX, i64::MIN][usize::from(at % 4)],
+            }
+        };
+        match call {
+            Call::Read(len) => self.read(1 + len.get(), patience).map(drop),
+            Call::ReadExact(len) => self.read_exact(1 + len.get()),
+            Call::Consume(len) => self.consume(len.get(), patience),
+            Call::SeekFromStart(to) => self.seek(SeekFrom::Start(step(to) as u64), patience),
+            Call::SeekFromCurrent(by) => self.seek(SeekFrom::Current(step(by)), patience),
+            Call::SeekFromEnd(by) => self.seek(SeekFrom::End(step(by)), patience),
+        }
     }
 
-    /// Checks what a read has given.
-    fn expect(&self, given: Result<&[u8], Error>) -> Result<usize, Error> {
-        assert_eq!(given.map(drop), self.verdict(self.position), "at {}", self.position);
-        let (given, start) = (given?, self.position.min(self.plain.len() as u64) as usize);
-        assert_eq!(given.is_empty(), start == self.plain.len(), "the end is in the wrong place");
-        assert!(self.plain[start..].starts_with(given), "wrong bytes at {start}");
-        let touched = start / CHUNK_LEN..(start + given.len()).div_ceil(CHUNK_LEN);
-        assert!(given.is_empty() || self.verdicts[touched].iter().all(Result::is_ok));
+    /// Checks that `given` is the plaintext at the position, from authentic chunks, and moves past it.
+    fn accept(&mut self, given: &[u8]) {
+        if !given.is_empty() {
+            let (start, end) = (self.position as usize, self.position as usize + given.len());
+            assert!(self.stream.plain_in(start, end) == given, "wrong bytes at {start}");
+            assert_eq!(self.stream.verdict(start / CHUNK_LEN..end.div_ceil(CHUNK_LEN)), Ok(()));
+            self.position = end as u64;
+        }
+    }
+
+    /// Checks that reading at the position gives this error, or this many bytes.
+    fn expect(&self, outcome: Result<usize, Error>) -> Result<usize, Error> {
+        assert_eq!(
+            outcome.map(drop),
+            self.stream.verdict_at(self.position),
+            "at {}",
+            self.position
+        );
+        let is_at_end = self.position >= self.stream.plain.len() as u64;
+        assert_eq!(outcome? == 0, is_at_end, "the end is in the wrong place");
+        outcome
+    }
+
+    fn read(&mut self, len: usize, patience: Patience) -> Result<usize, Error> {
+        let mut buffer = vec![0; len];
+        let outcome = patience.run(|| self.reader.read(&mut buffer));
+        let (given, unused) = buffer.split_at(outcome.and_then(Result::ok).unwrap_or(0));
+        assert!(
+            unused.iter().fold(0, |seen, byte| seen | byte) == 0,
+            "bytes were left past the end"
+        );
+        outcome.map(|outcome| self.expect(outcome)).transpose()?;
+        self.accept(given);
         Ok(given.len())
     }
 
-    fn read(&mut self, reader: &mut dyn Input, len: usize) -> Result<usize, Error> {
+    /// After an error `read_exact` does not tell how far it got, but the position does.
+    fn read_exact(&mut self, len: usize) -> Result<(), Error> {
         let mut buffer = vec![0; len];
-        let outcome = cause(reader.read(&mut buffer));
-        let mut unused = buffer[outcome.unwrap_or(0)..].chunks(CHUNK_LEN);
-        assert!(
-            unused.all(|rest| *rest == [0; CHUNK_LEN][..rest.len()]),
-            "bytes were left past the end"
-        );
-        let len = self.expect(outcome.map(|len| &buffer[..len]))?;
-        self.position += len as u64;
-        Ok(len)
-    }
-
-    fn consume(&mut self, reader: &mut dyn Input, len: usize) -> Result<(), Error> {
-        let len = len.min(self.expect(cause(reader.fill_buf()))?);
-        reader.consume(len);
-        self.position += len as u64;
-        Ok(())
-    }
-
-    fn seek(&mut self, reader: &mut dyn Input, choices: &mut Choices<'_>) -> Result<(), Error> {
-        let near = choices.offset(self.verdicts.len() + 2, CHUNK_LEN) as i64;
-        let step = choices.pick(&[near, -near, near, -near, 0, i64::MAX, i64::MIN]);
-        let start = choices.pick(&[near as u64, near as u64, 1 << 52, u64::MAX]);
-        let (to, target) = choices.pick(&[
-            (SeekFrom::Start(start), Some(start)),
-            (SeekFrom::Current(step), self.position.checked_add_signed(step)),
-            (SeekFrom::End(step), (self.plain.len() as u64).checked_add_signed(step)),
-        ]);
-        let outcome = cause(reader.seek(to));
-        if let (SeekFrom::End(_), Err(error)) = (to, self.verdict(u64::MAX)) {
-            assert_eq!(outcome, Err(error));
-            return Err(error);
+        match cause(self.reader.read_exact(&mut buffer)) {
+            Ok(()) => self.accept(&buffer),
+            Err(error) if is_pause(error) || error == Error::Io(ErrorKind::UnexpectedEof) => {
+                let reached = insist(|| self.reader.stream_position());
+                assert_eq!(reached.map(drop), self.stream.header_verdict);
+                self.accept(&buffer[..(reached? - self.position) as usize]);
+                assert!(is_pause(error) || self.expect(Ok(0)).is_ok());
+            }
+            Err(error) => {
+                let offsets = (0..len as u64).step_by(CHUNK_LEN).chain([len as u64 - 1]);
+                let mut offsets = offsets.map(|offset| self.position.saturating_add(offset));
+                assert_eq!(offsets.try_for_each(|at| self.stream.verdict_at(at)), Err(error));
+                return Err(error);
+            }
         }
-        assert_eq!(outcome, target.ok_or(Error::Io(ErrorKind::InvalidInput)), "{to:?}");
-        self.position = target.unwrap_or(self.position);
         Ok(())
     }
-}
 
-/// An outcome that can be compared.
-pub fn cause<T>(outcome: io::Result<T>) -> Result<T, Error> {
-    outcome.map_err(|error| Error::from(&error))
+    fn consume(&mut self, len: usize, patience: Patience) -> Result<(), Error> {
+        let Some(outcome) = patience.run(|| self.reader.fill_buf().map(<[u8]>::to_vec)) else {
+            return Ok(());
+        };
+        let len = len.min(self.expect(outcome.as_ref().map(Vec::len).map_err(|error| *error))?);
+        let position = self.position;
+        self.accept(&outcome?);
+        self.reader.consume(len);
+        self.position = position + len as u64;
+        Ok(())
+    }
+
+    fn seek(&mut self, to: SeekFrom, patience: Patience) -> Result<(), Error> {
+        let Some(outcome) = patience.run(|| self.reader.seek(to)) else { return Ok(()) };
+        let (verdict, target) = match to {
+            SeekFrom::Start(start) => (self.stream.header_verdict, Some(start)),
+            SeekFrom::Current(step) => {
+                (self.stream.header_verdict, self.position.checked_add_signed(step))
+            }
+            SeekFrom::End(step) => {
+                let len = self.stream.plain.len() as u64;
+                (self.stream.verdict_at(u64::MAX), len.checked_add_signed(step))
+            }
+        };
+        assert_eq!(
+            outcome,
+            verdict.and(target.ok_or(Error::Io(ErrorKind::InvalidInput))),
+            "{to:?}"
+        );
+        self.position = target.unwrap_or(self.position);
+        verdict
+    }
+
+    fn read_on(&mut self, len: Option<Length>) -> Result<(), Error> {
+        if let Some(len) = len {
+            while self.read(len.get().max(4000), Patience::Insists)? > 0 {}
+            return Ok(());
+        }
+        let mut rest = Vec::new();
+        let outcome = insist(|| self.reader.read_to_end(&mut rest));
+        self.accept(&rest);
+        self.expect(outcome.map(|_| 0)).map(drop)
+    }
 }

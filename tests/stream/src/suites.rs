@@ -3,9 +3,18 @@
 use crate::model::Model;
 use aead::inout::InOutBuf;
 use aead::{AeadCore, AeadInOut, Key, KeyInit, KeySizeUser, Nonce, Tag, TagPosition};
-use aeadkit_stream::{DeoxysII128, Suite};
-use aeadkit_tests::random::Stream;
+use aeadkit_stream::{DeoxysII128, Suite, hazmat::ToleratesRepeatedNonces};
+use sha2::{Digest, Sha512};
 use std::sync::LazyLock;
+
+/// The suites of the properties: with batches, with its tag first, over another crate, and plain.
+#[derive(arbitrary::Arbitrary, Clone, Copy, Debug)]
+pub(crate) enum AnySuite {
+    Ascon,
+    Awkward,
+    Cobblestone,
+    Deoxys,
+}
 
 /// A suite with no batches, over an awkward cipher.
 pub enum Awkward {}
@@ -15,6 +24,8 @@ impl Suite for Awkward {
     type Hash = sha2::Sha512;
     const NAME: &str = "AWKWARD";
 }
+
+impl ToleratesRepeatedNonces for Awkward {}
 
 /// Deoxys-II with its tag first, which leaves bytes other than zeros in the output of a forgery.
 pub struct Careless(DeoxysII128);
@@ -74,8 +85,10 @@ pub fn model<S: Suite>() -> Model<S> {
     Model::new(&KEY, &SALT, CONTEXT)
 }
 
-/// Up to 4 MiB of plaintext.
+/// Up to 8 MiB of plaintext.
 pub fn message(len: usize) -> &'static [u8] {
-    static BYTES: LazyLock<Vec<u8>> = LazyLock::new(|| Stream::new(3).bytes(4 << 20));
+    static BYTES: LazyLock<Vec<u8>> = LazyLock::new(|| {
+        (0..1_u32 << 17).flat_map(|count| Sha512::digest(count.to_le_bytes())).collect()
+    });
     &BYTES[..len]
 }

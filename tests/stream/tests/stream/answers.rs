@@ -2,7 +2,7 @@
 
 use aeadkit_stream::{AsconAead128, DeoxysII128, DeoxysII256, Reader, Suite, hazmat};
 use aeadkit_stream::{aead::KeySizeUser, opened_len, sealed_len};
-use aeadkit_stream_tests::model::Model;
+use aeadkit_stream_tests::{model::Model, sealing::seal_by_chunks};
 use aeadkit_tests::vectors::{Expected, Inputs, rows};
 use std::io::{Read, Write};
 
@@ -19,7 +19,7 @@ fn check<S: Suite>(file: &str) {
         writer.write_all(&message).unwrap();
         assert!(writer.finish().unwrap() == sealed, "{row:?}");
         let sealer = hazmat::sealer_with_salt::<S>(key, &context, salt);
-        assert!(crate::chunks::seal(sealer, &message) == sealed, "{row:?}");
+        assert!(seal_by_chunks(sealer, &message) == sealed, "{row:?}");
 
         let mut opened = Vec::new();
         Reader::<S, _>::new(key, &context, &sealed[..]).unwrap().read_to_end(&mut opened).unwrap();

@@ -2,21 +2,12 @@
 
 use aead::rand_core::{TryCryptoRng, TryRng};
 use aeadkit_stream::{CHUNK_LEN, DeoxysII128, Error, HEADER_LEN, Opener, Sealer, Suite, hazmat};
-use aeadkit_stream::{chunk_offset, opened_len, sealed_len};
+use aeadkit_stream::{InOrderOpener, Key, chunk_offset, opened_len, sealed_len};
+use aeadkit_stream_tests::sealing::seal_by_chunks;
 use aeadkit_stream_tests::suites::{Awkward, CONTEXT, SALT, key, message, model};
 
 type S = DeoxysII128;
 const FULL: usize = CHUNK_LEN + 16;
-
-pub fn seal<S: Suite>(mut sealer: Sealer<S>, message: &[u8]) -> Vec<u8> {
-    let (mut sealed, mut buffer) = (sealer.header().to_vec(), [0; FULL]);
-    for index in 0..=message.len() / CHUNK_LEN {
-        let text = &message[index * CHUNK_LEN..message.len().min((index + 1) * CHUNK_LEN)];
-        buffer[..text.len()].copy_from_slice(text);
-        sealed.extend_from_slice(sealer.seal_chunk(&mut buffer, text.len()).unwrap());
-    }
-    sealed
-}
 
 fn sealer<S: Suite>() -> Sealer<S> {
     hazmat::sealer_with_salt(&key::<S>(), CONTEXT, &SALT)
@@ -30,7 +21,7 @@ fn opener<S: Suite>() -> Opener<S> {
 fn a_chunk_opens_alone_and_only_in_its_place() {
     fn check<S: Suite>() {
         let plain = message(2 * CHUNK_LEN + 7);
-        let sealed = seal(sealer::<S>(), plain);
+        let sealed = seal_by_chunks(sealer::<S>(), plain);
         assert!(sealed == model::<S>().seal(plain));
         for (index, text) in plain.chunks(CHUNK_LEN).enumerate().rev() {
             let chunk = &sealed[chunk_offset::<S>(index as u64).unwrap() as usize..];
@@ -135,4 +126,26 @@ fn keys_are_wiped_and_never_printed() {
     });
     assert_eq!(format!("{:?}", sealer(1)), r#"Sealer { suite: "AEADKIT_DEOXYS_II_128", .. }"#);
     assert_eq!(format!("{:?}", opener::<S>()), r#"Opener { suite: "AEADKIT_DEOXYS_II_128", .. }"#);
+}
+
+#[test]
+fn the_callers_key_can_be_wiped() {
+    aeadkit_tests::keys::check_wiped(|seed| {
+        zeroize::Zeroizing::new(Key::<S>::from([seed as u8; 16]))
+    });
+}
+
+#[test]
+fn an_opener_in_order_refuses_a_cut_and_anything_after_the_end() {
+    let mut sealed = model::<S>().seal(message(100_000));
+    let (header, body) = sealed.split_first_chunk_mut().unwrap();
+    let mut opener = InOrderOpener::<S>::new(&key::<S>(), CONTEXT, header).unwrap();
+    for chunk in body.chunks_mut(FULL) {
+        assert_eq!(opener.finish(), Err(Error::CutOff));
+        opener.open_chunk(chunk).unwrap();
+    }
+    assert_eq!((opener.open_chunk(&mut []), opener.finish()), (Ok(&[][..]), Ok(())));
+    let extended = Error::Damaged { chunk: 6, is_last: true };
+    assert_eq!(opener.open_chunk(&mut model::<S>().chunk(7, b"more")), Err(extended));
+    assert_eq!(opener.finish(), Err(extended));
 }

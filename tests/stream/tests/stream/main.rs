@@ -1,14 +1,32 @@
-//! `aeadkit-stream`. What it leaves in memory is in `../memory.rs`.
+//! `aeadkit-stream`. The tests that need a process to themselves are in the folder above.
 
 mod answers;
+mod asynchronous;
 mod chunks;
+mod properties;
+mod ranges;
 mod reader;
+mod threads;
 mod writer;
 mod wycheproof;
 
-use aeadkit_tests::random::{Stream, for_all};
+use std::panic::resume_unwind;
+use std::sync::mpsc::{RecvTimeoutError, channel};
+use std::{thread, time::Duration};
 
-/// Checks a property on `cases` strings of choices.
-fn for_any_choices(cases: usize, property: impl Fn(&[u8])) {
-    for_all(cases, 0..u64::MAX, |seed| property(&Stream::new(seed).bytes(400)));
+/// Runs `test`, and fails if it hangs.
+fn without_hanging(test: impl FnOnce() + Send + 'static) {
+    let (running, ended) = channel::<()>();
+    let thread = thread::spawn(move || {
+        let _running = running;
+        test();
+    });
+    let outcome = ended.recv_timeout(Duration::from_secs(300));
+    assert_eq!(outcome, Err(RecvTimeoutError::Disconnected), "the test hangs");
+    thread.join().unwrap_or_else(|panic| resume_unwind(panic));
+}
+
+/// Runs `test` with one thread and with three, and fails if it hangs.
+fn with_and_without_threads(test: fn(usize)) {
+    [1, 3].into_iter().for_each(|threads| without_hanging(move || test(threads)));
 }

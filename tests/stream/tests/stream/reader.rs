@@ -1,19 +1,15 @@
-//! The reader: the fuzz target's property, and inputs that fail, wait or are huge.
+//! The reader: inputs that fail, wait or are huge.
 
+use crate::with_and_without_threads;
 use aeadkit_stream::{AsconAead128, CHUNK_LEN, DeoxysII128, Error, HEADER_LEN, Reader, Suite};
+use aeadkit_stream_tests::cause;
 use aeadkit_stream_tests::model::Model;
-use aeadkit_stream_tests::reading::{self, cause};
 use aeadkit_stream_tests::suites::{CONTEXT, key, message, model};
-use std::io::{self, BufRead, ErrorKind, Read, Seek, SeekFrom};
+use std::io::{self, BufRead, Cursor, ErrorKind, Read, Seek, SeekFrom};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 type S = DeoxysII128;
 const FULL: u64 = CHUNK_LEN as u64 + 16;
-
-#[test]
-fn any_reads_and_seeks_in_any_stream_have_the_right_outcome() {
-    crate::for_any_choices(600, reading::check);
-}
 
 /// A stream of `chunks` full chunks of zeros and then "end", made as it is read.
 struct Virtual {
@@ -108,10 +104,12 @@ fn an_error_of_the_input_comes_after_the_chunks_before_it_and_only_a_pause_passe
             }
         }
     };
-    for (chunks, extra) in [(0, 0), (3, 77), (64, 0), (70, 1), (100, 19)] {
-        check(1, chunks, extra);
-        check(3, chunks, extra);
-    }
+    crate::without_hanging(move || {
+        for (chunks, extra) in [(0, 0), (3, 77), (64, 0), (70, 1), (100, 19)] {
+            check(1, chunks, extra);
+            check(3, chunks, extra);
+        }
+    });
 }
 
 #[test]
@@ -177,4 +175,73 @@ fn a_reader_fails_for_good_after_a_panic_of_its_input() {
     let read_on = || while reader.read(&mut [0; CHUNK_LEN]).unwrap() > 0 {};
     assert!(catch_unwind(AssertUnwindSafe(read_on)).is_err());
     assert_eq!(cause(reader.read(&mut [0])), Err(Error::Poisoned));
+}
+
+#[test]
+fn a_read_that_can_be_met_does_not_wait_for_a_silent_peer() {
+    fn check<S: Suite>(threads: usize) {
+        for (len, call) in
+            [(512 << 10, usize::MAX), (512 << 10, 8192), (4 << 20, usize::MAX), (4 << 20, 100_000)]
+        {
+            // The pipe stays open, so one read too many would wait for ever.
+            let (silence, _peer) = io::pipe().unwrap();
+            let sealed = model::<S>().seal(message(len));
+            let input = sealed[..sealed.len() - 16].chain(silence);
+            let mut reader =
+                Reader::<S, _>::new(&key::<S>(), CONTEXT, input).unwrap().with_threads(threads);
+            let mut opened = vec![0; len];
+            opened.chunks_mut(call).for_each(|piece| reader.read_exact(piece).unwrap());
+            assert!(opened == message(len));
+        }
+    }
+    with_and_without_threads(check::<S>);
+    with_and_without_threads(check::<AsconAead128>);
+}
+
+#[test]
+fn a_pause_in_the_header_loses_nothing() {
+    with_and_without_threads(|threads| {
+        for kind in [ErrorKind::WouldBlock, ErrorKind::TimedOut] {
+            let mut text = String::new();
+            open(0, Some((30, kind))).with_threads(threads).read_to_string(&mut text).unwrap();
+            assert_eq!(text, "end");
+        }
+    });
+}
+
+#[test]
+fn a_seek_from_the_end_that_pauses_can_be_tried_again_or_given_up() {
+    with_and_without_threads(|threads| {
+        for kind in [ErrorKind::WouldBlock, ErrorKind::TimedOut] {
+            let paused = || {
+                let obstacle = (HEADER_LEN as u64 + 100 * FULL + 5, kind);
+                let mut reader = open(100, Some(obstacle)).with_threads(threads);
+                assert_eq!(cause(reader.seek(SeekFrom::End(-3))), Err(Error::Io(kind)));
+                reader
+            };
+            assert_eq!(paused().seek(SeekFrom::End(-3)).unwrap(), 100 * CHUNK_LEN as u64);
+            assert_eq!(paused().read_to_end(&mut Vec::new()).unwrap(), 100 * CHUNK_LEN + 3);
+        }
+    });
+}
+
+#[cfg(unix)]
+#[test]
+fn a_seek_in_a_pipe_is_refused_and_loses_nothing() {
+    let (pipe, mut peer) = io::pipe().unwrap();
+    io::Write::write_all(&mut peer, &model::<S>().seal(b"short")).unwrap();
+    drop(peer);
+    let pipe = std::fs::File::from(std::os::fd::OwnedFd::from(pipe));
+    let mut reader = Reader::<S, _>::new(&key::<S>(), CONTEXT, pipe).unwrap();
+    assert_eq!(cause(reader.seek(SeekFrom::End(0))), Err(Error::Io(ErrorKind::NotSeekable)));
+    assert_eq!(io::read_to_string(reader).unwrap(), "short");
+}
+
+#[test]
+fn plaintext_that_is_not_utf_8_leaves_a_string_as_it_was() {
+    let input = Cursor::new(model::<S>().seal(b"caf\xe9"));
+    let (mut reader, mut text) =
+        (Reader::<S, _>::new(&key::<S>(), CONTEXT, input).unwrap(), "menu".into());
+    assert_eq!(cause(reader.read_to_string(&mut text)), Err(Error::Io(ErrorKind::InvalidData)));
+    assert_eq!(text, "menu");
 }

@@ -1,28 +1,22 @@
-//! The writer, over outputs that stutter, fail and fill up.
+//! The ways to seal, when their output or input fails, lies or panics.
 
-use aeadkit_stream::{AsconAead128, CHUNK_LEN, DeoxysII128, Error, Reader, Suite, Writer, hazmat};
-use aeadkit_stream_tests::choices::Choices;
-use aeadkit_stream_tests::reading::cause;
-use aeadkit_stream_tests::suites::{Awkward, CONTEXT, SALT, key, message, model};
+use crate::with_and_without_threads;
+use aeadkit_stream::{CHUNK_LEN, DeoxysII128, Error, SealingReader, Writer, hazmat, open};
+use aeadkit_stream_tests::cause;
+use aeadkit_stream_tests::suites::{CONTEXT, SALT, key, message, model};
 use std::io::{self, ErrorKind, Read, Write};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 type S = DeoxysII128;
+type Mishap = fn(&mut Vec<u8>, &[u8]) -> io::Result<usize>;
 
-/// An output whose calls take turns from `script`.
-struct Unsteady {
-    bytes: Vec<u8>,
-    script: Vec<Result<usize, ErrorKind>>,
-    /// How often it has failed or been full.
-    failures: usize,
-}
+/// An output to which something happens once, when it has a MiB.
+struct Unlucky(Vec<u8>, Option<Mishap>);
 
-impl Write for Unsteady {
+impl Write for Unlucky {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.script.rotate_left(1);
-        let turn = self.script[0];
-        self.failures += usize::from(!matches!(turn, Ok(1..) | Err(ErrorKind::Interrupted)));
-        self.bytes.write(&bytes[..bytes.len().min(turn?)])
+        let mishap = self.1.take_if(|_| self.0.len() >= 1 << 20);
+        mishap.unwrap_or(Vec::write)(&mut self.0, bytes)
     }
 
     fn flush(&mut self) -> io::Result<()> {
@@ -30,84 +24,95 @@ impl Write for Unsteady {
     }
 }
 
-fn writer<S: Suite>(script: Vec<Result<usize, ErrorKind>>) -> Writer<S, Unsteady> {
-    let output = Unsteady { bytes: Vec::new(), script, failures: 0 };
-    hazmat::writer_with_salt(&key::<S>(), CONTEXT, &SALT, output)
-}
-
-/// Repeats `call` until it succeeds, and counts its errors.
-fn insist<T>(errors: &mut usize, mut call: impl FnMut() -> io::Result<T>) -> T {
-    loop {
-        match cause(call()) {
-            Ok(value) => return value,
-            Err(Error::Io(ErrorKind::StorageFull | ErrorKind::WriteZero)) => *errors += 1,
-            Err(error) => panic!("{error}"),
-        }
-    }
-}
-
-/// The output is the model's, so no chunk was lost, and none was sealed with another's nonce.
-fn check<S: Suite>(choices: &mut Choices<'_>, threads: usize) {
-    let plain = message((0..threads).map(|_| choices.length()).sum());
-    let mut script = vec![Ok(choices.pick(&[usize::MAX, 70_000, 5000]))];
-    for _ in 0..choices.below(5) {
-        let errors = [ErrorKind::Interrupted, ErrorKind::StorageFull].map(Err);
-        script.push(choices.pick(&[Ok(0), Ok(1), errors[0], errors[1]]));
-    }
-    let expected = model::<S>().seal(plain);
-    let (mut writer, mut done, mut errors) = (writer::<S>(script).with_threads(threads), 0, 0);
-    while done < plain.len() {
-        let len = if choices.0.is_empty() { usize::MAX } else { choices.length() };
-        let piece = &plain[done..][..len.min(plain.len() - done)];
-        done += insist(&mut errors, || writer.write(piece));
-        if choices.below(12) == 1 {
-            insist(&mut errors, || writer.flush());
-            assert_eq!(writer.get_ref().bytes.len(), 56 + done / CHUNK_LEN * (CHUNK_LEN + 16));
-        }
-    }
-    insist(&mut errors, || writer.try_finish());
-    assert_eq!(cause(writer.write(b"more")), Err(Error::Finished));
-    let output = writer.finish().unwrap();
-    assert!(output.bytes == expected);
-    assert_eq!(errors, output.failures, "each failure is reported once");
+fn writer(threads: usize, mishap: Mishap) -> Writer<S, Unlucky> {
+    let output = Unlucky(Vec::new(), Some(mishap));
+    hazmat::writer_with_salt(&key::<S>(), CONTEXT, &SALT, output).with_threads(threads)
 }
 
 #[test]
-fn any_writes_to_any_output_on_any_threads_give_the_same_bytes() {
-    crate::for_any_choices(200, |bytes| {
-        let choices = &mut Choices(bytes);
-        let check = [check::<S>, check::<Awkward>, check::<AsconAead128>][choices.below(3)];
-        let threads = 1 + choices.below(3);
-        check(choices, threads);
+fn a_writer_goes_on_when_its_output_has_room_again() {
+    with_and_without_threads(|threads| {
+        let mishaps: [(Mishap, _); 2] = [
+            (|_, _| Ok(0), ErrorKind::WriteZero),
+            (|_, _| Err(ErrorKind::StorageFull.into()), ErrorKind::StorageFull),
+        ];
+        for (mishap, kind) in mishaps {
+            let (mut writer, mut rest, mut errors) =
+                (writer(threads, mishap), message(6 << 20), vec![]);
+            while !rest.is_empty() {
+                match cause(writer.write(rest)) {
+                    Ok(len) => rest = &rest[len..],
+                    Err(error) => errors.push(error),
+                }
+            }
+            assert_eq!(errors, [Error::Io(kind)]);
+            assert!(writer.finish().unwrap().0 == model::<S>().seal(message(6 << 20)));
+        }
     });
 }
 
 #[test]
-fn a_writer_that_is_dropped_leaves_a_stream_that_does_not_open() {
-    for len in [0, 5, CHUNK_LEN, 40 * CHUNK_LEN + 5] {
-        for flush in [false, true] {
-            let mut sealed = Vec::new();
-            let mut writer = Writer::<S, _>::new(&key::<S>(), CONTEXT, &mut sealed).unwrap();
-            writer.write_all(message(len)).unwrap();
-            if flush {
-                writer.flush().unwrap();
-            }
-            drop(writer);
-            let reader = Reader::<S, _>::new(&key::<S>(), CONTEXT, &sealed[..]);
-            let outcome = reader.and_then(|mut reader| reader.read_to_end(&mut Vec::new()));
-            assert_eq!(cause(outcome), Err(Error::CutOff));
-        }
-    }
+fn an_output_that_takes_half_of_a_write_and_panics_ends_the_stream() {
+    with_and_without_threads(|threads| {
+        let mut writer = writer(threads, |written, bytes| {
+            written.extend_from_slice(&bytes[..bytes.len() / 2]);
+            panic!("the output breaks");
+        });
+        assert!(catch_unwind(AssertUnwindSafe(|| writer.write_all(message(6 << 20)))).is_err());
+        assert_eq!(cause(writer.write(b"more")), Err(Error::Poisoned));
+        assert_eq!(cause(writer.flush()), Err(Error::Poisoned));
+        assert_eq!(cause(writer.finish()).err(), Some(Error::Poisoned));
+    });
 }
 
 #[test]
-fn a_panic_in_the_middle_of_a_window_ends_the_stream() {
-    let mut writer = writer::<S>(vec![Ok(usize::MAX)]);
-    writer.write_all(message(64 * CHUNK_LEN)).unwrap();
-    // With no script the output panics.
-    let script = std::mem::take(&mut writer.get_mut().script);
-    let write = AssertUnwindSafe(|| writer.write_all(message(200 * CHUNK_LEN)));
-    assert!(catch_unwind(write).is_err());
-    writer.get_mut().script = script;
-    assert!(writer.write(b"more").is_err() && writer.finish().is_err());
+fn an_output_that_claims_too_much_ends_the_stream() {
+    let mut writer = writer(1, |_, bytes| Ok(bytes.len() + 1));
+    assert!(writer.write_all(message(2 << 20)).is_err());
+    assert!(writer.finish().is_err());
+}
+
+#[test]
+fn a_writer_that_is_dropped_leaves_a_stream_that_does_not_open() {
+    with_and_without_threads(|threads| {
+        for len in [0, 5, CHUNK_LEN, 40 * CHUNK_LEN + 5, 6 << 20] {
+            for flush in [false, true] {
+                let mut sealed = Vec::new();
+                let writer = Writer::<S, _>::new(&key::<S>(), CONTEXT, &mut sealed);
+                let mut writer = writer.unwrap().with_threads(threads);
+                writer.write_all(message(len)).unwrap();
+                if flush {
+                    writer.flush().unwrap();
+                }
+                drop(writer);
+                assert_eq!(open::<S>(&key::<S>(), CONTEXT, &sealed), Err(Error::CutOff));
+            }
+        }
+    });
+}
+
+#[test]
+fn a_sealing_reader_never_ends_a_stream_whose_input_has_failed() {
+    /// Fails once, and then reports a clean end, as a socket does after a reset.
+    struct Reset(bool);
+
+    impl Read for Reset {
+        fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+            if std::mem::replace(&mut self.0, true) {
+                Ok(0)
+            } else {
+                Err(ErrorKind::ConnectionReset.into())
+            }
+        }
+    }
+
+    let (input, mut sealed) = (message(40_000).chain(Reset(false)), Vec::new());
+    let mut reader = SealingReader::<S, _>::new(&key::<S>(), CONTEXT, input).unwrap();
+    for _ in 0..2 {
+        assert_eq!(
+            cause(reader.read_to_end(&mut sealed)),
+            Err(Error::Io(ErrorKind::ConnectionReset))
+        );
+    }
+    assert_eq!(open::<S>(&key::<S>(), CONTEXT, &sealed), Err(Error::CutOff));
 }

@@ -1,7 +1,7 @@
 //! Wycheproof's cases over AES-GCM, from the folder `AEADKIT_PUBLIC_KATS`.
 
 use aeadkit_stream::{Cobblestone128, Cobblestone256, Error, Key, Reader, Suite, hazmat};
-use aeadkit_stream_tests::reading::cause;
+use aeadkit_stream_tests::cause;
 use serde_json::Value;
 use sha2::{Digest, Sha512};
 use std::io::{Cursor, Read, Seek, SeekFrom, Write};
