@@ -80,39 +80,40 @@ fn drain(mut reader: impl BufRead) -> io::Result<()> {
     Ok(())
 }
 
-/// The cipher alone on as many bytes: 16 KiB messages that stay in the cache, in batches of `count`.
-fn bare<A: AeadBatch + KeyInit>(
-    count: usize,
-    opens: bool,
-) -> impl Fn(&mut Memory) -> io::Result<()> {
-    move |memory| {
-        let (cipher, mut sealed) = (A::new(&<_>::default()), vec![0; count * CHUNK_LEN]);
-        let message = |buffer| Message::<A>::new(<_>::default(), b"", buffer);
-        let mut batch: Vec<_> = sealed.chunks_mut(CHUNK_LEN).map(message).collect();
-        let rounds = memory.plain.len() / (count * CHUNK_LEN);
-        if !opens {
-            let outcome = (0..rounds).try_for_each(|_| cipher.encrypt_batch(&mut batch));
-            return outcome.map_err(io::Error::other);
-        }
-        cipher.encrypt_batch(&mut batch).map_err(io::Error::other)?;
-        let pairs = batch.iter().zip(memory.output.chunks_mut(CHUNK_LEN));
-        let mut openings: Vec<_> = pairs
-            .map(|(sealed, output)| {
-                let opening =
-                    Message::<A>::with_tag(<_>::default(), b"", output, sealed.tag.clone());
-                opening.reading_from(sealed.buffer)
-            })
-            .collect();
-        (0..rounds).try_for_each(|_| cipher.decrypt_batch(&mut openings)).map_err(io::Error::other)
-    }
+/// The cipher alone on `len` bytes: 16 KiB messages that stay in the cache, in batches of `count`.
+fn bare_sealing<A: AeadBatch + KeyInit>(count: usize, len: usize) -> io::Result<()> {
+    let (cipher, mut buffer) = (A::new(&<_>::default()), vec![0; count * CHUNK_LEN]);
+    let message = |buffer| Message::<A>::new(<_>::default(), b"", buffer);
+    let mut batch: Vec<_> = buffer.chunks_mut(CHUNK_LEN).map(message).collect();
+    let mut rounds = 0..len / (count * CHUNK_LEN);
+    rounds.try_for_each(|_| cipher.encrypt_batch(&mut batch)).map_err(io::Error::other)
+}
+
+/// The same for opening.
+fn bare_opening<A: AeadBatch + KeyInit>(count: usize, len: usize) -> io::Result<()> {
+    let (cipher, mut sealed) = (A::new(&<_>::default()), vec![0; CHUNK_LEN]);
+    let tag = cipher.encrypt_inout_detached(&<_>::default(), b"", (&mut sealed[..]).into());
+    let (tag, mut buffer) = (tag.map_err(io::Error::other)?, vec![0; count * CHUNK_LEN]);
+    let message = |buffer| Message::<A>::with_tag(<_>::default(), b"", buffer, tag.clone());
+    let batch = buffer.chunks_mut(CHUNK_LEN).map(|buffer| message(buffer).reading_from(&sealed));
+    let (mut batch, mut rounds) = (batch.collect::<Vec<_>>(), 0..len / (count * CHUNK_LEN));
+    rounds.try_for_each(|_| cipher.decrypt_batch(&mut batch)).map_err(io::Error::other)
 }
 
 /// The calls on whole buffers, beside the bare cipher.
 fn add_whole_calls<S: Suite<Aead: AeadBatch> + 'static>(rows: &mut Rows) {
     let count = if S::BATCHES.is_some() { BATCH } else { 1 };
     let (sealing, opening) = ("Bare cipher, sealing", "Bare cipher, opening");
-    rows.add(sealing, None, bare::<S::Aead>(count, false));
-    rows.add(opening, None, bare::<S::Aead>(count, true));
+    rows.add(sealing, None, move |memory| bare_sealing::<S::Aead>(count, memory.plain.len()));
+    rows.add(opening, None, move |memory| bare_opening::<S::Aead>(count, memory.plain.len()));
+    // What this machine gives two threads that share nothing, and so the most that a stream can gain.
+    rows.add("Bare cipher, sealing, 2 threads", Some(sealing), move |memory| {
+        let half = || bare_sealing::<S::Aead>(count, memory.plain.len() / 2);
+        thread::scope(|scope| {
+            let other = scope.spawn(half);
+            half().and(other.join().expect("no thread panics"))
+        })
+    });
     rows.add("`seal`", Some(sealing), |memory| {
         Ok(seal::<S>(&<_>::default(), b"", &memory.plain).map(black_box).map(drop)?)
     });

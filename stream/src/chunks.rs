@@ -4,7 +4,7 @@
 
 use crate::format::{Keys, damaged, parts};
 use crate::layout::{CHUNK_LEN, MAX_CHUNKS, sealed_chunk_len, tag_len};
-use crate::{Error, Suite, stack};
+use crate::{Error, Suite, wipe};
 use aead::inout::InOutBuf;
 use aeadkit_common::Message;
 use arrayvec::ArrayVec;
@@ -77,7 +77,7 @@ impl<'a> Chunks<'a> {
 /// Seals plaintext into `output`, whose length is its [`sealed_size`].
 pub fn seal<S: Suite>(keys: &Keys<S>, plain: Chunks<'_>, output: &mut [u8]) -> Result<(), Error> {
     let mut chunks = plain.each([CHUNK_LEN, sealed_chunk_len::<S>()], output);
-    stack::wiping(|| {
+    wipe::after_chunks::<S, _>(chunks.len(), || {
         while let (Some(batches), 2..) = (S::BATCHES, chunks.len()) {
             let (mut batch, mut tags) = (ArrayVec::<_, BATCH>::new(), ArrayVec::<_, BATCH>::new());
             for Chunk { index, input, output } in chunks.by_ref().take(BATCH) {
@@ -107,7 +107,7 @@ pub fn open<S: Suite>(
 ) -> Result<(), Failure> {
     let mut verified = 0;
     let mut chunks = sealed.each([sealed_chunk_len::<S>(), CHUNK_LEN], output);
-    let outcome = stack::wiping(|| {
+    let outcome = wipe::after_chunks::<S, _>(chunks.len(), || {
         // A chunk that has no tag or no nonce stays out of the batches, and is refused in its turn.
         let with_tags = sealed.bytes.len() + CHUNK_LEN;
         let with_nonces = usize::try_from(MAX_CHUNKS.saturating_sub(sealed.first));
@@ -141,14 +141,7 @@ pub fn open<S: Suite>(
     });
     drop(chunks);
     outcome.map_err(|error| {
-        wipe(&mut output[verified..]);
+        wipe::bytes(&mut output[verified..]);
         Failure { verified, error }
     })
-}
-
-/// Zeroes `bytes` even if they are about to be freed.
-pub fn wipe(bytes: &mut [u8]) {
-    // `Zeroize` would write one byte at a time, which is slower than sealing them.
-    bytes.fill(0);
-    zeroize::optimization_barrier(bytes);
 }

@@ -42,7 +42,7 @@ pub fn blank_header(salt: &Salt) -> Header {
 
 /// What seals and opens the chunks of one stream.
 ///
-/// Its methods leave secrets on the stack, so every call of one is inside `stack::wiping`.
+/// Its methods leave secrets on the stack, so every call of one is inside one of `wipe`'s wrappers.
 pub struct Keys<S: Suite> {
     pub cipher: S::Aead,
     base_nonce: Nonce<S::Aead>,

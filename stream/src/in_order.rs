@@ -1,7 +1,7 @@
 //! Opening a whole stream, a chunk at a time.
 
 use crate::layout::{CHUNK_LEN, HEADER_LEN};
-use crate::{Error, Opener, Suite, stack};
+use crate::{Error, Opener, Suite, wipe};
 use aead::Key;
 use core::fmt;
 
@@ -53,7 +53,7 @@ impl<S: Suite> InOrderOpener<S> {
         header: &[u8; HEADER_LEN],
     ) -> Result<Self, Error> {
         let start = |opener| Self { opener, state: State::Expecting(0) };
-        stack::wiping(|| Opener::derive(key, context, header).map(start))
+        wipe::after_derivation::<S, _>(|| Opener::derive(key, context, header).map(start))
     }
 
     /// Opens the next chunk in place, and returns its plaintext.

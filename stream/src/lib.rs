@@ -39,10 +39,10 @@ mod layout;
 mod opener;
 mod ready;
 mod sealer;
-mod stack;
 mod suite;
 #[cfg(feature = "alloc")]
 mod whole;
+mod wipe;
 
 #[doc(no_inline)]
 pub use aead::{self, Key};

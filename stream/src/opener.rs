@@ -1,9 +1,9 @@
 //! Opening any chunks of a stream, in the caller's buffers.
 
-use crate::chunks::{self, Chunks, opened_size, text_len, wipe};
+use crate::chunks::{self, Chunks, opened_size, text_len};
 use crate::format::{Keys, parts};
 use crate::layout::{CHUNK_LEN, HEADER_LEN, chunk_index, sealed_chunk_len, sealed_range};
-use crate::{Error, Suite, stack};
+use crate::{Error, Suite, wipe};
 use aead::Key;
 use core::{fmt, ops::Range};
 
@@ -44,7 +44,7 @@ impl<S: Suite> Opener<S> {
         context: &[u8],
         header: &[u8; HEADER_LEN],
     ) -> Result<Self, Error> {
-        stack::wiping(|| Self::derive(key, context, header))
+        wipe::after_derivation::<S, _>(|| Self::derive(key, context, header))
     }
 
     /// The caller wipes the stack, once the opener has been moved for the last time.
@@ -69,7 +69,7 @@ impl<S: Suite> Opener<S> {
         let [text, tag] = parts::<S>(text_len::<S>(chunk.len())?);
         let tag = chunk[tag].try_into().expect("cut to size");
         let text = &mut chunk[text];
-        stack::wiping(|| self.keys.open(index, (&mut *text).into(), &tag))?;
+        wipe::after_chunks::<S, _>(1, || self.keys.open(index, (&mut *text).into(), &tag))?;
         Ok(text)
     }
 
@@ -120,7 +120,7 @@ impl<S: Suite> Opener<S> {
         let output = output.get_mut(..opened_size::<S>(sealed.bytes.len()));
         let output = output.ok_or(Error::ChunkSize)?;
         chunks::open(&self.keys, sealed, output).map_err(|failure| {
-            wipe(&mut output[..failure.verified]);
+            wipe::bytes(&mut output[..failure.verified]);
             failure.error
         })?;
         Ok(output.len())

@@ -1,5 +1,9 @@
 //! The ready suites. All use SHA-512.
 
+/// These ciphers take under 1.5 KiB for a chunk, and a deeper wipe would slow short streams down.
+#[cfg(any(feature = "ascon", feature = "deoxys"))]
+const OWN_CIPHER_STACK: usize = 4 << 10;
+
 /// `AEADKIT_ASCON_AEAD128`, with SHA-512.
 #[cfg(feature = "ascon")]
 impl crate::Suite for aeadkit_ascon::AsconAead128 {
@@ -7,6 +11,7 @@ impl crate::Suite for aeadkit_ascon::AsconAead128 {
     type Hash = sha2::Sha512;
     const NAME: &'static str = "AEADKIT_ASCON_AEAD128";
     const BATCHES: Option<crate::Batches<Self>> = Some(crate::Batches::new());
+    const CIPHER_STACK: usize = OWN_CIPHER_STACK;
 }
 
 /// One chunk fills the vector registers, so these gain nothing from batches.
@@ -19,6 +24,7 @@ mod deoxys {
         type Aead = Self;
         type Hash = sha2::Sha512;
         const NAME: &'static str = "AEADKIT_DEOXYS_II_128";
+        const CIPHER_STACK: usize = super::OWN_CIPHER_STACK;
     }
 
     /// `AEADKIT_DEOXYS_II_256`, with SHA-512.
@@ -26,6 +32,7 @@ mod deoxys {
         type Aead = Self;
         type Hash = sha2::Sha512;
         const NAME: &'static str = "AEADKIT_DEOXYS_II_256";
+        const CIPHER_STACK: usize = super::OWN_CIPHER_STACK;
     }
 }
 

@@ -3,7 +3,7 @@
 use crate::counter::Counter;
 use crate::format::{Header, Keys, Salt, blank_header, parts};
 use crate::layout::{CHUNK_LEN, HEADER_LEN, tag_len};
-use crate::{Error, Suite, stack};
+use crate::{Error, Suite, wipe};
 use aead::Key;
 use core::fmt;
 
@@ -48,7 +48,7 @@ impl<S: Suite> Sealer<S> {
     #[cfg(feature = "getrandom")]
     pub fn new(key: &Key<S::Aead>, context: &[u8]) -> Result<Self, Error> {
         let salt = crate::format::random_salt()?;
-        stack::wiping(|| Ok(Self::derive(key, context, &salt)))
+        wipe::after_derivation::<S, _>(|| Ok(Self::derive(key, context, &salt)))
     }
 
     /// Starts a stream, with a salt from `rng`.
@@ -63,7 +63,7 @@ impl<S: Suite> Sealer<S> {
     ) -> Result<Self, Error> {
         let mut salt = Salt::default();
         rng.try_fill_bytes(&mut salt).map_err(|_| Error::NoRandomness)?;
-        stack::wiping(|| Ok(Self::derive(key, context, &salt)))
+        wipe::after_derivation::<S, _>(|| Ok(Self::derive(key, context, &salt)))
     }
 
     /// The caller wipes the stack, once the sealer has been moved for the last time.
@@ -93,7 +93,8 @@ impl<S: Suite> Sealer<S> {
         }
         let index = self.counter.take(len, len < CHUNK_LEN)?;
         let [text, tag] = parts::<S>(len);
-        let computed = stack::wiping(|| self.keys.seal(index, (&mut buffer[..len]).into()))?;
+        let computed =
+            wipe::after_chunks::<S, _>(1, || self.keys.seal(index, (&mut buffer[..len]).into()))?;
         if text.start > 0 {
             buffer.copy_within(..len, text.start);
         }

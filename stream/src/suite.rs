@@ -62,4 +62,10 @@ pub trait Suite {
     /// Set this for an aeadkit cipher whose batches are faster on long messages, such as Ascon's. It
     /// changes the speed, and never the bytes.
     const BATCHES: Option<Batches<Self::Aead>> = None;
+
+    /// How many bytes of stack are zeroed after a call of the cipher, on x86-64 and AArch64.
+    ///
+    /// It must cover the frames in which the cipher leaves secrets, and the stack must have room for
+    /// it. The default is twice what the `aes-gcm` crate uses.
+    const CIPHER_STACK: usize = 16 << 10;
 }

@@ -1,9 +1,9 @@
 //! A whole message in memory.
 
-use crate::chunks::{self, BATCH, Chunks, opened_size, wipe};
+use crate::chunks::{self, BATCH, Chunks, opened_size};
 use crate::format::Keys;
 use crate::layout::sealed_chunk_len;
-use crate::{Error, Suite, stack};
+use crate::{Error, Suite, wipe};
 use aead::Key;
 use alloc::vec::Vec;
 
@@ -35,7 +35,7 @@ pub fn seal<S: Suite>(
     let mut header = blank_header(&random_salt()?);
     let len = usize::try_from(sealed_len::<S>(plaintext.len() as u64)?);
     let mut sealed = allocate(len.map_err(|_| Error::OutOfMemory)?)?;
-    stack::wiping(|| {
+    wipe::after_derivation::<S, _>(|| {
         let keys = Keys::<S>::derive(key, context, &mut header, |_| ());
         sealed.extend_from_slice(&header);
         batches(plaintext, CHUNK_LEN).try_for_each(|batch| {
@@ -52,13 +52,13 @@ pub fn seal<S: Suite>(
 /// [`Error::WrongKey`], [`Error::Damaged`], [`Error::CutOff`] or [`Error::OutOfMemory`].
 pub fn open<S: Suite>(key: &Key<S::Aead>, context: &[u8], sealed: &[u8]) -> Result<Vec<u8>, Error> {
     let (header, body) = sealed.split_first_chunk().ok_or(Error::CutOff)?;
-    stack::wiping(|| {
+    wipe::after_derivation::<S, _>(|| {
         let keys = Keys::<S>::derive_checked(key, context, header, |_| ())?;
         let mut plaintext = allocate(opened_size::<S>(body.len()))?;
         for batch in batches(body, sealed_chunk_len::<S>()) {
             let output = append_zeros(&mut plaintext, opened_size::<S>(batch.bytes.len()));
             if let Err(failure) = chunks::open(&keys, batch, output) {
-                wipe(&mut plaintext);
+                wipe::bytes(&mut plaintext);
                 return Err(failure.error);
             }
         }

@@ -1,8 +1,7 @@
 //! Opening behind `Read` and `Seek`.
 
-use crate::chunks::wipe;
 use crate::drive::{Reading, is_pause};
-use crate::{Error, Suite};
+use crate::{CHUNK_LEN, Error, Suite, wipe};
 use aead::Key;
 use core::{fmt, mem};
 use std::io::{self, BufRead, ErrorKind, Read, Seek, SeekFrom};
@@ -154,7 +153,7 @@ impl<S: Suite, R: Read> Read for Reader<S, R> {
             let error = io::Error::new(ErrorKind::InvalidData, "the plaintext is not UTF-8");
             outcome = mem::replace(&mut outcome, Ok(0)).and(Err(error));
             let mut bytes = invalid.into_bytes();
-            wipe(&mut bytes[start..]);
+            wipe::bytes(&mut bytes[start..]);
             bytes.truncate(start);
             String::from_utf8(bytes).expect("this part was a string")
         });
@@ -165,11 +164,13 @@ impl<S: Suite, R: Read> Read for Reader<S, R> {
 /// As `Vec::try_reserve`, which would leave the contents in the block that it frees.
 fn reserve_wiping(bytes: &mut Vec<u8>, additional: usize) -> Result<(), Error> {
     if bytes.capacity() - bytes.len() < additional {
-        let capacity = (bytes.len() + additional).max(2 * bytes.capacity());
+        // The last chunk often comes alone, and room for it now saves copying everything for it.
+        let last_chunk = if additional < CHUNK_LEN { 0 } else { CHUNK_LEN };
+        let capacity = (bytes.len() + additional + last_chunk).max(2 * bytes.capacity());
         let mut larger = Vec::new();
         larger.try_reserve_exact(capacity).map_err(|_| Error::OutOfMemory)?;
         larger.extend_from_slice(bytes);
-        wipe(&mut mem::replace(bytes, larger));
+        wipe::bytes(&mut mem::replace(bytes, larger));
     }
     Ok(())
 }

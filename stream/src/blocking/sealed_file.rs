@@ -1,12 +1,12 @@
 //! Opening by position.
 
 use super::read_at::ReadAt;
-use crate::chunks::{BATCH, Chunks, opened_size, wipe};
+use crate::chunks::{BATCH, Chunks, opened_size};
 use crate::drive::{read_once, uninterrupted};
 use crate::engine::Buffer;
 use crate::layout::sealed_chunk_len;
 use crate::layout::{CHUNK_LEN, HEADER_LEN, chunk_index, chunk_offset, last_chunk};
-use crate::{Error, Opener, Suite, stack};
+use crate::{Error, Opener, Suite, wipe};
 use aead::Key;
 use core::{fmt, ops::Range};
 use std::{boxed::Box, io};
@@ -43,10 +43,11 @@ impl<S: Suite, R: ReadAt> SealedFile<S, R> {
     /// [`Error::WrongKey`], [`Error::CutOff`], [`Error::Damaged`], [`Error::TooLong`], or those of
     /// the source.
     pub fn open(key: &Key<S::Aead>, context: &[u8], source: R) -> io::Result<Self> {
-        let (sealed_len, mut scratch) = (uninterrupted(|| source.size())?, Buffer::default());
+        let (sealed_len, mut scratch) = (uninterrupted(|| source.size())?, Buffer::public());
         let header = fetch(&source, 0..HEADER_LEN as u64, &mut scratch)?;
         let header = header.try_into().expect("cut to size");
-        let opener = stack::wiping(|| Opener::derive(key, context, header).map(Box::new))?;
+        let opener =
+            wipe::after_derivation::<S, _>(|| Opener::derive(key, context, header).map(Box::new))?;
 
         let mut file = Self { opener, source, sealed_len, len: 0 };
         let last = last_chunk::<S>(sealed_len);
@@ -75,7 +76,7 @@ impl<S: Suite, R: ReadAt> SealedFile<S, R> {
     /// plaintext is left in `buffer` then.
     pub fn read_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<usize> {
         let len = self.len.saturating_sub(offset).min(buffer.len() as u64) as usize;
-        let (mut sealed, mut plain, mut done) = (Buffer::default(), Buffer::default(), 0);
+        let (mut sealed, mut plain, mut done) = (Buffer::public(), Buffer::default(), 0);
         while done < len {
             match self.read_some(
                 offset + done as u64,
@@ -85,7 +86,7 @@ impl<S: Suite, R: ReadAt> SealedFile<S, R> {
             ) {
                 Ok(given) => done += given,
                 Err(error) => {
-                    wipe(&mut buffer[..done]);
+                    wipe::bytes(&mut buffer[..done]);
                     return Err(error);
                 }
             }

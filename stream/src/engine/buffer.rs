@@ -1,6 +1,6 @@
 //! Memory that leaves nothing behind.
 
-use crate::chunks::wipe;
+use crate::wipe;
 use core::ops::Deref;
 use std::{vec, vec::Vec};
 
@@ -17,9 +17,15 @@ pub struct Buffer {
     end: usize,
     /// No byte from here or from `end` on was ever handed out, so a short stream has little to wipe.
     touched: usize,
+    is_public: bool,
 }
 
 impl Buffer {
+    /// A buffer that will hold only sealed bytes, and so is not wiped.
+    pub fn public() -> Self {
+        Self { memory: Vec::new(), start: 0, end: 0, touched: 0, is_public: true }
+    }
+
     pub fn capacity(&self) -> usize {
         self.memory.len() - self.start
     }
@@ -32,7 +38,7 @@ impl Buffer {
             let start = (memory.as_ptr().addr().wrapping_neg() % PAGE).min(padding);
             let end = start + self.len();
             memory[start..end].copy_from_slice(self);
-            *self = Self { memory, start, end, touched: end };
+            *self = Self { memory, start, end, touched: end, is_public: self.is_public };
         }
     }
 
@@ -89,6 +95,8 @@ impl Deref for Buffer {
 
 impl Drop for Buffer {
     fn drop(&mut self) {
-        wipe(&mut self.memory[self.start..self.touched.max(self.end)]);
+        if !self.is_public {
+            wipe::bytes(&mut self.memory[self.start..self.touched.max(self.end)]);
+        }
     }
 }

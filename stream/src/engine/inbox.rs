@@ -6,7 +6,6 @@ use std::sync::Arc;
 
 /// Two buffers, so that one can be filled while workers still read the other. With one thread the
 /// second is never allocated.
-#[derive(Default)]
 pub struct Inbox {
     current: Arc<Buffer>,
     /// How many bytes of `current` have been taken.
@@ -15,6 +14,10 @@ pub struct Inbox {
 }
 
 impl Inbox {
+    pub fn new() -> Self {
+        Self { current: Arc::new(Buffer::public()), taken: 0, previous: None }
+    }
+
     pub fn bytes(&self) -> &[u8] {
         &self.current[self.taken..]
     }
@@ -37,7 +40,8 @@ impl Inbox {
     /// A buffer with just the bytes that have not been taken, to append to.
     pub fn buffer(&mut self) -> &mut Buffer {
         if Arc::get_mut(&mut self.current).is_none() {
-            let mut free = self.previous.take().and_then(Arc::into_inner).unwrap_or_default();
+            let mut free =
+                self.previous.take().and_then(Arc::into_inner).unwrap_or_else(Buffer::public);
             free.clear();
             free.extend(self.bytes());
             self.previous = Some(mem::replace(&mut self.current, Arc::new(free)));

@@ -2,7 +2,7 @@
 
 use super::buffer::Buffer;
 use crate::format::{Header, Keys};
-use crate::{Error, Suite, stack};
+use crate::{Error, Suite, wipe};
 use aead::Key;
 use std::boxed::Box;
 
@@ -17,7 +17,8 @@ impl<S: Suite> BoxedKeys<S> {
     pub fn derive(key: &Key<S::Aead>, context: &[u8], header: &mut Header) -> Self {
         let mut secret = Buffer::default();
         let keep = |bytes: &[u8]| secret.extend(bytes);
-        let keys = stack::wiping(|| Box::new(Keys::derive(key, context, header, keep)));
+        let keys =
+            wipe::after_derivation::<S, _>(|| Box::new(Keys::derive(key, context, header, keep)));
         Self { keys, secret }
     }
 
@@ -29,8 +30,9 @@ impl<S: Suite> BoxedKeys<S> {
     ) -> Result<Self, Error> {
         let mut secret = Buffer::default();
         let keep = |bytes: &[u8]| secret.extend(bytes);
-        let keys =
-            stack::wiping(|| Keys::derive_checked(key, context, header, keep).map(Box::new))?;
+        let keys = wipe::after_derivation::<S, _>(|| {
+            Keys::derive_checked(key, context, header, keep).map(Box::new)
+        })?;
         Ok(Self { keys, secret })
     }
 }

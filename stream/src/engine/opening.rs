@@ -12,7 +12,7 @@ use super::inbox::Inbox;
 use super::job::{Direction, Job};
 use super::keys::BoxedKeys;
 use super::queue::{Queue, Turn};
-use super::window::{read_ahead_after_seek, window};
+use super::window::{FIRST_READ, read_ahead_after_seek, window};
 use crate::chunks::{self, BATCH, Failure, opened_size};
 use crate::layout::{CHUNK_LEN, HEADER_LEN};
 use crate::layout::{chunk_index, chunk_offset, last_chunk, sealed_chunk_len};
@@ -106,7 +106,7 @@ impl<S: Suite> Opening<S> {
         Self {
             credentials,
             keys: None,
-            inbox: Inbox::default(),
+            inbox: Inbox::new(),
             first_in_inbox: 0,
             supply: Supply::Trickling,
             received: 0,
@@ -210,6 +210,7 @@ impl<S: Suite> Opening<S> {
     ) -> Result<(), E> {
         let wanted = match self.keys {
             None => HEADER_LEN,
+            Some(_) if self.received == HEADER_LEN as u64 && !self.has_sought => FIRST_READ,
             Some(_) => self.chunks_to_hold(request) * Self::FULL,
         };
         let buffer = self.inbox.buffer();

@@ -8,6 +8,9 @@ use crate::chunks::BATCH;
 /// has 256 KiB, so a thread's share stays under 4 MiB.
 pub const JOBS_PER_THREAD: usize = 3;
 
+/// The bytes in the first read after the header, so that a tiny stream needs no room for a chunk.
+pub const FIRST_READ: usize = 2048;
+
 /// A range that a reader has sought is read exactly, with no read-ahead, up to this many chunks.
 const EXACT_RANGE: u64 = 256;
 

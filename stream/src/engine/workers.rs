@@ -6,7 +6,7 @@
 use super::buffer::Buffer;
 use super::job::{Direction, Done, Job};
 use crate::format::Keys;
-use crate::{Suite, stack};
+use crate::{Suite, wipe};
 use core::mem;
 use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -126,7 +126,7 @@ impl Workers {
 
 /// A worker's life.
 fn work<S: Suite>(shared: &Shared, secret: &[u8]) {
-    let keys = stack::wiping(|| Box::new(Keys::<S>::from_secret(secret)));
+    let keys = wipe::after_derivation::<S, _>(|| Box::new(Keys::<S>::from_secret(secret)));
     let mut state = shared.lock();
     while !state.is_closed {
         // The stream's thread opens the oldest job straight into its caller's buffer, which saves a

@@ -12,7 +12,7 @@ mod parts;
 pub use parts::{PartSealer, ToleratesRepeatedNonces};
 
 use crate::layout::SALT_LEN;
-use crate::{Sealer, Suite, stack};
+use crate::{Sealer, Suite, wipe};
 use aead::Key;
 
 /// A [`Sealer`] with this salt of 24 bytes, which **must never repeat**.
@@ -21,7 +21,7 @@ pub fn sealer_with_salt<S: Suite>(
     context: &[u8],
     salt: &[u8; SALT_LEN],
 ) -> Sealer<S> {
-    stack::wiping(|| Sealer::derive(key, context, salt))
+    wipe::after_derivation::<S, _>(|| Sealer::derive(key, context, salt))
 }
 
 /// A [`Writer`](crate::Writer) with this salt of 24 bytes, which **must never repeat**.

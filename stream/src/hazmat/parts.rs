@@ -4,7 +4,7 @@ use crate::chunks::{self, Chunks, sealed_size};
 use crate::counter::Counter;
 use crate::format::{Header, Keys};
 use crate::layout::{CHUNK_LEN, HEADER_LEN, chunk_index, chunk_offset, sealed_len};
-use crate::{Error, Suite, stack};
+use crate::{Error, Suite, wipe};
 use aead::Key;
 use core::{fmt, ops::Range};
 
@@ -85,7 +85,9 @@ impl<S: ToleratesRepeatedNonces> PartSealer<S> {
     #[cfg(feature = "getrandom")]
     pub fn new(key: &Key<S::Aead>, context: &[u8]) -> Result<Self, Error> {
         let mut header = crate::format::blank_header(&crate::format::random_salt()?);
-        stack::wiping(|| Ok(Self { keys: Keys::derive(key, context, &mut header, |_| ()), header }))
+        wipe::after_derivation::<S, _>(|| {
+            Ok(Self { keys: Keys::derive(key, context, &mut header, |_| ()), header })
+        })
     }
 
     /// Goes on with the stream that has this header.
@@ -98,7 +100,9 @@ impl<S: ToleratesRepeatedNonces> PartSealer<S> {
         header: &[u8; HEADER_LEN],
     ) -> Result<Self, Error> {
         let resume = |keys| Self { keys, header: *header };
-        stack::wiping(|| Keys::derive_checked(key, context, header, |_| ()).map(resume))
+        wipe::after_derivation::<S, _>(|| {
+            Keys::derive_checked(key, context, header, |_| ()).map(resume)
+        })
     }
 
     /// The bytes that go before the first part.
