@@ -164,6 +164,15 @@ fn add_blocking<S: Suite + 'static>(rows: &mut Rows, threads: usize) {
         false,
         Box::new(move |m| write(&m.plain, usize::MAX, &mut &mut m.output[..])),
     );
+    add(
+        "`Writer::copy_from` to a sink",
+        false,
+        Box::new(move |m| {
+            let mut writer = Writer::<S, _>::new(&<_>::default(), b"", Sink)?.with_threads(threads);
+            writer.copy_from(&m.plain[..])?;
+            writer.try_finish()
+        }),
+    );
     add("`Reader` to a sink", false, Box::new(move |m| drain(reader::<S>(&m.sealed, threads)?)));
     add(
         "`Reader` to memory",

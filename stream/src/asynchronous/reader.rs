@@ -36,6 +36,9 @@ use tokio::io::{AsyncBufRead, AsyncRead, AsyncSeek, ReadBuf};
 /// A `read` that is cancelled loses nothing. A `seek` that is cancelled after it has started still
 /// takes effect, as it does in tokio's `File`: the next call completes it. For an input that is not
 /// `Unpin`, use `Box::pin`.
+///
+/// Tokio's `read_to_end` grows the caller's `Vec` without wiping it. Reserve the length beforehand if
+/// no plaintext may stay in freed memory.
 pub struct AsyncReader<S: Suite, R> {
     reading: Reading<S>,
     input: Input<R>,

@@ -27,8 +27,9 @@ use std::{string::String, vec::Vec};
 /// # Ok::<(), std::io::Error>(())
 /// ```
 ///
-/// It never reads its input when it can meet the call without. After a seek it reads only the chunks
-/// that the calls ask for, until they have asked for 4 MiB in a row.
+/// It never reads its input when it can meet the call without. After a seek, or a `read_exact` of
+/// 256 KiB or more, it reads only the chunks that the calls ask for, until they have asked for 4 MiB
+/// in a row. From there on it reads ahead by at most a sixteenth of that.
 ///
 /// After an error every read and seek fails. The exceptions lose nothing, and the call can be tried
 /// again: `WouldBlock`, `TimedOut`, a seek to a position that is negative or overflows, and an input

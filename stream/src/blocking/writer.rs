@@ -5,7 +5,7 @@ use crate::format::Salt;
 use crate::{Suite, drive};
 use aead::Key;
 use core::fmt;
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 
 /// Seals what is written to it. **Call [`finish`](Self::finish) at the end**: a writer that is only
 /// dropped leaves a stream that is cut off, and does not open.
@@ -68,6 +68,23 @@ impl<S: Suite, W: Write> Writer<S, W> {
     /// The output. Writing to it damages the stream.
     pub fn get_mut(&mut self) -> &mut W {
         &mut self.output
+    }
+
+    /// Writes all that `input` has, and returns its length. The stream stays open for more.
+    ///
+    /// It is `io::copy` without the buffer in between, so it is faster, and leaves no plaintext there.
+    ///
+    /// # Errors
+    /// Those of the input and the output. Another call then goes on from where this one stopped.
+    pub fn copy_from(&mut self, mut input: impl Read) -> io::Result<u64> {
+        let mut total = 0;
+        loop {
+            drive::send(&mut self.engine, &mut self.output, Goal::MakeRoom)?;
+            match self.engine.take_with(|room| drive::read_once(room, |room| input.read(room)))? {
+                0 => return Ok(total),
+                len => total += len as u64,
+            }
+        }
     }
 
     /// Ends the stream, flushes the output and returns it.

@@ -12,7 +12,7 @@ use super::inbox::Inbox;
 use super::job::{Direction, Job};
 use super::keys::BoxedKeys;
 use super::queue::{Queue, Turn};
-use super::window::{FIRST_READ, read_ahead_after_seek, window};
+use super::window::{FIRST_READ, read_ahead_in_range, window};
 use crate::chunks::{self, BATCH, Failure, opened_size};
 use crate::layout::{CHUNK_LEN, HEADER_LEN};
 use crate::layout::{chunk_index, chunk_offset, last_chunk, sealed_chunk_len};
@@ -86,7 +86,8 @@ pub struct Opening<S: Suite> {
     /// The length of the plaintext, once the last chunk has vouched for it.
     len: Option<u64>,
 
-    has_sought: bool,
+    /// Whether the caller seems to want a range, and not the whole stream.
+    wants_range: bool,
     /// Whether the input may have moved since the inbox was filled.
     is_displaced: bool,
     /// Whether the latest jump was to the input's last chunk, so that no other could get further.
@@ -117,7 +118,7 @@ impl<S: Suite> Opening<S> {
             next: Next::Chunk,
             position: 0,
             len: None,
-            has_sought: false,
+            wants_range: false,
             is_displaced: false,
             is_at_last_chunk: false,
             failure: None,
@@ -173,6 +174,8 @@ impl<S: Suite> Opening<S> {
     }
 
     pub fn need(&mut self, request: Request) -> Result<Need, Error> {
+        let is_large = ((BATCH * CHUNK_LEN) as u64..u64::MAX).contains(&request.len);
+        self.wants_range |= request.needs_all && is_large;
         if self.needs_header()? {
             return Ok(Need::Input);
         }
@@ -208,9 +211,10 @@ impl<S: Suite> Opening<S> {
         request: Request,
         read: impl FnOnce(&mut [u8]) -> Result<usize, E>,
     ) -> Result<(), E> {
+        let is_tiny_so_far = self.received < (HEADER_LEN + FIRST_READ) as u64;
         let wanted = match self.keys {
             None => HEADER_LEN,
-            Some(_) if self.received == HEADER_LEN as u64 && !self.has_sought => FIRST_READ,
+            Some(_) if is_tiny_so_far && !self.wants_range => FIRST_READ,
             Some(_) => self.chunks_to_hold(request) * Self::FULL,
         };
         let buffer = self.inbox.buffer();
@@ -341,7 +345,7 @@ impl<S: Suite> Opening<S> {
 
     /// Sets the position, once it is [reached](Self::reaches). The caller is then taken to want a range.
     pub fn set_position(&mut self, position: u64) {
-        (self.position, self.has_sought) = (position, true);
+        (self.position, self.wants_range) = (position, true);
     }
 
     /// The offset in the plaintext up to which chunks have been opened.
@@ -358,7 +362,7 @@ impl<S: Suite> Opening<S> {
     /// How many chunks the inbox should have after the next read.
     fn chunks_to_hold(&self, request: Request) -> usize {
         let asked = self.chunks_asked(request) as u64;
-        let ahead = if self.has_sought { read_ahead_after_seek(self.streak) } else { u64::MAX };
+        let ahead = if self.wants_range { read_ahead_in_range(self.streak) } else { u64::MAX };
         // Memory stays in proportion to the stream, however large the request is.
         let earned = (self.received / Self::FULL as u64).saturating_mul(8);
         let window = window::<S>(self.streak.max(asked), self.queue.threads()) as u64;

@@ -116,14 +116,14 @@ impl<S: Suite> Sealing<S> {
         Ok(bytes.len())
     }
 
-    /// Lets `fill` write plaintext in place and return its length, once [`Goal::Flush`] has been reached.
-    #[cfg(feature = "getrandom")]
+    /// Lets `fill` write plaintext in place and return its length, once there is room.
     pub fn take_with<E: From<Error>>(
         &mut self,
         fill: impl FnOnce(&mut [u8]) -> Result<usize, E>,
     ) -> Result<usize, E> {
         // Memory stays in proportion to the stream.
-        let earned = (8 * self.streak).clamp(1, BATCH as u64) as usize * CHUNK_LEN;
+        let chunks_so_far = self.streak + (self.waiting.len() / CHUNK_LEN) as u64;
+        let earned = (8 * chunks_so_far).clamp(1, BATCH as u64) as usize * CHUNK_LEN;
         let room = self.waiting_limit()?.min(earned) - self.waiting.len();
         if room == 0 {
             return Err(Error::TooLong.into());

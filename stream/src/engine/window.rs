@@ -8,10 +8,10 @@ use crate::chunks::BATCH;
 /// has 256 KiB, so a thread's share stays under 4 MiB.
 pub const JOBS_PER_THREAD: usize = 3;
 
-/// The bytes in the first read after the header, so that a tiny stream needs no room for a chunk.
+/// How many bytes after the header are read first, so that a tiny stream needs no room for a chunk.
 pub const FIRST_READ: usize = 2048;
 
-/// A range that a reader has sought is read exactly, with no read-ahead, up to this many chunks.
+/// A range is read exactly, with no read-ahead, up to this many chunks.
 const EXACT_RANGE: u64 = 256;
 
 /// The fewest chunks with which the cipher reaches its full speed. Larger buffers would cost a
@@ -31,10 +31,10 @@ pub fn window<S: Suite>(streak: u64, threads: usize) -> usize {
     earned.clamp(smallest_window::<S>() as u64, largest as u64) as usize
 }
 
-/// The most chunks to read when the caller has sought, and has asked for fewer.
+/// The most chunks to read when a caller that wants a range has asked for fewer.
 ///
 /// A reader cannot know where the caller's range ends, so it guesses only when a wrong guess wastes
 /// at most a sixteenth of what has been read.
-pub fn read_ahead_after_seek(streak: u64) -> u64 {
+pub fn read_ahead_in_range(streak: u64) -> u64 {
     if streak < EXACT_RANGE { 0 } else { 1 << (streak / 16).ilog2() }
 }

@@ -90,6 +90,7 @@ impl Case {
         self.expect::<S>(&seal::<S>(&key, CONTEXT, self.plain()).unwrap());
         self.expect::<S>(&seal_by_chunks(Sealer::<S>::new(&key, CONTEXT).unwrap(), self.plain()));
         self.expect::<S>(&self.read_sealed::<S>());
+        self.expect::<S>(&self.copy::<S>());
         let writer = Writer::<S, _>::new(&key, CONTEXT, output()).unwrap();
         self.expect::<S>(self.write(&mut writer.with_threads(self.size.threads())));
         let writer = AsyncWriter::<S, _>::new(&key, CONTEXT, output()).unwrap();
@@ -120,6 +121,18 @@ impl Case {
         assert_eq!(pauses, writer.output().pauses.get(), "each pause is reported once");
         assert_eq!(cause(writer.write(b"more")), Err(Error::Finished));
         writer.output().file.get_ref()
+    }
+
+    /// Writes the start of the plaintext, and lets the writer copy the rest.
+    fn copy<S: Suite>(&self) -> Vec<u8> {
+        let (start, rest) = self.plain().split_at(self.calls[0].get().min(self.plain().len()));
+        let writer = Writer::<S, _>::new(&key::<S>(), CONTEXT, Vec::new()).unwrap();
+        let mut writer = writer.with_threads(self.size.threads());
+        writer.write_all(start).unwrap();
+        let mut input = Unsteady::new(rest.to_vec(), self.script);
+        let len = insist(|| writer.copy_from(&mut input)).unwrap();
+        assert!(len == rest.len() as u64 || input.pauses.get() > 0);
+        writer.finish().unwrap()
     }
 
     fn read_sealed<S: Suite>(&self) -> Vec<u8> {

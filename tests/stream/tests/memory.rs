@@ -64,7 +64,7 @@ fn peak<T>(work: impl FnOnce() -> T) -> (usize, T) {
 
 fn check_writer_and_reader<S: Suite>(key: &Key<S::Aead>, plain: &[u8], threads: usize) {
     let (mut sealed, mut buffer) = (Vec::with_capacity(LEN + (1 << 20)), vec![0; 4 << 20]);
-    let limit = if plain.len() == 100 { 20 << 10 } else { threads * (4 << 20) };
+    let limit = if plain.len() == 100 { 4 << 10 } else { threads * (4 << 20) };
     for call in [50_000, 4 << 20] {
         sealed.clear();
         let (writing, ()) = peak(|| {

@@ -258,6 +258,7 @@ fn call_with_buffers<S: Suite>(evidence: &mut Evidence<S>, len: usize, sealed: &
     let mut writer =
         evidence.after("Writer::new", |key, _| Writer::<S, _>::new(key, b"", vec![]).unwrap());
     evidence.after("write_all", |_, plain| writer.write_all(&plain[..len]).unwrap());
+    evidence.after("copy_from", |_, plain| writer.copy_from(&plain[..len]).unwrap());
     let written = evidence.after("finish", |_, _| writer.finish().unwrap());
     let written_async = evidence.after("AsyncWriter", |key, plain| {
         let mut writer = AsyncWriter::<S, _>::new(key, b"", Vec::new()).unwrap();

@@ -54,7 +54,9 @@ fn a_range_costs_only_its_own_chunks() {
                 let reader = Reader::<S, _>::new(&key::<S>(), CONTEXT, input());
                 let mut reader = reader.unwrap().with_threads(threads);
                 meter.set(0);
-                reader.seek(SeekFrom::Start(start)).unwrap();
+                if start > 0 || call != usize::MAX {
+                    reader.seek(SeekFrom::Start(start)).unwrap();
+                }
                 range.chunks_mut(call).for_each(|piece| reader.read_exact(piece).unwrap());
                 assert!(range == expected);
                 assert_eq!(meter.get(), cost, "{len} bytes at {start}, in calls of {call}");
