@@ -1,4 +1,5 @@
 //! Tells the crate what stable Rust has no `cfg` for: the opt-level, and ARM's instruction set.
+//! It also chooses the compact build for 16-bit targets.
 
 use std::env::var;
 
@@ -9,6 +10,8 @@ fn main() {
     set("opt_level_1", opt_level == "1");
     set("optimised", opt_level != "0" && opt_level != "1");
     set("arm_or_thumb2", has_arm_or_thumb2());
+    // The unrolled code of one cipher would fill the flash of a 16-bit chip, and leave no room to test it.
+    set("aeadkit_compact", var("CARGO_CFG_TARGET_POINTER_WIDTH").as_deref() == Ok("16"));
 }
 
 fn set(name: &str, holds: bool) {

@@ -2,7 +2,7 @@
 //!
 //! A cipher asks for these and never for an architecture, so each tuning choice states its reason.
 
-/// Whether the user has asked for small code in place of fast code.
+/// Whether code should be small and not fast: if the user asks for that, and on every 16-bit target.
 pub const COMPACT: bool = cfg!(aeadkit_compact);
 
 /// Whether this is opt-level 0, where no two variables share a stack slot. A function that has several

@@ -64,7 +64,7 @@ fn spread<W: Word>(half: u64) -> u128 {
     let mut spread = u128::from(half);
     for bits in [32, 16, 8] {
         if W::BITS <= bits {
-            spread = (spread | spread << bits) & (u128::MAX / ((1 << bits) + 1));
+            spread = (spread | spread << bits) & (u128::MAX / (1 << bits | 1));
         }
     }
     spread
