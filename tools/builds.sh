@@ -35,6 +35,7 @@ aarch64-uefi       aarch64-unknown-uefi            core
 aarch64-softfloat  aarch64-unknown-none-softfloat  core
 aarch64-windows    aarch64-pc-windows-msvc         core
 aarch64-freebsd    aarch64-unknown-freebsd         core
+apple-watch        arm64_32-apple-watchos          core
 '
 
 die() { echo "${0##*/}: $*" >&2; exit 1; }
