@@ -11,17 +11,10 @@ use crate::key_file::Key;
 use crate::range::{Excerpt, Range};
 use aeadkit_stream::{AsconAead128, DeoxysII256, Error, Reader, Suite, Writer};
 use anyhow::{Result, anyhow};
-use std::io::{self, BufRead, ErrorKind, Read, Seek, SeekFrom, Write};
-use zeroize::Zeroizing;
+use std::io::{self, BufRead, Read, Seek, SeekFrom, Write};
 
 /// Version 2 has no other header, and uses the root key as its stream's key.
 const VERSION_2_HEADER: &[u8] = b"aeadkit\x02";
-
-/// Plaintext is read to the start of a page. On AMD Zen 3, the kernel's copy is four times slower
-/// into a buffer that starts 16 bytes past one, as a large `Vec` does.
-const PAGE_LEN: usize = 4096;
-/// As much as a `Writer` seals in one step, and little enough to stay in the L2 cache.
-const READ_LEN: usize = 256 << 10;
 
 /// Writes a file of version 3.
 pub fn seal(
@@ -49,18 +42,8 @@ fn seal_with<S: Suite>(
     output.write_all(&context)?;
     let key = header.input_key::<S>(root);
     let mut writer = Writer::<S, _>::new(&key, &context, output)?.with_threads(threads);
-    // `io::copy` would leave plaintext in its buffer.
-    let mut memory = Zeroizing::new(vec![0; PAGE_LEN + READ_LEN]);
-    let page_start = memory.as_ptr().addr().wrapping_neg() % PAGE_LEN;
-    let buffer = &mut memory[page_start..][..READ_LEN];
-    loop {
-        match input.read(buffer) {
-            Ok(0) => return writer.try_finish(),
-            Ok(len) => writer.write_all(&buffer[..len])?,
-            Err(error) if error.kind() == ErrorKind::Interrupted => {}
-            Err(error) => return Err(error),
-        }
-    }
+    writer.copy_from(input)?;
+    writer.try_finish()
 }
 
 /// Opens what follows the header. After an error, what was written is authentic but incomplete.
