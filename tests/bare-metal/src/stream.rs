@@ -5,7 +5,7 @@
 use crate::board::{Meter, exit};
 use aead::{Key, array::Array};
 use aeadkit_stream::{AsconAead128, DeoxysII128, DeoxysII256};
-use aeadkit_stream::{CHUNK_LEN, Error, Opener, Suite, hazmat};
+use aeadkit_stream::{CHUNK_LEN, Error, InOrderOpener, Opener, Suite, hazmat};
 use sha2::{Digest, Sha256};
 
 /// The inputs of a sweep line. `tests/vectors/README.md` defines them.
@@ -38,22 +38,26 @@ fn check_line<S: Suite>(line: &str, buffer: &mut [u8], meter: &mut Meter) {
     let mut sealer = meter.run(|| apart(|| hazmat::sealer_with_salt::<S>(&key, context, salt)));
     let header = *sealer.header();
     assert!(Opener::<S>::new(&key, b"other", &header).err() == Some(Error::WrongKey));
-    let opener = meter.run(|| apart(|| Opener::<S>::new(&key, context, &header)));
-    let (opener, mut hash) = (opener.expect("the right key"), Sha256::new_with_prefix(header));
+    let opener = meter.run(|| apart(|| InOrderOpener::<S>::new(&key, context, &header)));
+    let (mut opener, mut hash) = (opener.expect("the right key"), Sha256::new_with_prefix(header));
 
     let last = len / CHUNK_LEN as u64;
     for index in 0..=last {
         let len = if index < last { CHUNK_LEN } else { len as usize % CHUNK_LEN };
         let text = inputs.clone().take(len);
         buffer[..len].fill_with(|| inputs.next().expect("endless"));
+        assert!(opener.finish() == Err(Error::CutOff));
         let sealed = meter.run(|| apart(|| sealer.seal_chunk(buffer, len).map(<[u8]>::len)));
         let chunk = &mut buffer[..sealed.expect("room")];
         hash.update(&*chunk);
-        let opened = meter.run(|| apart(|| opener.open_chunk(index, chunk).map(<[u8]>::len)));
+        let opened = meter.run(|| apart(|| opener.open_chunk(chunk).map(<[u8]>::len)));
         assert!(opened == Ok(len) && text.eq(chunk[..len].iter().copied()), "{line}");
     }
     assert!(hash.finalize()[..8] == expected.to_be_bytes(), "wrong for {line}");
+    assert!(opener.finish().is_ok());
 
+    let opener = meter.run(|| apart(|| Opener::<S>::new(&key, context, &header)));
+    let opener = opener.expect("the right key");
     let forged = &mut buffer[..100];
     assert!(opener.open_chunk(last, forged) == Err(Error::Damaged { chunk: last, is_last: true }));
     assert!(forged[..100 - 16] == [0; 100 - 16], "a forgery's output was not zeroed");

@@ -47,7 +47,7 @@ fn cases<S: Suite>(name: &'static str, take: &mut dyn FnMut(&'static str, Case))
     }
 }
 
-/// The derivation of the keys, both verdicts on the commitment, and both on a chunk.
+/// The derivation of the keys, both verdicts on the commitment, and both on a chunk, copied and in place.
 fn seal_and_open<S: Suite>(secrets: &Secrets, _: Backend) {
     let (key, context, salt) = (secrets.key(0), secrets.bytes(21), secrets.key::<U24>(7).0);
     let (mut sealer, mut chunk) = (hazmat::sealer_with_salt::<S>(&key, context, &salt), [0; 116]);
@@ -57,6 +57,8 @@ fn seal_and_open<S: Suite>(secrets: &Secrets, _: Backend) {
     let (mut header, mut forged) = (*sealer.header(), chunk);
     let opener = Opener::<S>::new(&key, context, &header).expect("the right key");
     secrets.damage(&mut forged);
+    assert!(opener.open_chunks(0, &chunk, &mut [0; 100]).is_ok());
+    assert!(opener.open_chunks(0, &forged, &mut [0; 100]).is_err());
     assert!(opener.open_chunk(0, &mut chunk).is_ok() && opener.open_chunk(0, &mut forged).is_err());
     secrets.damage(&mut header);
     assert!(Opener::<S>::new(&key, context, &header).is_err());
