@@ -17,14 +17,14 @@ impl crate::Suite for aeadkit_ascon::AsconAead128 {
 /// One chunk fills the vector registers, so these gain nothing from batches.
 #[cfg(feature = "deoxys")]
 mod deoxys {
-    use crate::Suite;
+    use crate::{Suite, ready::OWN_CIPHER_STACK};
 
     /// `AEADKIT_DEOXYS_II_128`, with SHA-512.
     impl Suite for aeadkit_deoxys::DeoxysII128 {
         type Aead = Self;
         type Hash = sha2::Sha512;
         const NAME: &'static str = "AEADKIT_DEOXYS_II_128";
-        const CIPHER_STACK: usize = super::OWN_CIPHER_STACK;
+        const CIPHER_STACK: usize = OWN_CIPHER_STACK;
     }
 
     /// `AEADKIT_DEOXYS_II_256`, with SHA-512.
@@ -32,7 +32,7 @@ mod deoxys {
         type Aead = Self;
         type Hash = sha2::Sha512;
         const NAME: &'static str = "AEADKIT_DEOXYS_II_256";
-        const CIPHER_STACK: usize = super::OWN_CIPHER_STACK;
+        const CIPHER_STACK: usize = OWN_CIPHER_STACK;
     }
 }
 
