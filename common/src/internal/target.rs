@@ -9,6 +9,12 @@ pub const COMPACT: bool = cfg!(aeadkit_compact);
 /// forms in line then needs the stack of all of them, and none of them is fast.
 pub const UNOPTIMISED: bool = cfg!(opt_level_0);
 
+#[cfg(all(target_arch = "avr", opt_level_0))]
+compile_error!(
+    "aeadkit needs an opt-level above 0 on AVR, such as \"s\": unoptimised, most ciphers do not fit \
+     in the flash with their tests, and the tests of the others crash"
+);
+
 /// Whether a general register holds 64 bits. CPUs without them often have little RAM, too.
 ///
 /// x32 and AArch64's ILP32 have 32-bit pointers, but the registers and vectors of the 64-bit CPU. So
