@@ -30,7 +30,7 @@ impl Layout {
 
     /// Each segment's start in the message and on the wire, its length, and what follows it.
     #[inline]
-    pub fn segments(&self) -> impl Iterator<Item = (usize, usize, usize, Next)> {
+    pub fn segments(&self) -> impl DoubleEndedIterator<Item = (usize, usize, usize, Next)> {
         (0..self.inner_tags + 1).map(|index| {
             let start = index * self.segment_len;
             let next = if index < self.inner_tags { Next::Tag } else { Next::End };

@@ -12,6 +12,7 @@ mod aes;
 mod assembly;
 mod colm;
 mod generic;
+pub mod hazmat;
 mod layout;
 mod message;
 mod stream;
@@ -26,8 +27,7 @@ pub use cipher;
 pub use generic::ColmOver;
 pub use stream::{Decryptor, StreamError};
 pub use tagged::Colm;
-#[allow(deprecated)]
-pub use untagged::{Colm0, Colm0Short};
+pub use untagged::Colm0Short;
 
 /// COLM with a tag after every 1920 bytes.
 pub type Colm120 = Colm<120>;

@@ -85,8 +85,15 @@ impl Steps for Key {
 }
 
 /// A message that has taken in its nonce and associated data.
-#[derive(Clone)]
 pub struct Progress<const TAU: usize, K = Key>(Saved, PhantomData<K>);
+
+/// The derived one would ask for a key that is `Clone`.
+impl<const TAU: usize, K> Clone for Progress<TAU, K> {
+    #[inline]
+    fn clone(&self) -> Self {
+        Self(self.0.clone(), PhantomData)
+    }
+}
 
 impl<const TAU: usize, K: Steps> Progress<TAU, K> {
     #[inline]
@@ -112,6 +119,14 @@ impl<const TAU: usize, K: Steps> Progress<TAU, K> {
     #[inline]
     pub fn open(&mut self, key: &K, io: Io<'_>, next: Next, received: &Block) -> Verdict {
         Verdict::compare(&self.take(key, io, next, received, Direction::Decrypt), received)
+    }
+
+    /// The intermediate tag that follows a whole segment of ciphertext.
+    #[inline(never)]
+    pub fn tag_after(&mut self, key: &K, segment: &[u8]) -> Block {
+        let mut plaintext = Secret::<[Block; TAU]>::default();
+        let io = Io::apart(segment, plaintext.as_flattened_mut());
+        self.take(key, io, Next::Tag, &[0; 16], Direction::Decrypt)
     }
 
     #[inline(always)]

@@ -5,7 +5,7 @@ use crate::message::{Progress, check_len};
 use aeadkit_common::internal::Block;
 use aeadkit_common::internal::mode::{Io, Next};
 use aeadkit_common::internal::secret::{Secret, release};
-use core::{fmt, ops::Deref};
+use core::fmt;
 
 /// Why a stream was refused. Segments are counted from 0; all before this one were authentic.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -97,18 +97,12 @@ impl<'key, const TAU: usize> Decryptor<'key, TAU> {
     /// Checks that the message ends here, and returns the plaintext of its last segment.
     ///
     /// # Errors
-    /// If the stream was cut off, or its last segment is not authentic.
-    pub fn finish(mut self) -> Result<impl Deref<Target = [u8]> + use<TAU>, StreamError> {
-        self.try_finish()
-    }
-
-    /// [`finish`](Self::finish), after whose error you can still [`retry`](Self::retry).
-    ///
-    /// # Errors
-    /// The same.
-    pub fn try_finish(&mut self) -> Result<impl Deref<Target = [u8]> + use<TAU>, StreamError> {
+    /// If the stream was cut off, or its last segment is not authentic. You can then still
+    /// [`retry`](Self::retry).
+    pub fn finish(&mut self) -> Result<&[u8], StreamError> {
         self.failure.map_or(Ok(()), Err)?;
-        self.last_segment().inspect_err(|&error| self.failure = Some(error))
+        let len = self.last_segment().inspect_err(|&error| self.failure = Some(error))?;
+        Ok(&self.plaintext.as_flattened()[..len])
     }
 
     /// Forgets the bytes since the last good tag, and any refusal of them. Returns their offset in the
@@ -128,8 +122,8 @@ impl<'key, const TAU: usize> Decryptor<'key, TAU> {
         Ok(self.segment * (Self::SEGMENT_LEN as u64 + 16))
     }
 
-    /// Decrypts the buffer as the message's end, and leaves the state as it was.
-    fn last_segment(&self) -> Result<LastSegment<TAU>, StreamError> {
+    /// Decrypts the buffer as the message's end, and returns the plaintext's length. The state stays as it was.
+    fn last_segment(&mut self) -> Result<usize, StreamError> {
         let bad_end = StreamError::BadEnd(self.segment);
         // Only the empty message ends in an empty segment.
         let len = self
@@ -142,12 +136,11 @@ impl<'key, const TAU: usize> Decryptor<'key, TAU> {
         let (body, rest) = self.wire.0.as_flattened().split_at(len);
         let mut end = [0; 16];
         end.iter_mut().zip(rest.iter().chain(&self.wire.1)).for_each(|(to, from)| *to = *from);
-        let mut last = LastSegment::<TAU> { plaintext: Secret::default(), len };
-        let output = last.plaintext.as_flattened_mut();
+        let output = self.plaintext.as_flattened_mut();
         let verdict =
             self.progress.clone().open(self.key, Io::apart(body, output), Next::End, &end);
         release(verdict, output).or(Err(bad_end))?;
-        Ok(last)
+        Ok(len)
     }
 
     /// Moves input to the buffer, and says whether that has just filled it.
@@ -189,19 +182,6 @@ impl<const TAU: usize> fmt::Debug for Decryptor<'_, TAU> {
     }
 }
 
-struct LastSegment<const TAU: usize> {
-    plaintext: Secret<[Block; TAU]>,
-    len: usize,
-}
-
-impl<const TAU: usize> Deref for LastSegment<TAU> {
-    type Target = [u8];
-
-    fn deref(&self) -> &[u8] {
-        &self.plaintext.as_flattened()[..self.len]
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::StreamError;
@@ -223,7 +203,7 @@ mod tests {
                 assert!(first_segment < LAST, "handed over {segment:?}");
             }
             // An error is repeated, and no retry clears it.
-            let end = decryptor.try_finish().map(drop);
+            let end = decryptor.finish().map(drop);
             assert_eq!(decryptor.next_segment(&mut input).map(drop), end);
             assert_eq!(decryptor.retry().map(drop), end);
             end

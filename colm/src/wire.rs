@@ -3,8 +3,11 @@
 use crate::layout::Layout;
 use crate::message::{Colm, MAX_LEN, Progress, Steps};
 use aead::{Buffer, Error, Result, array::Array, consts::U16};
-use aeadkit_common::internal::mode::{self, Io, grow};
+use aeadkit_common::internal::mode::{self, Io, Next, append};
 use aeadkit_common::internal::secret::{Verdict, release};
+use aeadkit_common::internal::{Block, target::WIDE_WORDS};
+use arrayvec::ArrayVec;
+use core::iter;
 
 pub type Whole<const TAU: usize, K> = Colm<TAU, MAX_LEN, K>;
 
@@ -46,17 +49,55 @@ pub fn seal_in_place<const TAU: usize, K: Steps>(
     if buffer.len() <= 16 * TAU {
         return mode::seal_in_place::<Whole<TAU, K>, U16>(key, nonce, ad, buffer);
     }
+    seal_segments::<TAU, K>(key, nonce, ad, buffer)
+}
+
+/// How many intermediate tags can wait on the stack. For COLM127 on a 64-bit CPU, those of a megabyte.
+const KEPT_TAGS: usize = if WIDE_WORDS { 520 } else { 16 };
+
+/// The buffer may grow only once it holds no plaintext. So this encrypts in place with the tags kept
+/// aside, grows the buffer, and spreads the segments out. Any tags beyond [`KEPT_TAGS`] are found again
+/// by decrypting their segments, which is the price of needing no allocator.
+#[inline(never)]
+fn seal_segments<const TAU: usize, K: Steps>(
+    key: &K,
+    nonce: &[u8],
+    ad: &[u8],
+    buffer: &mut dyn Buffer,
+) -> Result<()> {
     let layout = Layout::of_message(TAU, ad, buffer.len())?;
-    // Once the message is moved up this far, the output never overtakes it.
-    let lead = 16 * layout.inner_tags;
-    grow(buffer, lead + 16)?;
-    let mut progress = Progress::<TAU, K>::start(key, nonce, ad);
+    let first = Progress::<TAU, K>::start(key, nonce, ad);
+    let (mut progress, mut after_kept) = (first.clone(), None);
+    let (mut kept, mut last_tag) = (ArrayVec::<Block, KEPT_TAGS>::new(), [0; 16]);
+    let text = buffer.as_mut();
+    for (start, _, len, next) in layout.segments() {
+        if kept.is_full() && after_kept.is_none() {
+            after_kept = Some(progress.clone());
+        }
+        last_tag = progress.seal(key, text[start..][..len].as_mut().into(), next);
+        _ = kept.try_push(last_tag);
+    }
+
+    let others = iter::repeat_n(&[0; 16][..], layout.inner_tags + 1 - kept.len());
+    if append(buffer, iter::once(kept.as_flattened()).chain(others)).is_err() {
+        let (text, mut progress) = (buffer.as_mut(), first);
+        for (start, _, len, next) in layout.segments() {
+            _ = progress.open(key, text[start..][..len].as_mut().into(), next, &last_tag);
+        }
+        return Err(Error);
+    }
+
     let wire = buffer.as_mut();
-    wire.copy_within(..layout.len, lead);
-    for (start, on_wire, len, next) in layout.segments() {
-        let io = Io::within(wire, lead + start..lead + start + len, on_wire);
-        let tag = progress.seal(key, io, next);
-        wire[on_wire + len..][..16].copy_from_slice(&tag);
+    for (start, on_wire, len, _) in layout.segments().rev().take(layout.inner_tags) {
+        wire.copy_within(start..start + len, on_wire);
+    }
+    for (index, (_, on_wire, len, next)) in layout.segments().enumerate() {
+        let (segment, rest) = wire[on_wire..].split_at_mut(len);
+        rest[..16].copy_from_slice(&match (kept.get(index), &mut after_kept) {
+            (Some(tag), _) => *tag,
+            (None, Some(progress)) if next == Next::Tag => progress.tag_after(key, segment),
+            (None, _) => last_tag,
+        });
     }
     Ok(())
 }
@@ -93,11 +134,8 @@ macro_rules! impl_wire {
             use $crate::wire;
 
             impl<$($generics)*> $type {
-                /// `Aead::encrypt`, with room for every tag from the start.
-                ///
-                /// The trait's own method, which generic code reaches, reserves room for one tag. For a message
-                /// of several segments its vector then grows, and may leave the plaintext in freed memory.
-                /// Generic code avoids that with `encrypt_in_place` on a buffer that has the room.
+                /// `Aead::encrypt` with one allocation of the right size. The trait's own method knows of
+                /// one tag only, so for a message of several segments its vector grows to twice the size.
                 ///
                 /// # Errors
                 /// If the message or the associated data is longer than 2^61 - 1 bytes.

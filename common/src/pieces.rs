@@ -63,7 +63,7 @@ pub trait Encryptor: fmt::Debug + Sealed {
 
     /// The same for the piece `buffer[..piece_len]`, with the output at the start of `buffer`.
     ///
-    /// Bytes past the output are left as they were, and so may still be plaintext.
+    /// If the output is shorter than the piece, the rest of the piece is zeroed.
     ///
     /// # Errors
     /// As for [`update`](Self::update), or if `buffer` is shorter than `piece_len`.

@@ -76,7 +76,7 @@ macro_rules! padded_aeads {
                 associated_data: &[u8],
                 buffer: &mut dyn Buffer,
             ) -> Result<()> {
-                padded::seal_in_place(&self.0, nonce, associated_data, buffer)
+                padded::seal_in_place(&self.0, nonce, associated_data, buffer, &mut Tag::<Self>::default())
             }
 
             fn decrypt_in_place(

@@ -8,7 +8,7 @@ use crate::blocks::Blocks;
 use crate::size::Size;
 use aead::{Buffer, Error, Result};
 use aeadkit_common::Backend;
-use aeadkit_common::internal::mode::{Io, grow};
+use aeadkit_common::internal::mode::{Io, append};
 use aeadkit_common::internal::secret::{Secret, Verdict, release};
 use aeadkit_common::internal::simd::Bits;
 
@@ -49,20 +49,19 @@ fn find_padding(block: &[u8]) -> (usize, Verdict) {
     (len as usize, Verdict::if_zero((marker ^ u32::from(PAD_MARKER)).into()))
 }
 
-/// `AeadInOut::encrypt_in_place`.
+/// `AeadInOut::encrypt_in_place`, given a `tag` of `BLOCK + TAG` zeros to work in. A buffer that has no
+/// room for the padding and the tag gets its message back.
 pub fn seal_in_place<M: PaddedMode>(
     mode: &M,
     nonce: &[u8],
     ad: &[u8],
     buffer: &mut dyn Buffer,
+    tag: &mut [u8],
 ) -> Result<()> {
-    let len = buffer.len();
-    grow(buffer, M::BLOCK - len % M::BLOCK + M::TAG)?;
-    let wire = buffer.as_mut();
-    wire[len] = PAD_MARKER;
-    let (whole, last, tag) = split_wire::<M>(wire);
-    mode.seal(nonce, ad, Blocks { whole: whole.into(), last }, tag);
-    Ok(())
+    seal_detached(mode, nonce, ad, buffer.as_mut().into(), tag);
+    let on_wire = &tag[..tag.len() - buffer.len() % M::BLOCK];
+    append(buffer, [on_wire])
+        .inspect_err(|_| _ = open_detached(mode, nonce, ad, buffer.as_mut().into(), tag))
 }
 
 /// `AeadInOut::decrypt_in_place`. Bad padding and a bad tag are one and the same error.

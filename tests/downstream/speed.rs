@@ -1,7 +1,6 @@
 //! A user's program, which `tools/checks/debug-builds` builds outside this workspace.
 //!
 //! It prints how many megabytes a second each type takes in. A generic type is instantiated here.
-#![allow(deprecated)]
 
 use aead::AeadInOut;
 use aeadkit_catalogue::traits::{Digest, Direction, FromKey, Primitive};

@@ -50,7 +50,6 @@ macro_rules! entries_of {
     };
     // `$d` is a dollar sign, which a macro needs in order to define another.
     ($family:ident $d:tt) => {{
-        #[allow(deprecated, reason = "COLM0 is timed too")]
         #[allow(unused, reason = "the family may not be enabled, or may lack some kinds")]
         fn entries() -> Vec<$crate::Entry> {
             use aeadkit_catalogue::{Listed, Measured, types};

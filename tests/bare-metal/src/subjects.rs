@@ -5,7 +5,6 @@
 //! has known answers.
 
 #![allow(unsafe_code, reason = "the linker finds the entry points by name")]
-#![allow(deprecated, reason = "COLM0 is tested too")]
 #![allow(unused_macros, reason = "a build of one family needs only some")]
 
 use crate::board::{exit, print};

@@ -3,7 +3,6 @@
 //! `constant-time` runs these cases for an observer of branches and addresses, and `small-stack`
 //! runs them in a small thread. Building this library instantiates every cipher for a target.
 #![no_std]
-#![allow(deprecated, reason = "`Colm0` is checked too")]
 
 #[allow(dead_code, reason = "a build of one family needs only some of it")]
 mod aeads;

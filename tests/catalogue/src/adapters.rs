@@ -278,7 +278,7 @@ macro_rules! capability {
                         take(segment);
                     }
                 }
-                decryptor.finish().map(|last| take(&last)).map_err(|_| aead::Error)
+                decryptor.finish().map(take).map_err(|_| aead::Error)
             }
         }
     };

@@ -4,7 +4,6 @@
 //! A program reads the list with [`for_each_type!`], and calls the types through RustCrypto's
 //! traits and those in [`traits`].
 #![no_std]
-#![allow(deprecated, reason = "`Colm0` is listed too")]
 
 #[macro_use]
 mod expand;

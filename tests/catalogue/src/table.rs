@@ -64,7 +64,7 @@ catalogue! { $
 
     colm if "colm" in aeadkit_colm {
         aead named (standing = CONDITIONAL, max_message = (1 << 61) - 1, aes_rounds = Some([20.0, 10.0])) {
-            Colm0 [batch pieces] colm::colm::<0>, standing = RESEARCH, attack = Some("forgeable");
+            Colm0 = hazmat::Colm0 [batch pieces] colm::colm::<0>, standing = RESEARCH, attack = Some("forgeable");
             Colm0Short [batch pieces] colm::colm::<0>, measured = Timed, vectors = Some("Colm0"), max_message = 2048;
             Colm120 [pieces segments] colm::colm::<120>, expansion = Expansion::Segments(1920), measured = Timed;
             Colm124 [pieces segments] colm::colm::<124>, expansion = Expansion::Segments(1984), measured = Timed;

@@ -93,7 +93,7 @@ fn check_storage(of_seed: &dyn Fn(u64) -> Storage) {
         words().filter(|word| word.clone().all(|at| live[at] != other[at])).peekable();
     assert!(secrets.peek().is_some(), "found no secret to wipe");
     for word in secrets {
-        assert_ne!(live[word.clone()], dropped[word.clone()], "bytes {word:?} outlive the drop");
+        assert_eq!(dropped[word.clone()], [0; 8], "bytes {word:?} outlive the drop");
     }
 }
 

@@ -1,5 +1,5 @@
 //! A function for each row of the catalogue, under its name, that gives its subject.
-#![allow(non_snake_case, deprecated)]
+#![allow(non_snake_case)]
 #![allow(unused, reason = "a build of one family lacks some kinds")]
 
 use crate::models::*;

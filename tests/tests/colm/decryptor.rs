@@ -26,7 +26,7 @@ pub fn decrypt<const TAU: usize>(
                     released.extend(segment);
                 }
             }
-            let end = decryptor.finish().map(|last| released.extend(&*last));
+            let end = decryptor.finish().map(|last| released.extend(last));
             assert!(first_error.is_none() || end.err() == first_error);
             end
         });

@@ -1,15 +1,14 @@
 //! COLM.
 #![cfg(feature = "colm")]
-#![allow(deprecated)]
 
 mod decryptor;
 mod stream;
 
 use aead::AeadInOut;
-use aeadkit_colm::*;
+use aeadkit_colm::{hazmat::Colm0, *};
 use aeadkit_tests::conformance::{Cipher, check_answers};
 use aeadkit_tests::keys::{Keyed, keyed};
-use aeadkit_tests::memory::Place;
+use aeadkit_tests::memory::{Place, Placed};
 use aeadkit_tests::peripheral::check_over;
 use aeadkit_tests::vectors::{Expected, Inputs};
 use aeadkit_tests::{backends, models::colm as model, subjects, thinning};
@@ -24,6 +23,24 @@ fn check_tau<const TAU: usize>() {
         let wire = model::colm::<TAU>(&inputs);
         (inputs, Expected::Bytes(wire))
     }));
+}
+
+/// `encrypt_in_place` keeps 520 tags aside, or 16 on a small CPU, and computes the rest again.
+#[test]
+fn a_message_of_more_tags_than_are_kept_is_sealed_or_given_back() {
+    for len in [15, 16, 17, 18, 519, 520, 521, 522, 600].map(|segments| 32 * segments - 5) {
+        let inputs = Inputs::generate(1, [16, 8, 3, len]);
+        let (cipher, wire) =
+            (keyed::<Colm<2>>(&inputs.key, Backend::best()), model::colm::<2>(&inputs));
+        for (room, expected) in [(wire.len(), &wire), (wire.len() - 1, &inputs.message)] {
+            let mut buffer = Placed::with_capacity(&inputs.message, Place::BeforeGuard, room);
+            let outcome = cipher.seal_attached(false, &inputs.nonce, &inputs.ad, &mut buffer);
+            assert!(
+                outcome.is_ok() == (room == wire.len()) && buffer.as_ref() == expected,
+                "{len}"
+            );
+        }
+    }
 }
 
 #[test]

@@ -59,7 +59,7 @@ fn a_refused_segment_can_be_sent_again() {
                 while let Ok(Some(segment)) = decryptor.next_segment(&mut input) {
                     received.extend(segment);
                 }
-                let refusal = decryptor.try_finish().err().expect("a refusal");
+                let refusal = decryptor.finish().expect_err("a refusal");
                 // Even the right bytes do not help until a retry.
                 assert_eq!(decryptor.next_segment(&mut &wire[at / 64 * 64..]), Err(refusal));
                 offset = decryptor.retry().unwrap() as usize;
@@ -69,7 +69,7 @@ fn a_refused_segment_can_be_sent_again() {
             while let Some(segment) = decryptor.next_segment(&mut input).unwrap() {
                 received.extend(segment);
             }
-            received.extend(&*decryptor.finish().unwrap());
+            received.extend(decryptor.finish().unwrap());
             assert_eq!(received, inputs.message);
         }
     }

@@ -168,9 +168,9 @@ fn a_packet_goes_only_in_its_own_direction() {
 #[test]
 fn a_buffer_that_fills_up_halfway_is_cut_back() {
     let mut buffer = Placed::with_capacity(b"message", Place::BeforeGuard, 1000);
-    assert_eq!(grow(&mut buffer, 994), Err(Error));
+    assert_eq!(append(&mut buffer, [&[0; 500][..], &[0; 494]]), Err(Error));
     assert_eq!(buffer.as_ref(), b"message");
-    assert_eq!((grow(&mut buffer, 993), buffer.len()), (Ok(()), 1000));
+    assert_eq!((append(&mut buffer, [&[0; 993][..]]), buffer.len()), (Ok(()), 1000));
 }
 
 #[test]
@@ -205,6 +205,18 @@ fn a_message_is_not_authentic_before_it_has_been_in_a_batch() {
     let message = Message::<Public<20>>::opening(NONCE, &[], &mut buffer);
     assert_eq!((message.verdict(), message.plaintext()), (Err(Error), Err(Error)));
     assert_eq!(Message::<Public<20>>::sealing(NONCE, &[], &mut buffer, 0).packet(), Err(Error));
+}
+
+#[test]
+#[should_panic = "outlive the drop"]
+fn the_check_of_wiping_notices_a_single_byte() {
+    struct Careless([u8; 16]);
+    impl Drop for Careless {
+        fn drop(&mut self) {
+            self.0[1..].fill(0);
+        }
+    }
+    aeadkit_tests::keys::check_wiped(|seed| Careless([seed as u8; 16]));
 }
 
 #[test]

@@ -33,7 +33,7 @@ macro_rules! conformance {
     (aead $name:ident [$($capability:ident)*] $model:path) => {
         tests! { $name:
             every_length every_offset guard_pages constant_memory key
-            tampering wrong_lengths full_buffers length_limit $($capability)*
+            tampering wrong_lengths growing_buffers full_buffers length_limit $($capability)*
         }
     };
     (digest $name:ident [$($capability:ident)*] $model:path) => {

@@ -245,7 +245,6 @@ macro_rules! named_aead {
         #[derive(Clone)]
         pub struct $name(<$mode as $crate::internal::mode::Mode>::Key);
 
-        #[allow(deprecated)]
         const _: () = {
             $crate::impl_named!([] $name, stringify!($name));
             $crate::impl_keyed!([] $name, key: $key_size, new: |key, backend| Self($new(key, backend)));

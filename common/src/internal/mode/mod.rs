@@ -10,7 +10,9 @@ pub use data::Data;
 pub use io::{Io, pad, tail};
 pub use macros::name_of;
 pub use pieces::{Buffered, HasOnePass, Next, OnePass, Progress};
-pub use whole::{check_lengths, grow, open_detached, open_in_place, seal_detached, seal_in_place};
+pub use whole::{
+    append, check_lengths, open_detached, open_in_place, seal_detached, seal_in_place,
+};
 
 use super::batch::{Lanes, Pool};
 use crate::Backend;

@@ -174,6 +174,7 @@ impl<K: Borrow<P::Key>, P: Progress> Buffered<K, P> {
         self.check_limit(piece_len)?;
         if ready == 0 {
             self.hold(buffer);
+            buffer.fill(0);
             return Ok(0);
         }
         let (earlier, earlier_len) = (self.held.clone(), core::mem::take(&mut self.held_len));
@@ -184,7 +185,10 @@ impl<K: Borrow<P::Key>, P: Progress> Buffered<K, P> {
             buffer.copy_within(..taken, written - taken);
             buffer[written - ready..][..earlier_len].copy_from_slice(&earlier[..earlier_len]);
         }
-        self.blocks(None, ready, &mut buffer[..written], direction);
+        let (output, rest) = buffer.split_at_mut(written);
+        self.blocks(None, ready, output, direction);
+        // The bytes that are held back must not stay in a buffer that the caller may send.
+        rest.fill(0);
         Ok(written)
     }
 

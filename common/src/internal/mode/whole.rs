@@ -1,7 +1,7 @@
 //! `AeadInOut` for a [`Mode`] with tags of `T` bytes: one whole message at a time.
 
 use super::{Direction, Io, Job, Mode, Tag};
-use crate::internal::secret::{Verdict, release};
+use crate::internal::secret::{Secret, Verdict, release};
 use aead::array::{Array, ArraySize};
 use aead::{Buffer, Error, Result, TagPosition};
 
@@ -17,18 +17,17 @@ pub fn check_lengths<M: Mode>(ad_len: usize, message_len: usize) -> Result<()> {
     }
 }
 
-/// Appends `extra` zeros, or leaves the buffer as it was.
-pub fn grow(buffer: &mut dyn Buffer, extra: usize) -> Result<()> {
-    static ZEROS: [u8; 256] = [0; 256];
+/// Appends all of `parts`, or leaves the buffer as it was.
+///
+/// A `Vec` that grows frees its old memory unwiped, so the buffer must hold no plaintext by now.
+#[inline]
+pub fn append<'a>(
+    buffer: &mut dyn Buffer,
+    parts: impl IntoIterator<Item = &'a [u8]>,
+) -> Result<()> {
     let len = buffer.len();
-    let target = len.checked_add(extra).ok_or(Error)?;
-    for start in (len..target).step_by(ZEROS.len()) {
-        if buffer.extend_from_slice(&ZEROS[..ZEROS.len().min(target - start)]).is_err() {
-            buffer.truncate(len);
-            return Err(Error);
-        }
-    }
-    Ok(())
+    let outcome = parts.into_iter().try_for_each(|part| buffer.extend_from_slice(part));
+    outcome.inspect_err(|_| buffer.truncate(len))
 }
 
 /// `AeadInOut::encrypt_inout_detached`.
@@ -48,7 +47,8 @@ pub fn seal_detached<M: Mode, T: ArraySize>(
 /// Decrypts, and compares the tags. The caller must `release` the output.
 #[inline(always)]
 fn open<M: Mode>(key: &M::Key, nonce: &[u8], ad: &[u8], io: Io<'_>, received: &[u8]) -> Verdict {
-    let mut tag = Tag::default();
+    // After a forgery this holds the tag that would have been accepted.
+    let mut tag = Secret::<Tag>::default();
     // At opt-level "s", `copy_from_slice` stays a call that can panic.
     let front = &mut tag[..received.len()];
     for (i, byte) in received.iter().enumerate() {
@@ -80,7 +80,7 @@ fn split_wire<M: Mode>(wire: &mut [u8], tag_len: usize) -> Option<(&mut [u8], &m
     }
 }
 
-/// `AeadInOut::encrypt_in_place`. It grows the buffer first, so a full one keeps its message.
+/// `AeadInOut::encrypt_in_place`. A buffer that has no room for the tag gets its message back.
 #[inline]
 pub fn seal_in_place<M: Mode, T: ArraySize>(
     key: &M::Key,
@@ -88,15 +88,16 @@ pub fn seal_in_place<M: Mode, T: ArraySize>(
     ad: &[u8],
     buffer: &mut dyn Buffer,
 ) -> Result<()> {
-    let len = buffer.len();
-    check_lengths::<M>(ad.len(), len)?;
-    grow(buffer, T::USIZE)?;
-    let wire = buffer.as_mut();
-    if M::TAG_POSITION == TagPosition::Prefix {
-        wire.copy_within(..len, T::USIZE);
+    let tag = seal_detached::<M, T>(key, nonce, ad, buffer.as_mut().into())?;
+    if append(buffer, [&tag[..]]).is_err() {
+        _ = open::<M>(key, nonce, ad, buffer.as_mut().into(), &tag);
+        return Err(Error);
     }
-    let (text, tag) = split_wire::<M>(wire, T::USIZE).ok_or(Error)?;
-    tag.copy_from_slice(&seal_detached::<M, T>(key, nonce, ad, text.into())?);
+    if M::TAG_POSITION == TagPosition::Prefix {
+        let wire = buffer.as_mut();
+        wire.copy_within(..wire.len() - T::USIZE, T::USIZE);
+        wire[..T::USIZE].copy_from_slice(&tag);
+    }
     Ok(())
 }
 

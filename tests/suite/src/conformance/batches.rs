@@ -60,6 +60,24 @@ impl Subject {
         let batch: Vec<_> = (0..300).map(|i| self.inputs(i as u64, 0, i * 7 % 90)).collect();
         let flips: Vec<_> = (0..300).map(|i| (i == 290).then_some(0)).collect();
         self.check_batch(&batch[0].key, &batch, &flips);
+
+        self.check_groups();
+    }
+
+    /// A plain loop gives the same bytes, so this asks whether a burst reached the lanes or the pool.
+    fn check_groups(&self) {
+        let run = self.can.batch.expect("a cipher with batches");
+        let inputs = self.inputs(1, 0, 64);
+        for backend in backends() {
+            let cipher = (self.new)(&inputs.key, backend);
+            let plain = |place| {
+                self.packet(Encrypt, place, &inputs, [&inputs.message, &vec![0; self.tag_len]])
+            };
+            let mut packets: Vec<_> = (0..32).map(plain).collect();
+            assert_eq!(run(Encrypt, &[&*cipher], &mut packets), Ok(()));
+            let grouped = packets.iter().filter(|packet| packet.outcome.ran_in_group).count();
+            println!("GROUPS {} {} {backend} {grouped}", self.row.name, self.row.fills_lanes);
+        }
     }
 
     /// As [`check_batch`](Self::check_batch), with each message under its own key.

@@ -30,7 +30,9 @@ fn feed(message: &mut dyn InPieces, pieces: &[&[u8]]) -> Result<Vec<u8>> {
             }
             assert_eq!(update(buffer.as_mut()), Ok(needed));
         });
-        all.extend(&buffer.as_ref()[..needed]);
+        let (output, rest_of_piece) = buffer.as_ref().split_at(needed);
+        assert!(rest_of_piece.iter().all(|&byte| byte == 0), "input stays after the output");
+        all.extend(output);
     }
     let (needed, spare) = (message.finish_len(), pieces.len() % 2);
     let mut output = room(needed + spare, 0);

@@ -21,6 +21,38 @@ fn flips(bytes: &[u8]) -> impl Iterator<Item = Vec<u8>> {
     })
 }
 
+/// A buffer that moves whenever it grows, as a full `Vec` does.
+struct Growing {
+    bytes: Vec<u8>,
+    /// What its earlier places held.
+    freed: Vec<u8>,
+}
+
+impl AsRef<[u8]> for Growing {
+    fn as_ref(&self) -> &[u8] {
+        &self.bytes
+    }
+}
+
+impl AsMut<[u8]> for Growing {
+    fn as_mut(&mut self) -> &mut [u8] {
+        &mut self.bytes
+    }
+}
+
+impl aead::Buffer for Growing {
+    fn extend_from_slice(&mut self, other: &[u8]) -> aead::Result<()> {
+        self.freed.extend(&self.bytes);
+        self.freed.push(0);
+        self.bytes.extend(other);
+        Ok(())
+    }
+
+    fn truncate(&mut self, len: usize) {
+        self.bytes.truncate(len);
+    }
+}
+
 impl Subject {
     /// Lengths on both sides of a block, and of a segment if there are segments.
     fn telling_lengths(&self) -> Vec<usize> {
@@ -149,6 +181,20 @@ impl Subject {
                 for cipher in &ciphers {
                     self.check_refused_attached(&**cipher, &inputs, &changed, "length");
                 }
+            }
+        }
+    }
+
+    /// When a buffer grows, and so may be freed, it holds no plaintext.
+    pub fn growing_buffers(&self) {
+        for (len, backend) in self.telling_lengths().into_iter().zip(backends().cycle()) {
+            let inputs = self.inputs(1, 3, len);
+            let mut buffer = Growing { bytes: inputs.message.clone(), freed: Vec::new() };
+            let cipher = (self.new)(&inputs.key, backend);
+            cipher.seal_attached(false, &inputs.nonce, &inputs.ad, &mut buffer).expect("room");
+            assert!(buffer.bytes == (self.model)(&inputs) && !buffer.freed.is_empty());
+            for word in inputs.message.chunks_exact(8) {
+                assert!(buffer.freed.windows(8).all(|freed| freed != word), "{len} bytes");
             }
         }
     }

@@ -4,7 +4,6 @@
 //! The difference between the runs is the cost of the extra bytes, with no set-up in it. The rows
 //! of packets have an empty short run, and so include the set-up.
 #![cfg_attr(target_os = "none", no_std, no_main)]
-#![allow(deprecated, reason = "COLM0 is counted too")]
 
 #[allow(dead_code, reason = "a build of one family needs only some of it")]
 mod rows;
