@@ -8,7 +8,7 @@ use crate::permutation::{State, StateWord};
 use crate::sponge::{Sponge, in_words, permute_fully};
 use crate::word::{helps_one_state, in_best_words};
 use aeadkit_common::internal::mode::{Data, Direction, Job};
-use aeadkit_common::internal::{secret::Secret, simd::Simd};
+use aeadkit_common::internal::{secret::Scratch, simd::Simd};
 use aeadkit_common::{inlined, kernel};
 use core::{iter, marker::PhantomData};
 
@@ -98,7 +98,7 @@ kernel! {
 #[inline(always)]
 fn whole<S: Simd, T: StateWord, F: Format>(job: &mut Job<'_, Key>, direction: Direction) {
     // With the tag, the last state gives away the key.
-    let state = &mut Secret::<State<T>>::default();
+    let state = &mut Scratch::<State<T>>::default();
     mode::ascon::<F>(&mut Alone::<S, T> { state, job, level: PhantomData }, direction);
 }
 

@@ -6,8 +6,9 @@ use crate::permutation::{State, StateWord, state_of};
 use crate::saved;
 use crate::sponge::{Sponge, in_words, permute_fully};
 use crate::word::{helps_one_state, in_best_words};
-use aeadkit_common::internal::secret::Secret;
+use aeadkit_common::internal::secret::{Secret, building};
 use aeadkit_common::internal::simd::{Simd, Vector};
+use aeadkit_common::internal::target::{COMPACT, WIDE_WORDS};
 use aeadkit_common::{Backend, inlined, kernel};
 use digest::common::InvalidLength;
 use digest::common::hazmat::{DeserializeStateError, SerializableState, SerializedState};
@@ -45,8 +46,16 @@ impl Hasher {
         Self { state: Secret(start), position: 0, backend }
     }
 
+    #[inline]
     fn absorb(&mut self, piece: &[u8]) {
-        absorb(self.backend, self, piece);
+        if WIDE_WORDS && !COMPACT && self.position + piece.len() < Hashing::RATE {
+            // Bytes that do not fill the block need no kernel.
+            let word = piece.iter().rfold(0, |word, &byte| word << 8 | u64::from(byte));
+            self.state[0] ^= word << (8 * self.position);
+            self.position += piece.len();
+        } else {
+            absorb(self.backend, self, piece);
+        }
     }
 
     fn restore(function: u8, bytes: &[u8]) -> Result<Self, DeserializeStateError> {
@@ -55,10 +64,20 @@ impl Hasher {
     }
 
     /// Pads the input. The permutation waits until output is asked for.
-    fn into_reader(mut self) -> AsconXofReader {
+    fn end_input(&mut self) {
         pad::<_, Hashing>(&mut self.state, self.position);
         self.position = Hashing::RATE;
-        AsconXofReader(self)
+    }
+
+    fn digest(&mut self, output: &mut [u8]) {
+        self.end_input();
+        squeeze(self.backend, self, output);
+    }
+
+    /// A copy, since the original is wiped when it is dropped, but would not be if it were moved.
+    fn reader(&mut self) -> AsconXofReader {
+        self.end_input();
+        AsconXofReader(self.clone())
     }
 }
 
@@ -160,7 +179,7 @@ impl AsconCxof128 {
         if customization.len() > 256 {
             return Err(InvalidLength);
         }
-        Ok(Self::customized(customization, backend))
+        building(|| Ok(Self::customized(customization, backend)))
     }
 
     fn customized(customization: &[u8], backend: Backend) -> Self {
@@ -200,6 +219,7 @@ macro_rules! impl_absorbing {
         }
 
         impl Update for $name {
+            #[inline]
             fn update(&mut self, data: &[u8]) {
                 self.0.absorb(data);
             }
@@ -230,14 +250,14 @@ impl OutputSizeUser for AsconHash256 {
 }
 
 impl FixedOutput for AsconHash256 {
-    fn finalize_into(self, out: &mut Output<Self>) {
-        self.0.into_reader().read(out);
+    fn finalize_into(mut self, out: &mut Output<Self>) {
+        self.0.digest(out);
     }
 }
 
 impl FixedOutputReset for AsconHash256 {
     fn finalize_into_reset(&mut self, out: &mut Output<Self>) {
-        self.clone().finalize_into(out);
+        self.0.digest(out);
         self.reset();
     }
 }
@@ -247,14 +267,14 @@ macro_rules! impl_extendable {
         impl ExtendableOutput for $name {
             type Reader = AsconXofReader;
 
-            fn finalize_xof(self) -> AsconXofReader {
-                self.0.into_reader()
+            fn finalize_xof(mut self) -> AsconXofReader {
+                self.0.reader()
             }
         }
 
         impl ExtendableOutputReset for $name {
             fn finalize_xof_reset(&mut self) -> AsconXofReader {
-                let reader = self.0.clone().into_reader();
+                let reader = self.0.reader();
                 self.reset();
                 reader
             }

@@ -104,9 +104,9 @@ fn absorb_in<S: Simd, T: StateWord>(state: &mut State<u64>, blocks: &[[u8; BLOCK
 /// Ascon-Mac, with a key and a tag of 16 bytes. It is its designers', but not in NIST SP 800-232.
 ///
 /// ```
-/// use aeadkit_ascon::{AsconMac, KeyInit, Mac};
+/// use aeadkit_ascon::{AsconMac, Key, KeyInit, Mac, aead::Generate};
 ///
-/// let mac = AsconMac::new(&[7; 16].into());
+/// let mac = AsconMac::new(&Key::<AsconMac>::generate());
 /// let tag = mac.clone().chain_update(b"attack at dawn").finalize().into_bytes();
 /// assert!(mac.chain_update(b"attack at dusk").verify(&tag).is_err());
 /// ```
@@ -162,7 +162,8 @@ impl ExtendableOutput for AsconPrf {
     fn finalize_xof(mut self) -> AsconPrfReader {
         self.0.finish();
         self.0.position = 0;
-        AsconPrfReader(self.0)
+        // Dropping the original wipes it, where moving it would not.
+        AsconPrfReader(self.0.clone())
     }
 }
 
@@ -176,7 +177,7 @@ impl XofReader for AsconPrfReader {
             }
             let part;
             (part, output) = output.split_at_mut(output.len().min(16 - sponge.position));
-            part.copy_from_slice(&sponge.output()[sponge.position..][..part.len()]);
+            part.copy_from_slice(&Secret(sponge.output())[sponge.position..][..part.len()]);
             sponge.position += part.len();
         }
     }

@@ -8,7 +8,7 @@ use crate::permutation::{State, permute_together};
 use crate::sponge::{Sponge, exchange};
 use aeadkit_common::internal::batch::{Cost, Groups, Lanes, Run, Streams};
 use aeadkit_common::internal::mode::{Data, Direction, Job};
-use aeadkit_common::internal::secret::Secret;
+use aeadkit_common::internal::secret::Scratch;
 use aeadkit_common::internal::simd::{Bits, Packed, Simd, Vector, Words};
 use aeadkit_common::internal::target::FREE_ROTATE;
 use aeadkit_common::{array, each, inlined, kernel};
@@ -53,7 +53,7 @@ impl<S: Simd, F: Format> SideBySide<'_, '_, S, F> {
         ),
         crypt: |jobs, direction| {
             S::call(inlined!(move || {
-                let states = &mut Secret::default();
+                let states = &mut Scratch::default();
                 mode::ascon::<F>(
                     &mut SideBySide::<S, F> { states, jobs, types: PhantomData },
                     direction,

@@ -6,11 +6,13 @@ use crate::key::Key;
 use crate::permutation::State;
 use aead::consts::U16;
 use aeadkit_common::Backend;
+use aeadkit_common::internal::Block;
 use aeadkit_common::internal::mode::{self, Buffered, Direction, HasBackend, Io, Job, Next};
-use aeadkit_common::internal::{Block, secret::Secret};
+use aeadkit_common::internal::secret::{Secret, building};
 use core::fmt;
 
 /// One message in progress, of any of the ciphers.
+#[derive(Clone)]
 pub struct Progress {
     state: Secret<State<u64>>,
     /// A pointer keeps the format out of the public types.
@@ -50,13 +52,13 @@ pub struct AssociatedData<'key> {
     progress: Progress,
     tag_len: usize,
     /// The latest 1 to 16 bytes wait here, so that the last step sees whether there were any.
-    held: Block,
+    held: Secret<Block>,
     held_len: usize,
 }
 
 impl<'key> AssociatedData<'key> {
     pub(crate) fn new(key: &'key Key, progress: Progress, tag_len: usize) -> Self {
-        Self { key, progress, tag_len, held: [0; 16], held_len: 0 }
+        Self { key, progress, tag_len, held: Secret::default(), held_len: 0 }
     }
 
     /// Takes in the next piece of associated data.
@@ -66,7 +68,7 @@ impl<'key> AssociatedData<'key> {
         self.held_len += filling.len();
         if !rest.is_empty() {
             let (blocks, last) = rest.split_at((rest.len() - 1) / 16 * 16);
-            for blocks in [&self.held, blocks] {
+            for blocks in [&self.held[..], blocks] {
                 self.progress.take_header(self.key, &[], blocks, Step::AssociatedBlocks);
             }
             self.held[..last.len()].copy_from_slice(last);
@@ -78,7 +80,8 @@ impl<'key> AssociatedData<'key> {
     /// which has the same type for every Ascon cipher.
     pub fn finish(mut self) -> Buffered<&'key Key, Progress> {
         self.progress.take_header(self.key, &[], &self.held[..self.held_len], Step::AssociatedRest);
-        Buffered::resume(self.key, self.progress, u64::MAX, self.tag_len)
+        // Dropping the original wipes it, where moving it would not.
+        building(|| Buffered::resume(self.key, self.progress.clone(), u64::MAX, self.tag_len))
     }
 }
 

@@ -11,6 +11,7 @@ use aead::{AeadCore, Nonce};
 use aeadkit_common::Backend;
 use aeadkit_common::internal::batch::Lanes;
 use aeadkit_common::internal::mode::{Direction, HasBackend, Job, Mode, OnePass};
+use aeadkit_common::internal::secret::building;
 use aeadkit_common::{
     impl_aead, impl_keyed, impl_named, impl_piecewise, impl_piecewise_decrypt, named_aead,
 };
@@ -148,7 +149,7 @@ macro_rules! impl_extras {
             /// Starts to encrypt a message whose associated data arrives in pieces.
             pub fn begin(&self, nonce: &Nonce<Self>) -> AssociatedData<'_> {
                 let tag_len = <Self as AeadCore>::TagSize::USIZE;
-                AssociatedData::new(&self.0, <$format>::begin(&self.0, nonce), tag_len)
+                building(|| AssociatedData::new(&self.0, <$format>::begin(&self.0, nonce), tag_len))
             }
         }
     )*};

@@ -86,7 +86,7 @@ impl<N: OutputSize> FixedOutput for Blake2s<N> {
 
 impl<N: OutputSize> Reset for Blake2s<N> {
     fn reset(&mut self) {
-        self.hasher = Hasher::new(&self.first_chain, 0, self.hasher.backend());
+        self.hasher.restart(&self.first_chain, 0);
     }
 }
 

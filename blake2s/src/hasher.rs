@@ -26,6 +26,13 @@ impl Hasher {
         Self { chain: Secret(*chain), buffer: Secret::default(), buffered: 0, counter, backend }
     }
 
+    /// `new` in place, which leaves no copy of `chain` on the stack.
+    #[inline]
+    pub fn restart(&mut self, chain: &Chain, counter: u64) {
+        (*self.chain, *self.buffer) = (*chain, [0; BLOCK]);
+        (self.buffered, self.counter) = (0, counter);
+    }
+
     pub fn backend(&self) -> Backend {
         self.backend
     }

@@ -3,8 +3,8 @@
 use crate::compress::{BLOCK, Chain, compress};
 use crate::hasher::Hasher;
 use crate::parameters::{OutputSize, Parameters};
-use aeadkit_common::internal::secret::Secret;
-use aeadkit_common::{Backend, WithBackend};
+use aeadkit_common::internal::secret::{SMALL_HELPERS, Secret, wiping_stack};
+use aeadkit_common::{Backend, WithBackend, inlined};
 use core::{marker::PhantomData, slice};
 use digest::common::KeySizeUser;
 use digest::consts::U32;
@@ -37,11 +37,12 @@ impl<N: OutputSize> Blake2sMac<N> {
     /// If the key is empty or has more than 32 bytes.
     pub fn with_parameters(key: &[u8], parameters: &Parameters) -> Result<Self, InvalidLength> {
         match key.len() {
-            1..=32 => Ok(Self::keyed(key, parameters)),
+            1..=32 => wiping_stack(SMALL_HELPERS, inlined!(|| Ok(Self::keyed(key, parameters)))),
             _ => Err(InvalidLength),
         }
     }
 
+    #[cfg_attr(target_pointer_width = "64", inline(always))]
     fn keyed(key: &[u8], parameters: &Parameters) -> Self {
         let first_chain = parameters.first_chain(N::USIZE, key.len());
         let (mut after_key, mut key_block) = (Secret(first_chain), Secret([0; BLOCK]));
@@ -59,7 +60,7 @@ impl<N: OutputSize> Blake2sMac<N> {
 
     fn finish(&mut self, out: &mut [u8]) {
         if self.hasher.is_fresh() {
-            self.hasher = Hasher::new(&self.first_chain, 0, self.hasher.backend());
+            self.hasher.restart(&self.first_chain, 0);
             self.hasher.update(&*self.key_block);
         }
         self.hasher.finish(out);
@@ -84,7 +85,7 @@ impl<N: OutputSize> KeyInit for Blake2sMac<N> {
 
 impl<N: OutputSize> WithBackend for Blake2sMac<N> {
     fn with_backend(key: &Key<Self>, backend: Backend) -> Self {
-        Self::keyed(key, &Parameters::on(backend))
+        wiping_stack(SMALL_HELPERS, inlined!(|| Self::keyed(key, &Parameters::on(backend))))
     }
 
     fn backend(&self) -> Backend {
@@ -112,7 +113,7 @@ impl<N: OutputSize> FixedOutput for Blake2sMac<N> {
 
 impl<N: OutputSize> Reset for Blake2sMac<N> {
     fn reset(&mut self) {
-        self.hasher = Hasher::new(&self.after_key, BLOCK as u64, self.hasher.backend());
+        self.hasher.restart(&self.after_key, BLOCK as u64);
     }
 }
 

@@ -4,10 +4,11 @@ use crate::colm::Cipher;
 use crate::message::{Saved, Steps, step};
 use crate::wire::impl_wire;
 use aead::{Key, KeyInit, KeySizeUser, common::AlgorithmName, consts::U16};
+use aeadkit_common::internal::Block;
 use aeadkit_common::internal::mode::{Direction, HasBackend, Job, Next, name_of};
+use aeadkit_common::internal::secret::{FOREIGN_CIPHER, Secret, building, wiping_stack};
 use aeadkit_common::internal::simd::{Portable, Simd, Vector};
-use aeadkit_common::internal::{Block, secret::Secret};
-use aeadkit_common::{Backend, impl_name};
+use aeadkit_common::{Backend, impl_clone, impl_name, inlined};
 use cipher::{BlockCipherDecrypt, BlockCipherEncrypt};
 
 /// [`Colm<TAU>`](crate::Colm) over any block cipher `C` with 16-byte blocks, for whole messages.
@@ -16,10 +17,12 @@ use cipher::{BlockCipherDecrypt, BlockCipherEncrypt};
 /// the named types give the same bytes, far faster.
 ///
 /// ```
-/// use aeadkit_colm::{ColmOver, KeyInit, aead::Aead};
+/// use aeadkit_colm::aead::{Aead, Generate};
+/// use aeadkit_colm::{ColmOver, Key, KeyInit, Nonce};
 ///
-/// let cipher = ColmOver::<_>::from_cipher(aes::Aes256::new(&[7; 32].into()));
-/// let nonce = 1_u64.to_be_bytes().into();
+/// type Cipher = ColmOver<aes::Aes256>;
+///
+/// let (cipher, nonce) = (Cipher::new(&Key::<Cipher>::generate()), Nonce::<Cipher>::generate());
 /// let sealed = cipher.encrypt(&nonce, &b"attack at dawn"[..])?;
 /// assert_eq!(cipher.decrypt(&nonce, &sealed[..])?, b"attack at dawn");
 /// # Ok::<(), aeadkit_colm::Error>(())
@@ -31,7 +34,6 @@ use cipher::{BlockCipherDecrypt, BlockCipherEncrypt};
 /// # use aeadkit_colm::{ColmOver, KeyInit};
 /// ColmOver::<aes::Aes256, 0>::new(&[7; 32].into());
 /// ```
-#[derive(Clone)]
 pub struct ColmOver<C, const TAU: usize = 127>(Foreign<C>);
 
 impl<C: BlockCipherEncrypt<BlockSize = U16> + BlockCipherDecrypt, const TAU: usize>
@@ -41,9 +43,11 @@ impl<C: BlockCipherEncrypt<BlockSize = U16> + BlockCipherDecrypt, const TAU: usi
     /// use that key.**
     pub fn from_cipher(cipher: C) -> Self {
         const { assert!(1 <= TAU && TAU <= 127, "TAU must be from 1 to 127") };
-        let mut l = Secret::<Block>::default();
-        cipher.encrypt_block((&mut *l).into());
-        Self(Foreign { cipher, l })
+        building(|| {
+            let mut l = Secret::<Block>::default();
+            cipher.encrypt_block((&mut *l).into());
+            Self(Foreign { cipher, l })
+        })
     }
 }
 
@@ -56,11 +60,12 @@ where
     C: BlockCipherEncrypt<BlockSize = U16> + BlockCipherDecrypt + KeyInit,
 {
     fn new(key: &Key<Self>) -> Self {
-        Self::from_cipher(C::new(key))
+        building(|| Self::from_cipher(C::new(key)))
     }
 }
 
 impl_wire!([C: BlockCipherEncrypt<BlockSize = U16> + BlockCipherDecrypt, const TAU: usize] ColmOver<C, TAU>);
+impl_clone!([C: Clone, const TAU: usize] ColmOver<C, TAU>);
 impl_name!([C: AlgorithmName, const TAU: usize] ColmOver<C, TAU>, "ColmOver<{}, {TAU}>", name_of::<C>());
 
 #[cfg(feature = "zeroize")]
@@ -94,7 +99,10 @@ impl<C: BlockCipherEncrypt<BlockSize = U16> + BlockCipherDecrypt> Steps for Fore
         next: Next,
         direction: Direction,
     ) {
-        step(job.key, saved, job, (tau, next), direction);
+        wiping_stack(
+            FOREIGN_CIPHER,
+            inlined!(|| step(job.key, saved, job, (tau, next), direction)),
+        );
     }
 }
 

@@ -4,7 +4,7 @@ use crate::aes::{Aes128, Key};
 use crate::colm::{Cipher, State};
 use aead::{Error, Result, consts::U16};
 use aeadkit_common::internal::mode::{self, Direction, HasBackend, Io, Job, Next, Sealing, Tag};
-use aeadkit_common::internal::secret::{Secret, Verdict};
+use aeadkit_common::internal::secret::{SMALL_HELPERS, Secret, Verdict};
 use aeadkit_common::internal::{Block, simd::Vector};
 use aeadkit_common::{array, kernel};
 use core::marker::PhantomData;
@@ -83,6 +83,9 @@ impl Steps for Key {
         }
     }
 }
+
+/// Room on the stack for the methods of [`Progress`], which the compiler may leave out of line.
+pub const STEP_FRAMES: usize = 6 * SMALL_HELPERS;
 
 /// A message that has taken in its nonce and associated data.
 pub struct Progress<const TAU: usize, K = Key>(Saved, PhantomData<K>);

@@ -1,10 +1,10 @@
 //! Decryption of a stream, one verified segment at a time.
 
 use crate::aes::Key;
-use crate::message::{Progress, check_len};
+use crate::message::{Progress, STEP_FRAMES, check_len};
 use aeadkit_common::internal::Block;
 use aeadkit_common::internal::mode::{Io, Next};
-use aeadkit_common::internal::secret::{Secret, release};
+use aeadkit_common::internal::secret::{Secret, release, wiping_stack};
 use core::fmt;
 
 /// Why a stream was refused. Segments are counted from 0; all before this one were authentic.
@@ -60,6 +60,7 @@ pub struct Decryptor<'key, const TAU: usize> {
 impl<'key, const TAU: usize> Decryptor<'key, TAU> {
     const SEGMENT_LEN: usize = 16 * TAU;
 
+    #[inline(always)]
     pub(crate) fn new(key: &'key Key, progress: Progress<TAU>) -> Self {
         let wire = ([[0; 16]; TAU], [0; 16]);
         Self {
@@ -82,7 +83,7 @@ impl<'key, const TAU: usize> Decryptor<'key, TAU> {
     /// stream ends, so the error comes with the first byte after that tag.
     pub fn next_segment(&mut self, input: &mut &[u8]) -> Result<Option<&[u8]>, StreamError> {
         self.failure.map_or(Ok(()), Err)?;
-        if self.fill(input) && self.try_segment() {
+        if self.fill(input) && wiping_stack(STEP_FRAMES, || self.try_segment()) {
             self.failure = self.check_limit(Self::SEGMENT_LEN).err();
             self.failure.map_or(Ok(()), Err)?;
             (self.segment, self.wire_len) = (self.segment + 1, 0);
@@ -101,7 +102,8 @@ impl<'key, const TAU: usize> Decryptor<'key, TAU> {
     /// [`retry`](Self::retry).
     pub fn finish(&mut self) -> Result<&[u8], StreamError> {
         self.failure.map_or(Ok(()), Err)?;
-        let len = self.last_segment().inspect_err(|&error| self.failure = Some(error))?;
+        let len = wiping_stack(STEP_FRAMES, || self.last_segment())
+            .inspect_err(|&error| self.failure = Some(error))?;
         Ok(&self.plaintext.as_flattened()[..len])
     }
 

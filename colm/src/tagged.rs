@@ -1,11 +1,12 @@
 //! COLM with intermediate tags.
 
 use crate::aes::Key;
-use crate::message::{Progress, check_len};
+use crate::message::{Progress, STEP_FRAMES, check_len};
 use crate::stream::Decryptor;
 use crate::wire::{Whole, impl_wire};
 use aead::{Nonce, Result, consts::U16};
-use aeadkit_common::{impl_keyed, impl_named, impl_piecewise};
+use aeadkit_common::internal::secret::wiping_stack;
+use aeadkit_common::{impl_clone, impl_keyed, impl_named, impl_piecewise, inlined};
 
 /// COLM with a tag after every `TAU` blocks of 16 bytes, for `TAU` from 1 to 127.
 ///
@@ -26,9 +27,9 @@ use aeadkit_common::{impl_keyed, impl_named, impl_piecewise};
 /// # use aeadkit_colm::{Colm, KeyInit};
 /// Colm::<128>::new(&[0; 16].into());
 /// ```
-#[derive(Clone)]
 pub struct Colm<const TAU: usize>(Key);
 
+impl_clone!([const TAU: usize] Colm<TAU>);
 impl_named!([const TAU: usize] Colm<TAU>, "Colm{TAU}");
 impl_keyed!([const TAU: usize] Colm<TAU>, key: U16, new: |key, backend| {
     const { assert!(1 <= TAU && TAU <= 127, "TAU must be from 1 to 127") };
@@ -48,6 +49,12 @@ impl<const TAU: usize> Colm<TAU> {
         associated_data: &[u8],
     ) -> Result<Decryptor<'_, TAU>> {
         check_len(associated_data.len() as u64)?;
-        Ok(Decryptor::new(&self.0, Progress::start(&self.0, nonce, associated_data)))
+        wiping_stack(
+            STEP_FRAMES,
+            inlined!(|| Ok(Decryptor::new(
+                &self.0,
+                Progress::start(&self.0, nonce, associated_data)
+            ))),
+        )
     }
 }

@@ -1,10 +1,11 @@
 //! A whole message in one buffer, with its intermediate tags inline.
 
 use crate::layout::Layout;
-use crate::message::{Colm, MAX_LEN, Progress, Steps};
+use crate::message::{Colm, MAX_LEN, Progress, STEP_FRAMES, Steps};
 use aead::{Buffer, Error, Result, array::Array, consts::U16};
+use aeadkit_common::inlined;
 use aeadkit_common::internal::mode::{self, Io, Next, append};
-use aeadkit_common::internal::secret::{Verdict, release};
+use aeadkit_common::internal::secret::{Verdict, release, wiping_stack};
 use aeadkit_common::internal::{Block, target::WIDE_WORDS};
 use arrayvec::ArrayVec;
 use core::iter;
@@ -49,27 +50,36 @@ pub fn seal_in_place<const TAU: usize, K: Steps>(
     if buffer.len() <= 16 * TAU {
         return mode::seal_in_place::<Whole<TAU, K>, U16>(key, nonce, ad, buffer);
     }
-    seal_segments::<TAU, K>(key, nonce, ad, buffer)
+    with_room_for_tags(inlined!(|kept| seal_segments::<TAU, K>(key, nonce, ad, buffer, kept)))
 }
 
 /// How many intermediate tags can wait on the stack. For COLM127 on a 64-bit CPU, those of a megabyte.
 const KEPT_TAGS: usize = if WIDE_WORDS { 520 } else { 16 };
 
+/// Tags are public, so their room lies above the frame that is wiped. Short messages never get here.
+#[inline(never)]
+fn with_room_for_tags(
+    seal: impl FnOnce(&mut ArrayVec<Block, KEPT_TAGS>) -> Result<()>,
+) -> Result<()> {
+    let kept = &mut ArrayVec::new();
+    wiping_stack(STEP_FRAMES, inlined!(|| seal(kept)))
+}
+
 /// The buffer may grow only once it holds no plaintext. So this encrypts in place with the tags kept
 /// aside, grows the buffer, and spreads the segments out. Any tags beyond [`KEPT_TAGS`] are found again
 /// by decrypting their segments, which is the price of needing no allocator.
-#[inline(never)]
+#[inline(always)]
 fn seal_segments<const TAU: usize, K: Steps>(
     key: &K,
     nonce: &[u8],
     ad: &[u8],
     buffer: &mut dyn Buffer,
+    kept: &mut ArrayVec<Block, KEPT_TAGS>,
 ) -> Result<()> {
     let layout = Layout::of_message(TAU, ad, buffer.len())?;
     let first = Progress::<TAU, K>::start(key, nonce, ad);
     let (mut progress, mut after_kept) = (first.clone(), None);
-    let (mut kept, mut last_tag) = (ArrayVec::<Block, KEPT_TAGS>::new(), [0; 16]);
-    let text = buffer.as_mut();
+    let (text, mut last_tag) = (buffer.as_mut(), [0; 16]);
     for (start, _, len, next) in layout.segments() {
         if kept.is_full() && after_kept.is_none() {
             after_kept = Some(progress.clone());
@@ -112,6 +122,16 @@ pub fn open_in_place<const TAU: usize, K: Steps>(
     if buffer.len() <= 16 * TAU + 16 {
         return mode::open_in_place::<Whole<TAU, K>, U16>(key, nonce, ad, buffer);
     }
+    wiping_stack(STEP_FRAMES, inlined!(|| open_segments::<TAU, K>(key, nonce, ad, buffer)))
+}
+
+#[inline(always)]
+fn open_segments<const TAU: usize, K: Steps>(
+    key: &K,
+    nonce: &[u8],
+    ad: &[u8],
+    buffer: &mut dyn Buffer,
+) -> Result<()> {
     let layout = Layout::of_wire(TAU, ad, buffer.len())?;
     let mut progress = Progress::<TAU, K>::start(key, nonce, ad);
     let (wire, mut verdict) = (buffer.as_mut(), Verdict::if_zero(0));

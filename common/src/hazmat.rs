@@ -14,7 +14,7 @@
 //! some ciphers can forge messages.
 
 use crate::internal::mode::{Buffered, Direction::Decrypt, HasOnePass, Mode, OnePass};
-use crate::internal::secret::{Verdict, release};
+use crate::internal::secret::{Verdict, building, release};
 use crate::{Encryptor, Piecewise, PiecewiseDecrypt};
 use aead::{Error, Nonce, Result, Tag};
 use core::fmt;
@@ -43,8 +43,7 @@ impl<'key, A: PiecewiseDecrypt> Decryptor<'key, A> {
     where
         A: Piecewise,
     {
-        let started = Self::with_tag(cipher, nonce, associated_data, &Tag::<A>::default());
-        started.map(|started| Self { first_tag: None, ..started })
+        building(|| Self::start(cipher, nonce, associated_data, None))
     }
 
     /// Starts a message of any cipher. [`finish`](Self::finish) must be given the same tag.
@@ -57,8 +56,19 @@ impl<'key, A: PiecewiseDecrypt> Decryptor<'key, A> {
         associated_data: &[u8],
         tag: &Tag<A>,
     ) -> Result<Self> {
-        let message = Buffered::start::<A::Mode>(A::mode_key(cipher), nonce, associated_data, tag)?;
-        Ok(Self { message, first_tag: Some(tag.clone()) })
+        building(|| Self::start(cipher, nonce, associated_data, Some(tag)))
+    }
+
+    pub(crate) fn start(
+        cipher: &'key A,
+        nonce: &[u8],
+        ad: &[u8],
+        tag: Option<&Tag<A>>,
+    ) -> Result<Self> {
+        let unknown = &Tag::<A>::default();
+        let message =
+            Buffered::start::<A::Mode>(A::mode_key(cipher), nonce, ad, tag.unwrap_or(unknown))?;
+        Ok(Self { message, first_tag: tag.cloned() })
     }
 
     /// How many bytes `update` would now write for a piece of `piece_len` bytes.
@@ -100,10 +110,12 @@ impl<'key, A: PiecewiseDecrypt> Decryptor<'key, A> {
     /// `finish` by reference, which spares a verifier a second copy of the state on a small stack.
     pub(crate) fn end(&mut self, tag: &Tag<A>, output: &mut [u8]) -> Result<usize> {
         let output = output.get_mut(..self.finish_len()).ok_or(Error)?;
-        let right = &self.message.end(output, Decrypt)[..tag.len()];
         // Deoxys-II's keystream came from the first tag, so that one must be right too.
         let first = self.first_tag.as_ref().unwrap_or(tag);
-        release(Verdict::compare(right, tag) & Verdict::compare(right, first), output)?;
+        self.message.end(output, Decrypt, |right, output| {
+            let right = &right[..tag.len()];
+            release(Verdict::compare(right, tag) & Verdict::compare(right, first), output)
+        })?;
         Ok(output.len())
     }
 }

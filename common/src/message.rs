@@ -26,18 +26,19 @@ pub struct Message<'a, A: AeadCore> {
     /// Written by encryption and read by decryption. For a packet, a batch leaves a copy of its tag here.
     pub tag: Tag<A>,
     pub(crate) input: Option<&'a [u8]>,
+    /// The length of the text, where the buffer may be longer, and otherwise `usize::MAX`.
+    pub(crate) stated_len: usize,
     pub(crate) framing: Framing,
     pub(crate) status: Status,
-    pub(crate) ran_in_group: bool,
 }
 
 /// Where a message keeps its tag.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Framing {
     /// In the field `tag`.
     Detached,
-    /// In the packet that will be made from this many bytes of plaintext.
-    Sealing(usize),
+    /// In the packet that will be made.
+    Sealing,
     /// In the packet that was received.
     Opening,
 }
@@ -51,6 +52,8 @@ pub(crate) enum Status {
     Begun,
     Encrypted,
     Decrypted,
+    EncryptedInGroup,
+    DecryptedInGroup,
 }
 
 impl<'a, A: AeadCore> Message<'a, A> {
@@ -64,7 +67,11 @@ impl<'a, A: AeadCore> Message<'a, A> {
         buffer: &'a mut [u8],
         len: usize,
     ) -> Self {
-        Self { framing: Framing::Sealing(len), ..Self::new(nonce, associated_data, buffer) }
+        Self {
+            stated_len: len,
+            framing: Framing::Sealing,
+            ..Self::new(nonce, associated_data, buffer)
+        }
     }
 
     /// A packet to decrypt. It cannot be encrypted.
@@ -84,8 +91,17 @@ impl<'a, A: AeadCore> Message<'a, A> {
         buffer: &'a mut [u8],
         tag: Tag<A>,
     ) -> Self {
-        let (input, framing, status) = (None, Framing::Detached, Status::NotDone);
-        Self { nonce, associated_data, buffer, tag, input, framing, status, ran_in_group: false }
+        let (framing, status) = (Framing::Detached, Status::NotDone);
+        Self {
+            nonce,
+            associated_data,
+            buffer,
+            tag,
+            input: None,
+            stated_len: usize::MAX,
+            framing,
+            status,
+        }
     }
 
     /// Reads from `input`, and only writes to the buffer.
@@ -97,7 +113,11 @@ impl<'a, A: AeadCore> Message<'a, A> {
     /// | `new`, `with_tag` | the plaintext or the ciphertext | is exactly as long |
     #[must_use]
     pub fn reading_from(self, input: &'a [u8]) -> Self {
-        Self { input: Some(input), status: Status::NotDone, ..self }
+        let stated_len = match self.framing {
+            Framing::Opening => input.len().saturating_sub(Self::TAG_LEN),
+            _ => self.stated_len,
+        };
+        Self { input: Some(input), stated_len, status: Status::NotDone, ..self }
     }
 
     /// How the last batch call went for this message.
@@ -106,8 +126,8 @@ impl<'a, A: AeadCore> Message<'a, A> {
     /// If it was refused, or has not been in a batch yet.
     pub fn verdict(&self) -> Result<()> {
         match self.status {
-            Status::Encrypted | Status::Decrypted => Ok(()),
             Status::NotDone | Status::Begun => Err(Error),
+            _ => Ok(()),
         }
     }
 
@@ -117,10 +137,11 @@ impl<'a, A: AeadCore> Message<'a, A> {
     /// Unless the message was made by [`sealing`](Self::sealing), and a batch has encrypted it.
     pub fn packet(&self) -> Result<&[u8]> {
         match (self.status, self.framing) {
-            (Status::Encrypted, Framing::Sealing(len)) => self.buffer.get(..len + Self::TAG_LEN),
-            _ => None,
+            (Status::Encrypted | Status::EncryptedInGroup, Framing::Sealing) => {
+                self.buffer.get(..self.stated_len + Self::TAG_LEN).ok_or(Error)
+            }
+            _ => Err(Error),
         }
-        .ok_or(Error)
     }
 
     /// The verified plaintext, and nothing else of the buffer.
@@ -128,14 +149,14 @@ impl<'a, A: AeadCore> Message<'a, A> {
     /// # Errors
     /// Unless a batch has decrypted the message and found it authentic.
     pub fn plaintext(&self) -> Result<&[u8]> {
-        match (self.status, self.framing, self.input) {
-            (Status::Decrypted, Framing::Opening, None) => {
-                self.buffer.get(Self::text_and_tag(self.buffer.len())?.0)
-            }
-            (Status::Decrypted, ..) => self.buffer.get(..self.written_by_decryption()),
-            _ => None,
+        if !matches!(self.status, Status::Decrypted | Status::DecryptedInGroup) {
+            return Err(Error);
         }
-        .ok_or(Error)
+        let text = match (self.framing, self.input) {
+            (Framing::Opening, None) => Self::text_and_tag(self.buffer.len())?.0,
+            _ => 0..self.used_len(),
+        };
+        Ok(&self.buffer[text])
     }
 
     pub(crate) const TAG_LEN: usize = A::TagSize::USIZE;
@@ -150,29 +171,17 @@ impl<'a, A: AeadCore> Message<'a, A> {
         })
     }
 
-    /// The length of the plaintext or the ciphertext, if the message's lengths are legal.
+    /// How many of the buffer's first bytes hold the text, or a packet that is opened in place.
     #[inline(always)]
-    pub(crate) fn text_len(&self) -> usize {
-        match self.framing {
-            Framing::Detached => self.buffer.len(),
-            Framing::Sealing(len) => len.min(self.buffer.len()),
-            Framing::Opening => {
-                self.input.map_or(self.buffer.len(), <[u8]>::len).saturating_sub(Self::TAG_LEN)
-            }
-        }
-    }
-
-    /// How many of the buffer's first bytes belong to a decryption, and are zeroed if it fails.
-    #[inline(always)]
-    pub(crate) fn written_by_decryption(&self) -> usize {
-        if self.input.is_some() { self.text_len() } else { self.buffer.len() }
+    pub(crate) fn used_len(&self) -> usize {
+        self.buffer.len().min(self.stated_len)
     }
 }
 
 impl<A: AeadCore> fmt::Debug for Message<'_, A> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Message")
-            .field("len", &self.text_len())
+            .field("len", &self.used_len())
             .field("verdict", &self.verdict())
             .finish_non_exhaustive()
     }

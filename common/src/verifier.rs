@@ -1,14 +1,17 @@
 //! Checking a ciphertext in pieces, with no output.
 
 use crate::hazmat::{Decryptor, Unfinished};
-use crate::internal::{secret::Secret, target::WIDE_WORDS};
+use crate::internal::secret::{Secret, building};
+use crate::internal::target::WIDE_WORDS;
 use crate::{Piecewise, PiecewiseDecrypt};
 use aead::{Nonce, Result, Tag};
 use core::fmt;
 
-/// The plaintext passes through this many bytes of stack. They are whole blocks of every cipher, so
-/// no output outgrows them, and on a large CPU they are enough to fill its vectors.
+/// The plaintext passes through this many bytes of stack, or through [`SMALL_SCRATCH`] if its piece is
+/// short. Both are whole blocks of every cipher, so no output outgrows them. On a large CPU the first is
+/// enough to fill the vectors, and the second is quick to wipe.
 const SCRATCH: usize = if WIDE_WORDS { 3072 } else { 192 };
+const SMALL_SCRATCH: usize = if WIDE_WORDS { 384 } else { 192 };
 
 /// Checks one message in pieces and in constant memory, and outputs nothing.
 ///
@@ -26,7 +29,7 @@ impl<'key, A: PiecewiseDecrypt> Verifier<'key, A> {
     where
         A: Piecewise,
     {
-        Decryptor::new(cipher, nonce, associated_data).map(Self)
+        building(|| Decryptor::start(cipher, nonce, associated_data, None).map(Self))
     }
 
     /// Starts a message of any cipher. [`finish`](Self::finish) must be given the same tag.
@@ -39,7 +42,7 @@ impl<'key, A: PiecewiseDecrypt> Verifier<'key, A> {
         associated_data: &[u8],
         tag: &Tag<A>,
     ) -> Result<Self> {
-        Decryptor::with_tag(cipher, nonce, associated_data, tag).map(Self)
+        building(|| Decryptor::start(cipher, nonce, associated_data, Some(tag)).map(Self))
     }
 
     /// Takes in the next piece.
@@ -47,10 +50,18 @@ impl<'key, A: PiecewiseDecrypt> Verifier<'key, A> {
     /// # Errors
     /// If the message would outgrow the cipher's limit. Nothing has changed then.
     pub fn update(&mut self, piece: &[u8]) -> Result<()> {
-        const { assert!(SCRATCH.is_multiple_of(Unfinished::<A>::BLOCK)) };
         self.0.message.check_limit(piece.len())?;
-        let scratch = &mut Secret::<[u8; SCRATCH]>::default();
-        piece.chunks(SCRATCH).try_for_each(|part| self.0.update(part, &mut **scratch).map(drop))
+        if SMALL_SCRATCH < SCRATCH && piece.len() <= 2 * SMALL_SCRATCH {
+            self.decrypt_through::<SMALL_SCRATCH>(piece)
+        } else {
+            self.decrypt_through::<SCRATCH>(piece)
+        }
+    }
+
+    fn decrypt_through<const N: usize>(&mut self, piece: &[u8]) -> Result<()> {
+        const { assert!(N.is_multiple_of(Unfinished::<A>::BLOCK)) };
+        let scratch = &mut Secret::<[u8; N]>::default();
+        piece.chunks(N).try_for_each(|part| self.0.update(part, &mut **scratch).map(drop))
     }
 
     /// Checks the tag.
@@ -58,7 +69,7 @@ impl<'key, A: PiecewiseDecrypt> Verifier<'key, A> {
     /// # Errors
     /// If the message is not authentic.
     pub fn finish(mut self, tag: &Tag<A>) -> Result<()> {
-        self.0.end(tag, &mut *Secret::<[u8; SCRATCH]>::default()).map(drop)
+        self.0.end(tag, &mut *Secret::<[u8; SMALL_SCRATCH]>::default()).map(drop)
     }
 }
 

@@ -7,10 +7,11 @@ use crate::tweaks::{Call, tweak};
 use aead::common::AlgorithmName;
 use aead::consts::{U15, U16};
 use aead::{Key, KeyInit, KeySizeUser};
+use aeadkit_common::internal::Sealed;
 use aeadkit_common::internal::mode::{Direction, HasBackend, Io, Job, Mode, name_of};
+use aeadkit_common::internal::secret::{FOREIGN_CIPHER, Zero, building, wiping_stack};
 use aeadkit_common::internal::simd::{Portable, Simd, Vector};
-use aeadkit_common::internal::{Sealed, secret::Zero};
-use aeadkit_common::{Backend, impl_aead, impl_name};
+use aeadkit_common::{Backend, impl_aead, impl_clone, impl_name, inlined};
 use cipher::tweak::TweakBlockCipherEncrypt;
 
 /// The Deoxys-II mode over any tweakable block cipher `C` with blocks and tweaks of 16 bytes.
@@ -20,14 +21,16 @@ use cipher::tweak::TweakBlockCipherEncrypt;
 /// [`DeoxysBc384`](crate::DeoxysBc384) the named types give the same bytes, far faster.
 ///
 /// ```
-/// use aeadkit_deoxys::{DeoxysIIOver, KeyInit, Skinny128_384, aead::Aead};
+/// use aeadkit_deoxys::aead::{Aead, Generate};
+/// use aeadkit_deoxys::{DeoxysIIOver, Key, KeyInit, Nonce, Skinny128_384};
 ///
-/// let cipher = DeoxysIIOver::from_cipher(Skinny128_384::new(&[7; 32].into()));
-/// let sealed = cipher.encrypt(&[1; 15].into(), &b"attack at dawn"[..])?;
-/// assert_eq!(cipher.decrypt(&[1; 15].into(), &sealed[..])?, b"attack at dawn");
+/// type Cipher = DeoxysIIOver<Skinny128_384>;
+///
+/// let (cipher, nonce) = (Cipher::new(&Key::<Cipher>::generate()), Nonce::<Cipher>::generate());
+/// let sealed = cipher.encrypt(&nonce, &b"attack at dawn"[..])?;
+/// assert_eq!(cipher.decrypt(&nonce, &sealed[..])?, b"attack at dawn");
 /// # Ok::<(), aeadkit_deoxys::Error>(())
 /// ```
-#[derive(Clone)]
 pub struct DeoxysIIOver<C>(Foreign<C>);
 
 impl<C: TweakBlockCipherEncrypt<BlockSize = U16, TweakSize = U16>> DeoxysIIOver<C> {
@@ -49,7 +52,7 @@ where
     C: TweakBlockCipherEncrypt<BlockSize = U16, TweakSize = U16> + KeyInit,
 {
     fn new(key: &Key<Self>) -> Self {
-        Self::from_cipher(C::new(key))
+        building(|| Self::from_cipher(C::new(key)))
     }
 }
 
@@ -57,6 +60,7 @@ impl_aead!(
     [C: TweakBlockCipherEncrypt<BlockSize = U16, TweakSize = U16>] DeoxysIIOver<C>,
     Foreign<C>, nonce: U15, tag: U16
 );
+impl_clone!([C: Clone] DeoxysIIOver<C>);
 impl_name!([C: AlgorithmName] DeoxysIIOver<C>, "DeoxysIIOver<{}>", name_of::<C>());
 
 #[cfg(feature = "zeroize")]
@@ -85,7 +89,10 @@ impl<C: TweakBlockCipherEncrypt<BlockSize = U16, TweakSize = U16>> Mode for Fore
     const MAX_ASSOCIATED_DATA: u64 = MAX_LEN;
 
     fn crypt(job: &mut Job<'_, Self>, direction: Direction) {
-        deoxys_ii(&mut Alone::new(job.key, job), direction);
+        wiping_stack(
+            FOREIGN_CIPHER,
+            inlined!(|| deoxys_ii(&mut Alone::new(job.key, job), direction)),
+        );
     }
 }
 

@@ -6,8 +6,9 @@ use crate::{alone, ctr};
 use aead::array::Array;
 use aead::consts::{U12, U16, U48};
 use aeadkit_common::internal::mode::{Direction, HasBackend, Job, Mode};
+use aeadkit_common::internal::secret::{SMALL_HELPERS, wiping_stack};
 use aeadkit_common::internal::{aes::KeyedAes, batch::Pool};
-use aeadkit_common::{Backend, named_aead};
+use aeadkit_common::{Backend, array, inlined, named_aead};
 use aeadkit_gift::internal::GiftKey;
 use core::slice;
 
@@ -45,8 +46,14 @@ modes! {
 /// Out of line, or the copies that it builds a key from would stay in its caller's frame.
 #[inline(never)]
 fn key<E: Cipher>(key: &Array<u8, U48>, backend: Backend) -> ctr::Key<Counted<E, 8>> {
-    let part = |i: usize| Counted(E::new(&Array::slice_as_chunks(key).0[i], backend));
-    ctr::Key { K0: part(0), mac: [part(1), part(2)] }
+    let [k0, k1, k2] = array!(i => &Array::slice_as_chunks(key).0[i]);
+    wiping_stack(
+        SMALL_HELPERS,
+        inlined!(|| ctr::Key {
+            K0: Counted(E::new(k0, backend)),
+            mac: [Counted(E::new(k1, backend)), Counted(E::new(k2, backend))],
+        }),
+    )
 }
 
 named_aead! {

@@ -4,14 +4,20 @@ use crate::ctr::{Key, Messages, authenticated, ctr_then_mac};
 use crate::keyed::{Cipher, Counted};
 use crate::passes::Keystream;
 use crate::state::State;
+use aeadkit_common::inlined;
+use aeadkit_common::internal::Block;
 use aeadkit_common::internal::mode::{Direction, Job, Part};
-use aeadkit_common::internal::{Block, secret::Secret};
+use aeadkit_common::internal::secret::{SMALL_HELPERS, Secret, wiping_stack};
 use core::iter;
 
 /// Does what `Mode::crypt` does.
 #[inline(always)]
 pub fn crypt<E: Cipher>(job: &mut Job<'_, Key<Counted<E, 8>>>, direction: Direction) {
-    ctr_then_mac(&mut Alone { job, tag: Secret::default() }, direction);
+    // The methods of `State` may have frames of their own.
+    wiping_stack(
+        4 * SMALL_HELPERS,
+        inlined!(|| ctr_then_mac(&mut Alone { job, tag: Secret::default() }, direction)),
+    );
 }
 
 struct Alone<'a, 'j, E> {
@@ -35,7 +41,8 @@ impl<'j, E: Cipher> Messages<'j, Counted<E, 8>> for Alone<'_, 'j, E> {
         self.job.key.K0.0.run(Keystream::of(self.job.reborrow()));
     }
 
-    #[inline]
+    #[cfg_attr(target_pointer_width = "64", inline(always))]
+    #[cfg_attr(not(target_pointer_width = "64"), inline)]
     fn authenticate(&mut self, ciphertext: Part) {
         let (keys, mut state) = (&self.job.key.mac, State::default());
         authenticated(self.job.reborrow(), ciphertext, |piece| state.update(keys, piece));

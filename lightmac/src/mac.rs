@@ -8,9 +8,12 @@ use aead::array::{Array, ArraySize};
 use aead::common::AlgorithmName;
 use aead::consts::{U8, U16, U32};
 use aead::{Key, KeyInit, KeySizeUser};
-use aeadkit_common::Backend;
 use aeadkit_common::internal::aes::KeyedAes;
 use aeadkit_common::internal::mode::{HasBackend, name_of};
+use aeadkit_common::internal::secret::{
+    SMALL_HELPERS, Secret, Verdict, building, release, wiping_stack,
+};
+use aeadkit_common::{Backend, inlined};
 use aeadkit_gift::internal::GiftKey;
 use cipher::{BlockCipherEncrypt, BlockSizeUser};
 use core::{fmt, marker::PhantomData, ops::Add};
@@ -20,7 +23,6 @@ use digest::{
 };
 
 /// LightMAC over AES-128 with a 64-bit counter.
-#[derive(Clone)]
 pub struct LightMacAes128(Core<Counted<KeyedAes, 8>>);
 
 /// LightMAC over AES-128 with a 32-bit counter, which needs a third fewer calls of AES.
@@ -32,11 +34,9 @@ pub struct LightMacAes128(Core<Counted<KeyedAes, 8>>);
 /// # use aeadkit_lightmac::{KeyInit, LightMacAes128S32, Mac};
 /// Mac::update(&mut LightMacAes128S32::new(&[7; 32].into()), b"message");
 /// ```
-#[derive(Clone)]
 pub struct LightMacAes128S32(Core<Counted<KeyedAes, 4>>);
 
 /// LightMAC over `Gift128b` with a 64-bit counter.
-#[derive(Clone)]
 pub struct LightMacGift128(Core<Counted<GiftKey, 8>>);
 
 /// LightMAC over any block cipher `C`, with a counter of `S` bytes and a tag of `T` bytes.
@@ -47,9 +47,9 @@ pub struct LightMacGift128(Core<Counted<GiftKey, 8>>);
 ///
 /// ```
 /// use aeadkit_gift::Gift64;
-/// use aeadkit_lightmac::{KeyInit, LightMac, MessageTooLong, consts::{U1, U8}};
+/// use aeadkit_lightmac::{KeyInit, LightMac, MessageTooLong, aead::Generate, consts::{U1, U8}};
 ///
-/// let mut mac = LightMac::<Gift64, U1, U8>::new(&[7; 32].into());
+/// let mut mac = LightMac::<Gift64, U1, U8>::new(&Generate::generate());
 /// mac.update(&[0; 7 * 256 - 1])?;
 /// assert!(mac.update(&[0]).is_err());
 /// # Ok::<(), MessageTooLong>(())
@@ -78,7 +78,6 @@ pub struct LightMacGift128(Core<Counted<GiftKey, 8>>);
 /// # use aeadkit_lightmac::{KeyInit, LightMac, consts::*};
 /// LightMac::<Gift64, U4, U0>::new(&[7; 32].into());
 /// ```
-#[derive(Clone)]
 pub struct LightMac<
     C: BlockCipherEncrypt,
     S: ArraySize = U8,
@@ -100,7 +99,10 @@ impl core::error::Error for MessageTooLong {}
 
 impl<E: MacCipher> Core<E> {
     fn write_tag(&self, tag: &mut [u8]) {
-        tag.copy_from_slice(&self.state.tag(&self.keys)[..tag.len()]);
+        wiping_stack(
+            3 * SMALL_HELPERS,
+            inlined!(|| tag.copy_from_slice(&self.state.tag(&self.keys)[..tag.len()])),
+        );
     }
 }
 
@@ -109,10 +111,13 @@ impl<E: Cipher, const COUNTER: usize> Core<Counted<E, COUNTER>> {
     #[inline(never)]
     fn new(key: &Array<u8, U32>, backend: Backend) -> Self {
         let (k1, k2) = key.split_ref::<U16>();
-        Self {
-            keys: [Counted(E::new(k1, backend)), Counted(E::new(k2, backend))],
-            state: State::default(),
-        }
+        wiping_stack(
+            SMALL_HELPERS,
+            inlined!(|| Self {
+                keys: [Counted(E::new(k1, backend)), Counted(E::new(k2, backend))],
+                state: State::default(),
+            }),
+        )
     }
 }
 
@@ -182,7 +187,7 @@ macro_rules! impl_bounded_mac {
             /// # Errors
             /// If it is wrong.
             pub fn verify(self, tag: &Output<Self>) -> Result<(), MacError> {
-                if self.finalize() == tag.into() { Ok(()) } else { Err(MacError) }
+                self.verify_slice(tag)
             }
 
             /// Compares the tag in constant time.
@@ -190,7 +195,9 @@ macro_rules! impl_bounded_mac {
             /// # Errors
             /// If it is wrong, or of the wrong length.
             pub fn verify_slice(self, tag: &[u8]) -> Result<(), MacError> {
-                self.verify(tag.try_into().map_err(|_| MacError)?)
+                let mut right = Secret(Output::<Self>::default());
+                self.0.write_tag(&mut right);
+                release(Verdict::compare(&right, tag), &mut []).map_err(|_| MacError)
             }
         }
     };
@@ -198,6 +205,7 @@ macro_rules! impl_bounded_mac {
 
 macro_rules! named_macs {
     ($($name:ident by $methods:ident;)*) => {$(
+        aeadkit_common::impl_clone!([] $name);
         aeadkit_common::impl_named!([] $name, stringify!($name));
         aeadkit_common::impl_keyed!([] $name, key: U32, new: Self::expand);
         $methods!([] $name);
@@ -242,7 +250,7 @@ where
 {
     fn new(key: &Key<Self>) -> Self {
         let halves = Key::<C>::slice_as_chunks(key).0;
-        Self::from_ciphers(C::new(&halves[0]), C::new(&halves[1]))
+        building(|| Self::from_ciphers(C::new(&halves[0]), C::new(&halves[1])))
     }
 }
 
@@ -257,11 +265,14 @@ impl<C: BlockCipherEncrypt, S: ArraySize, T: ArraySize> LightMac<C, S, T> {
             assert!(2 * S::USIZE <= block, "the counter fills at most half a block");
             assert!(1 <= T::USIZE && T::USIZE <= block, "the tag has 1 byte up to a block");
         }
-        let keys = [first, second].map(|cipher| Foreign(cipher, PhantomData));
-        Self(Core { keys, state: State::default() }, PhantomData)
+        building(|| {
+            let keys = [Foreign(first, PhantomData), Foreign(second, PhantomData)];
+            Self(Core { keys, state: State::default() }, PhantomData)
+        })
     }
 }
 
+aeadkit_common::impl_clone!([C: BlockCipherEncrypt + Clone, S: ArraySize, T: ArraySize] LightMac<C, S, T>, PhantomData);
 aeadkit_common::impl_name!(
     [C: BlockCipherEncrypt + AlgorithmName, S: ArraySize, T: ArraySize] LightMac<C, S, T>,
     "LightMac<{}, U{}, U{}>", name_of::<C>(), S::USIZE, T::USIZE

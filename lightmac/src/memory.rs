@@ -2,7 +2,7 @@
 
 use crate::passes::Pass;
 use aeadkit_common::internal::simd::{Simd, Vector};
-use aeadkit_common::internal::{Block, batch::MAX_LANES, secret::Secret, target::WIDE_WORDS};
+use aeadkit_common::internal::{Block, batch::MAX_LANES, secret::Scratch, target::WIDE_WORDS};
 use aeadkit_common::{array, each};
 use core::ptr;
 
@@ -12,7 +12,7 @@ pub const STRETCH: usize = if WIDE_WORDS { 128 } else { 8 };
 /// Runs one pass of any length.
 #[inline(always)]
 pub fn run<S: Simd>(mut pass: impl Pass, encrypt: impl Fn(&mut [u8])) {
-    let mut buffer = Secret::<[Block; STRETCH]>::default();
+    let mut buffer = Scratch::<[Block; STRETCH]>::default();
     for start in (0..pass.blocks()).step_by(STRETCH) {
         let blocks = &mut buffer[..STRETCH.min(pass.blocks() - start)];
         write_inputs::<S>(&pass, start, blocks);
@@ -28,7 +28,7 @@ pub fn run_each<'k, S: Simd, K: 'k>(
     passes: impl Iterator<Item = (&'k K, impl Pass)>,
     encrypt: impl Fn(&K, &mut [u8]),
 ) {
-    let (mut passes, mut buffer) = (passes.peekable(), Secret::<[Block; STRETCH]>::default());
+    let (mut passes, mut buffer) = (passes.peekable(), Scratch::<[Block; STRETCH]>::default());
     while let Some(&(key, _)) = passes.peek() {
         let (mut waiting, mut filled) = ([const { None }; MAX_LANES], 0);
         for slot in &mut waiting {

@@ -33,7 +33,7 @@ fn constant<V: Vector>(words: [u32; 16]) -> V {
 pub struct Sum<'a, const COUNTER: usize> {
     first: u64,
     chunks: &'a [u8],
-    /// A copy of `home`, which can stay in a register.
+    /// What is still to be added to `home`. It can stay in a register.
     sum: Block,
     home: &'a mut Block,
 }
@@ -42,7 +42,7 @@ impl<'a, const COUNTER: usize> Sum<'a, COUNTER> {
     /// `first` is the counter of the first chunk.
     #[inline(always)]
     pub fn new(first: u64, chunks: &'a [u8], sum: &'a mut Block) -> Self {
-        Self { first, chunks, sum: *sum, home: sum }
+        Self { first, chunks, sum: [0; 16], home: sum }
     }
 }
 
@@ -85,7 +85,8 @@ impl<const COUNTER: usize> Pass for Sum<'_, COUNTER> {
 
     #[inline(always)]
     fn finish(&mut self) {
-        *self.home = self.sum;
+        *self.home =
+            (u128::from_ne_bytes(*self.home) ^ u128::from_ne_bytes(self.sum)).to_ne_bytes();
     }
 }
 

@@ -76,31 +76,26 @@ impl<'j, L: OnLevel> Messages<'j, Counted<L::Cipher, 8>> for Pooled<'_, 'j, L> {
         let (jobs, sums, room) = (&mut *self.jobs, &mut *self.sums, &mut *self.room);
         L::Cpu::call(inlined!(move || {
             let mut first = 0;
-            let mut inputs: [&[u8]; MAX_LANES];
             while first < jobs.len() {
-                let (mut free, mut count) = (&mut room[..], 0);
-                inputs = [&[]; _];
-                for (job, input) in jobs[first..].iter_mut().zip(&mut inputs) {
-                    let len = input_len(job);
-                    if len > free.len() && count > 0 {
+                let (mut filled, mut count) = (0, 0);
+                for job in &mut jobs[first..] {
+                    if filled + input_len(job) > room.len() && count > 0 {
                         break;
                     }
-                    let (place, mut filled);
-                    ((place, free), filled) = (free.split_at_mut(len), 0);
                     authenticated(
                         job.reborrow(),
                         ciphertext,
                         inlined!(|piece: &[u8]| {
                             if !piece.is_empty() {
-                                place[filled..][..piece.len()].copy_from_slice(piece);
+                                room[filled..][..piece.len()].copy_from_slice(piece);
                                 filled += piece.len();
                             }
                         }),
                     );
-                    (*input, count) = (place, count + 1);
+                    count += 1;
                 }
                 let (jobs, sums) = (&jobs[first..][..count], &mut sums[first..][..count]);
-                lightmac(&mut Gathered::<L> { jobs, sums, inputs: &inputs[..count] });
+                lightmac(&mut Gathered::<L> { jobs, sums, room });
                 first += count;
             }
         }));
@@ -116,7 +111,20 @@ fn input_len<K>(job: &Job<'_, K>) -> usize {
 struct Gathered<'a, 'j, L: OnLevel> {
     jobs: &'a [Job<'j, Keys<L>>],
     sums: &'a mut [Block],
-    inputs: &'a [&'a [u8]],
+    /// The inputs, one after another.
+    room: &'a [u8],
+}
+
+impl<'a, L: OnLevel> Gathered<'a, '_, L> {
+    #[inline(always)]
+    fn sums_and_inputs(&mut self) -> impl Iterator<Item = (&mut Block, &'a [u8])> {
+        let mut rest = self.room;
+        self.sums.iter_mut().zip(self.jobs).map(inlined!(move |(sum, job)| {
+            let input;
+            (input, rest) = rest.split_at(input_len(job));
+            (sum, input)
+        }))
+    }
 }
 
 impl<L: OnLevel> Sums for Gathered<'_, '_, L> {
@@ -124,14 +132,14 @@ impl<L: OnLevel> Sums for Gathered<'_, '_, L> {
 
     #[inline(always)]
     fn each(&mut self) -> impl Iterator<Item = (&mut [u8], &[u8])> {
-        self.sums.iter_mut().zip(self.inputs).map(|(sum, input)| (&mut sum[..], *input))
+        self.sums_and_inputs().map(|(sum, input)| (&mut sum[..], input))
     }
 
     #[inline(always)]
     fn add_chunks(&mut self) {
-        let sums = self.sums.iter_mut().zip(self.inputs);
-        let passes = sums.map(|(sum, &chunks)| Sum::<8>::new(1, chunks, sum));
-        L::run_each(self.jobs.iter().map(|job| &job.key.mac[0].0).zip(passes));
+        let keys = self.jobs.iter().map(|job| &job.key.mac[0].0);
+        let passes = self.sums_and_inputs().map(|(sum, chunks)| Sum::<8>::new(1, chunks, sum));
+        L::run_each(keys.zip(passes));
     }
 
     #[inline(always)]

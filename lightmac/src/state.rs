@@ -25,6 +25,7 @@ impl<E: MacCipher> Default for State<E> {
 }
 
 impl<E: MacCipher> Clone for State<E> {
+    #[inline]
     fn clone(&self) -> Self {
         Self { sum: self.sum.clone(), held: self.held.clone(), ..*self }
     }

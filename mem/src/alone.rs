@@ -7,7 +7,7 @@ use crate::opp::Piece;
 use crate::permutation::{Many, One, with_forms};
 use crate::runs;
 use aeadkit_common::internal::mode::{Direction, Job, Tag};
-use aeadkit_common::internal::secret::Secret;
+use aeadkit_common::internal::secret::{Scratch, Secret};
 use aeadkit_common::internal::simd::Simd;
 use aeadkit_common::internal::target::{PREFERS_CALLS, UNOPTIMISED};
 use aeadkit_common::{inlined, kernel};
@@ -106,7 +106,7 @@ fn run_opp<S: Simd, T: Many, B: One>(
     progress: Option<&mut Progress>,
     direction: Direction,
 ) {
-    let v = &mut *Secret::<Variables<B>>::default();
+    let v = &mut *Scratch::<Variables<B>>::default();
     if let Some(Progress(blocks, hash)) = &progress {
         v.D.set(&B::load(&blocks[0]));
         (v.S, v.H) = (B::load(&blocks[1]), **hash);
@@ -120,7 +120,7 @@ fn run_opp<S: Simd, T: Many, B: One>(
 
 #[inline(always)]
 fn run_mro<S: Simd, T: Many, B: One>(job: &mut Job<'_, Key>, direction: Direction) {
-    crate::mro::mro(&mut alone::<S, T, B>(&mut Secret::default(), &mut job.reborrow()), direction);
+    crate::mro::mro(&mut alone::<S, T, B>(&mut Scratch::default(), &mut job.reborrow()), direction);
 }
 
 #[inline(always)]
@@ -129,9 +129,9 @@ fn run_blocks<S: Simd, T: Many, B: One>(
     select: &dyn Fn(&mut Bytes),
     direction: Direction,
 ) {
-    let v = &mut *Secret::<Variables<B>>::default();
+    let v = &mut *Scratch::<Variables<B>>::default();
     initialise(&mut alone::<S, T, B>(v, job));
-    let mut mask = Secret(*v.L.bytes());
+    let mut mask = Scratch(*v.L.bytes());
     select(&mut mask);
     if PREFERS_CALLS && job.io.len() == BLOCK {
         // A small CPU takes as long over the masks that would follow as over the block.

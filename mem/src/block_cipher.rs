@@ -7,6 +7,7 @@ use crate::alone;
 use crate::block::{Bytes, Key};
 use aead::{Error, Result, consts::U32};
 use aeadkit_common::internal::mode::{Direction, Job};
+use aeadkit_common::internal::secret::{SMALL_HELPERS, wiping_stack};
 use aeadkit_common::masks::{Lfsr1024w64, Mask};
 
 /// A tweak of [`Mem4`] or [`Mem6`]. It selects the mask `phi0^alpha(phi1^beta(phi2^gamma(L)))`,
@@ -37,7 +38,12 @@ impl Tweak {
 fn crypt(key: &Key, first: &Tweak, blocks: &mut [Bytes], direction: Direction) {
     let (nonce, io) = (&first.nonce, blocks.as_flattened_mut().into());
     let job = &mut Job { key, nonce, ad: &[], io, tag: &mut [0; _] };
-    alone::blocks(key.backend, job, &|mask| select_mask(mask, first), direction);
+    alone::blocks(
+        key.backend,
+        job,
+        &|mask| wiping_stack(16 * SMALL_HELPERS, || select_mask(mask, first)),
+        direction,
+    );
 }
 
 /// Turns L into the tweak's mask.

@@ -5,10 +5,10 @@ use crate::group::{Caller, Group};
 use crate::mem::{Call, Variables};
 use crate::mro::mro;
 use crate::opp::{Piece, opp};
-use crate::permutation::{SetWord, State, permute_chosen, suits_batches};
+use crate::permutation::{PERMUTE_FRAMES, SetWord, State, permute_chosen, suits_batches};
 use aeadkit_common::internal::batch::{Cost, Groups, Lanes};
 use aeadkit_common::internal::mode::{Direction, Job};
-use aeadkit_common::internal::secret::Secret;
+use aeadkit_common::internal::secret::{Scratch, wipe_below};
 use aeadkit_common::internal::simd::{Simd, Words};
 use aeadkit_common::{inlined, kernel};
 
@@ -62,7 +62,12 @@ impl<S: Simd> Queue<'_, S> {
 
     #[inline(always)]
     fn run<'j>(jobs: &mut [Job<'j, Key>], mode: impl Fn(&mut InLanes<'_, 'j, S>)) {
-        let mode = |group: &mut InLanes<'_, 'j, S>| S::call(inlined!(|| mode(group)));
+        let mode = |group: &mut InLanes<'_, 'j, S>| {
+            S::call(inlined!(|| {
+                mode(group);
+                wipe_below(PERMUTE_FRAMES);
+            }))
+        };
         // No more room than is near to being used, as it has to be wiped.
         match jobs.len().max(Self::COUNT) {
             ..=4 => Self::with_room::<4>(jobs, mode),
@@ -77,8 +82,8 @@ impl<S: Simd> Queue<'_, S> {
         mode: impl Fn(&mut InLanes<'_, 'j, S>),
     ) {
         S::call(inlined!(move || {
-            let variables = &mut Secret::<[_; ROOM]>::default();
-            let [states, masks] = &mut *Secret::<[[_; ROOM]; 2]>::default();
+            let variables = &mut Scratch::<[_; ROOM]>::default();
+            let [states, masks] = &mut *Scratch::<[[_; ROOM]; 2]>::default();
             mode(&mut Group::new(&mut **variables, jobs, Queue { states, masks }));
         }));
     }

@@ -1,11 +1,11 @@
 //! The mode on one message, whole or a piece at a time.
 
-use crate::duplex::{Duplex, suits_vectors};
+use crate::duplex::{Duplex, STEP_FRAME, suits_vectors};
 use crate::group::Group;
 use crate::mode::{Branches, Domain, Duplexes, OneState, Piece, norx};
 use crate::word::{Key, State, Width};
 use aeadkit_common::internal::mode::{Direction, Job};
-use aeadkit_common::internal::secret::{Secret, Zero};
+use aeadkit_common::internal::secret::{Scratch, Zero, wipe_below};
 use aeadkit_common::internal::simd::Simd;
 use aeadkit_common::internal::target::WIDE_WORDS;
 use aeadkit_common::kernel;
@@ -75,7 +75,7 @@ kernel! {
     where (Group::<S, W>::WIDTH > 1 || S::NEON_ASSEMBLY) {
         const ROOM: usize = if WIDE_WORDS { 16 } else { 4 };
         const { assert!(Group::<S, W>::WIDTH <= ROOM) };
-        let mut room = None::<Secret<[State<W>; ROOM]>>;
+        let mut room = None::<Scratch<[State<W>; ROOM]>>;
         let lanes = match lanes {
             [] => &mut room.get_or_insert_default()[..Group::<S, W>::WIDTH],
             _ => lanes,
@@ -101,5 +101,6 @@ fn run<S: Simd, W: Width>(
         }
     } else {
         norx(&mut Alone { state: request.state, job, level }, branches, piece, trailer, direction);
+        wipe_below(STEP_FRAME);
     }
 }

@@ -129,6 +129,9 @@ impl<S: Simd, W: Width> OneState<W, W::RowVector<S>> for Duplex<'_, S, W> {
     }
 }
 
+/// More than the stack that [`step_apart`] uses. A message zeroes it once, and not after every block.
+pub const STEP_FRAME: usize = 320;
+
 /// One copy for every level.
 #[inline(never)]
 fn step_apart<W: Width>(state: &mut State<W>, v: Domain, rounds: u8) {

@@ -5,7 +5,7 @@ use crate::mode::{Branches, Domain, Duplexes, ManyStates, OneState, Piece, norx}
 use crate::word::{Key, State, Width};
 use aeadkit_common::internal::batch::{Cost, Groups, Lanes};
 use aeadkit_common::internal::mode::{Direction, Job};
-use aeadkit_common::internal::secret::Secret;
+use aeadkit_common::internal::secret::Scratch;
 use aeadkit_common::internal::simd::{Simd, Vector};
 use aeadkit_common::internal::target::Aligned;
 use aeadkit_common::{inlined, kernel};
@@ -65,7 +65,7 @@ impl<S: Simd, W: Width> SideBySide<'_, '_, S, W> {
     #[inline(always)]
     fn crypt<const ROOM: usize>(jobs: &mut [Job<'_, Key<W>>], direction: Direction) {
         S::call(inlined!(move || {
-            let Aligned(states) = &mut Aligned(Secret::<[State<W>; ROOM]>::default());
+            let Aligned(states) = &mut Aligned(Scratch::<[State<W>; ROOM]>::default());
             let (group, states) =
                 (Group::<S, W>::new(jobs[0].key.rounds), &mut states[..jobs.len()]);
             let branches = None::<Branches<'_, W, Group<S, W>>>;

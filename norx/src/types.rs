@@ -3,8 +3,8 @@
 use crate::instance::{Instance, Kernels};
 use crate::word::Key;
 use aead::{Nonce, Result, Tag, inout::InOutBuf};
-use aeadkit_common::internal::mode::{Direction, Io, Job, check_lengths};
-use aeadkit_common::internal::secret::{Verdict, release};
+use aeadkit_common::internal::mode::{self, Direction, Io, Job, check_lengths};
+use aeadkit_common::internal::secret::{Secret, Verdict, release};
 use aeadkit_common::{impl_aead, impl_keyed, impl_named, impl_piecewise, impl_piecewise_decrypt};
 
 /// The word of a NORX instance: `u32` or `u64`.
@@ -86,7 +86,9 @@ impl<W: Word, const L: usize, const P: usize> Norx<W, L, P> {
         trailer: &[u8],
     ) -> Result<Tag<Self>> {
         check_lengths::<Instance<W, L, P>>(header.len(), buffer.len())?;
-        Ok(self.crypt(nonce, header, buffer.into(), trailer, Direction::Encrypt))
+        let tag = &mut Secret::default();
+        self.crypt(nonce, header, buffer.into(), trailer, tag, Direction::Encrypt);
+        Ok(Tag::<Self>::from_fn(|i| tag[i]))
     }
 
     /// Undoes [`encrypt_with_trailer`](Self::encrypt_with_trailer).
@@ -102,9 +104,9 @@ impl<W: Word, const L: usize, const P: usize> Norx<W, L, P> {
         tag: &Tag<Self>,
     ) -> Result<()> {
         check_lengths::<Instance<W, L, P>>(header.len(), buffer.len())?;
-        let mut io = Io::from(buffer);
-        let computed = self.crypt(nonce, header, io.reborrow(), trailer, Direction::Decrypt);
-        release(Verdict::compare(&computed, tag), io.output())
+        let (mut io, right) = (Io::from(buffer), &mut Secret::default());
+        self.crypt(nonce, header, io.reborrow(), trailer, right, Direction::Decrypt);
+        release(Verdict::compare(&right[..tag.len()], tag), io.output())
     }
 
     fn crypt(
@@ -113,14 +115,13 @@ impl<W: Word, const L: usize, const P: usize> Norx<W, L, P> {
         ad: &[u8],
         io: Io<'_>,
         trailer: &[u8],
+        tag: &mut Secret<mode::Tag>,
         direction: Direction,
-    ) -> Tag<Self> {
-        let tag = &mut [0; _];
+    ) {
         Instance::<W, L, P>::whole(
             &mut Job { key: &self.0, nonce, ad, io, tag },
             trailer,
             direction,
         );
-        Tag::<Self>::from_fn(|i| tag[i])
     }
 }

@@ -9,7 +9,7 @@ use crate::permutation::lanes::{self, Sliced};
 use crate::permutation::suits_columns;
 use crate::run::Run;
 use crate::size::Size;
-use aeadkit_common::internal::secret::{Secret, Zero};
+use aeadkit_common::internal::secret::{Scratch, Zero, wipe_below};
 use aeadkit_common::internal::simd::{Bits, Packed, Simd, Vector, Word, Words, pin_reference};
 use aeadkit_common::internal::square::align_the_stack;
 use aeadkit_common::internal::target::WIDEST_VECTOR;
@@ -17,6 +17,9 @@ use aeadkit_common::{array, each, inlined};
 
 /// The most bytes in a batch on any back end.
 const MAX_BYTES: usize = 16 * WIDEST_VECTOR;
+
+/// More than the stack that loading, permuting or storing a batch uses. It is wiped once for a message.
+const STEP_FRAME: usize = 704;
 
 /// A block for each word of the widest vector.
 #[derive(Clone, Copy)]
@@ -31,7 +34,7 @@ impl<P: Size, S: Simd> Batch<P, S> {
     /// Reads every `STEP`th block of `bytes`.
     #[inline(always)]
     fn load<const STEP: usize>(&mut self, bytes: &[u8]) {
-        S::call(
+        S::call_unwiped(
             #[inline(always)]
             move || {
                 let bytes = &bytes[..STEP * (Self::BYTES - P::BYTES) + P::BYTES];
@@ -52,7 +55,7 @@ impl<P: Size, S: Simd> Batch<P, S> {
     /// Writes every `STEP`th block of `bytes`.
     #[inline(always)]
     fn store<const STEP: usize>(&self, bytes: &mut [u8]) {
-        S::call(
+        S::call_unwiped(
             #[inline(always)]
             move || {
                 let bytes = &mut bytes[..STEP * (Self::BYTES - P::BYTES) + P::BYTES];
@@ -91,7 +94,7 @@ impl<P: Size, S: Simd> Batch<P, S> {
     /// Becomes `P(key ^ a ^ b) ^ key ^ c`, or the same with the inverse of P.
     #[inline(always)]
     fn permute<const INVERSE: bool>(&mut self, key: &Self, [a, b, c]: [&Self; 3]) {
-        S::call(inlined!(move || {
+        S::call_unwiped(inlined!(move || {
             align_the_stack();
             let mut x = array!(j => key.0[j].xor3(a.0[j], b.0[j]));
             if INVERSE {
@@ -113,9 +116,17 @@ pub struct BatchKey<P: Size, S: Simd> {
 }
 
 impl<P: Size, S: Simd> BatchKey<P, S> {
+    /// Runs `work` with this key, if a batch is faster for so many `blocks`.
+    ///
+    /// Its frame has up to 12 KiB, so it is a subroutine that shorter messages neither enter nor wipe.
     #[inline(always)]
-    pub fn new(key: &Block<P>) -> Self {
-        Self { key: Batch::splat(key), zero: Batch::zeroed() }
+    pub fn run_if_faster(key: &Block<P>, blocks: usize, work: impl FnOnce(&Self)) {
+        if const { S::HAS_VECTORS } && Batch::<P, S>::pays_for(blocks) {
+            S::call(inlined!(move || {
+                work(&Self { key: Batch::splat(key), zero: Batch::zeroed() });
+                wipe_below(STEP_FRAME);
+            }));
+        }
     }
 }
 
@@ -156,7 +167,7 @@ impl<P: Size, S: Simd> Run<P> for Batch<P, S> {
         step: impl FnOnce(&[Self; N], &mut [Self; N], usize),
     ) -> usize {
         let (size, whole_len) = (N * Self::BYTES, blocks.whole.len());
-        let (len, mut scratch) = (size.min(blocks.len()), None::<Secret<[u8; 2 * MAX_BYTES]>>);
+        let (len, mut scratch) = (size.min(blocks.len()), None::<Scratch<[u8; 2 * MAX_BYTES]>>);
         let mut io = if whole_len >= size {
             blocks.whole.take(size)
         } else {
@@ -196,12 +207,13 @@ impl<P: Size, S: Simd> Run<P> for Batch<P, S> {
         S::call(
             #[inline(always)]
             move || {
-                let (mut bytes, mut multiple) = (Secret([0; MAX_BYTES]), *first);
+                let (mut bytes, mut multiple) = (Scratch([0; MAX_BYTES]), *first);
                 for block in bytes[..Self::BYTES].chunks_exact_mut(P::BYTES) {
                     block.copy_from_slice(&multiple);
                     multiple = multiple.times(2);
                 }
                 self.load::<1>(&*bytes);
+                wipe_below(STEP_FRAME);
             },
         );
     }

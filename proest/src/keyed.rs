@@ -1,7 +1,7 @@
 //! The keys of the three modes, and the kernels that run each on its back end.
 
 use crate::ape;
-use crate::batch::{Batch, BatchKey};
+use crate::batch::BatchKey;
 use crate::block::Block;
 use crate::blocks::Blocks;
 use crate::copa::{self, CopaKey};
@@ -9,7 +9,6 @@ use crate::even_mansour::{Absorbed, Cipher, FORWARD, Key, absorb_runs};
 use crate::otr::{self, OtrKey};
 use crate::padded::PaddedMode;
 use crate::permutation::{Permutation, inverted, permuted, with_state};
-use crate::run::Run;
 use crate::size::Size;
 use aeadkit_common::internal::mode::{Direction, HasBackend};
 use aeadkit_common::internal::secret::{Secret, Verdict};
@@ -143,21 +142,15 @@ kernel! {
     }
 
     fn absorb_batches<S: Simd, P: Size>(key: &Block<P>, hash: &mut Absorbed<P>, blocks: &mut &[u8]) {
-        if const { S::HAS_VECTORS } && Batch::<P, S>::pays_for(blocks.len() / P::BYTES) {
-            absorb_runs(&BatchKey::<P, S>::new(key), hash, blocks);
-        }
+        BatchKey::<P, S>::run_if_faster(key, blocks.len() / P::BYTES, inlined!(|key| absorb_runs(key, hash, blocks)));
     }
 
     fn copa_batches<S: Simd, P: Size>(key: &Block<P>, at: &mut copa::Progress<P>, blocks: &mut Blocks<'_>, direction: Direction) {
-        if const { S::HAS_VECTORS } && Batch::<P, S>::pays_for(blocks.len() / P::BYTES) {
-            copa::layers(&BatchKey::<P, S>::new(key), at, blocks, direction);
-        }
+        BatchKey::<P, S>::run_if_faster(key, blocks.len() / P::BYTES, inlined!(|key| copa::layers(key, at, blocks, direction)));
     }
 
     fn otr_batches<S: Simd, P: Size>(key: &Block<P>, at: &mut otr::Progress<P>, pairs: &mut Blocks<'_>, direction: Direction) {
-        if const { S::HAS_VECTORS } && Batch::<P, S>::pays_for(pairs.len() / (2 * P::BYTES)) {
-            otr::feistel(&BatchKey::<P, S>::new(key), at, pairs, direction);
-        }
+        BatchKey::<P, S>::run_if_faster(key, pairs.len() / (2 * P::BYTES), inlined!(|key| otr::feistel(key, at, pairs, direction)));
     }
 
     fn ape_start<S: Simd, P: Permutation>(key: &Block<P>, nonce: &[u8], ad: &[u8]) -> Block<P> {
@@ -188,6 +181,7 @@ macro_rules! parallel_modes {
         impl<P: Permutation> PaddedMode for $name<P> {
             type Size = P;
             const BLOCK: usize = P::BYTES;
+            const STACK: usize = 24 * P::BYTES + 1024;
 
             fn new(key: &[u8], backend: Backend) -> Self {
                 Self(EvenMansour::new(key, backend))
@@ -222,6 +216,7 @@ impl<P: Size> HasBackend for Ape<P> {
 impl<P: Permutation> PaddedMode for Ape<P> {
     type Size = P;
     const BLOCK: usize = P::HALF;
+    const STACK: usize = 8 * P::BYTES + 512;
 
     fn new(key: &[u8], backend: Backend) -> Self {
         Self(Secret(Block::from_high(key)), backend)

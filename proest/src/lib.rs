@@ -24,6 +24,7 @@ pub use permutation::{Proest128, Proest256};
 
 use aead::consts::{U16, U32, U48, U64, U96};
 use aead::{Buffer, Result, TagPosition, inout::InOutBuf};
+use aeadkit_common::internal::secret::{building, wiping_stack};
 use keyed::{Ape, Copa, Otr};
 use padded::PaddedMode;
 use size::{P128, P256};
@@ -36,11 +37,11 @@ macro_rules! padded_aeads {
         $(#[$doc])*
         ///
         /// `TagSize` is the most that a message can grow: see the [crate's page](crate).
-        #[derive(Clone)]
         pub struct $name($mode);
 
+        aeadkit_common::impl_clone!([] $name);
         aeadkit_common::impl_named!([] $name, stringify!($name));
-        aeadkit_common::impl_keyed!([] $name, key: $key_size, new: |key, backend| Self(<$mode>::new(key, backend)));
+        aeadkit_common::impl_keyed!([] $name, key: $key_size, new: |key, backend| building(|| Self(<$mode>::new(key, backend))));
 
         impl AeadCore for $name {
             type NonceSize = $nonce_size;
@@ -56,7 +57,7 @@ macro_rules! padded_aeads {
                 buffer: InOutBuf<'_, '_, u8>,
             ) -> Result<Tag<Self>> {
                 let mut tag = Tag::<Self>::default();
-                padded::seal_detached(&self.0, nonce, associated_data, buffer.into(), &mut tag);
+                wiping_stack(<$mode>::STACK, || padded::seal_detached(&self.0, nonce, associated_data, buffer.into(), &mut tag));
                 Ok(tag)
             }
 
@@ -67,7 +68,7 @@ macro_rules! padded_aeads {
                 buffer: InOutBuf<'_, '_, u8>,
                 tag: &Tag<Self>,
             ) -> Result<()> {
-                padded::open_detached(&self.0, nonce, associated_data, buffer.into(), tag)
+                wiping_stack(<$mode>::STACK, || padded::open_detached(&self.0, nonce, associated_data, buffer.into(), tag))
             }
 
             fn encrypt_in_place(
@@ -76,7 +77,7 @@ macro_rules! padded_aeads {
                 associated_data: &[u8],
                 buffer: &mut dyn Buffer,
             ) -> Result<()> {
-                padded::seal_in_place(&self.0, nonce, associated_data, buffer, &mut Tag::<Self>::default())
+                wiping_stack(<$mode>::STACK, || padded::seal_in_place(&self.0, nonce, associated_data, buffer, &mut Tag::<Self>::default()))
             }
 
             fn decrypt_in_place(
@@ -85,7 +86,7 @@ macro_rules! padded_aeads {
                 associated_data: &[u8],
                 buffer: &mut dyn Buffer,
             ) -> Result<()> {
-                padded::open_in_place(&self.0, nonce, associated_data, buffer)
+                wiping_stack(<$mode>::STACK, || padded::open_in_place(&self.0, nonce, associated_data, buffer))
             }
         }
     )*};

@@ -20,6 +20,8 @@ pub trait PaddedMode {
     const BLOCK: usize;
     /// The size of the tag on the wire.
     const TAG: usize = Self::Size::HALF;
+    /// More than the stack that the mode uses outside its kernels, which it calls a block at a time.
+    const STACK: usize;
 
     /// Sets up a key.
     fn new(key: &[u8], backend: Backend) -> Self;

@@ -6,8 +6,9 @@ use aead::array::ArraySize;
 use aead::common::AlgorithmName;
 use aead::consts::{U0, U8, U12, U16};
 use aead::{Key, KeyInit, KeySizeUser};
+use aeadkit_common::internal::secret::building;
 use aeadkit_common::internal::{Sealed, mode::name_of};
-use aeadkit_common::{impl_aead, impl_name};
+use aeadkit_common::{impl_aead, impl_clone, impl_name};
 use cipher::BlockCipherEncrypt;
 use core::marker::PhantomData;
 
@@ -31,12 +32,14 @@ impl NonceSize for U16 {}
 ///
 /// ```
 /// use aeadkit_gift::Gift128;
-/// use aeadkit_sundae::{AeadInOut, KeyInit, Sundae, consts::U8};
+/// use aeadkit_sundae::{AeadInOut, Key, KeyInit, Nonce, Sundae, aead::Generate, consts::U8};
 ///
-/// let cipher = Sundae::<Gift128, U8>::new(&[7; 16].into());
+/// type Cipher = Sundae<Gift128, U8>;
+///
+/// let (cipher, nonce) = (Cipher::new(&Key::<Cipher>::generate()), Nonce::<Cipher>::generate());
 /// let mut buffer = *b"attack at dawn";
-/// let tag = cipher.encrypt_inout_detached(&[1; 8].into(), b"", (&mut buffer[..]).into())?;
-/// cipher.decrypt_inout_detached(&[1; 8].into(), b"", (&mut buffer[..]).into(), &tag)?;
+/// let tag = cipher.encrypt_inout_detached(&nonce, b"", (&mut buffer[..]).into())?;
+/// cipher.decrypt_inout_detached(&nonce, b"", (&mut buffer[..]).into(), &tag)?;
 /// assert_eq!(&buffer, b"attack at dawn");
 /// # Ok::<(), aeadkit_sundae::Error>(())
 /// ```
@@ -56,14 +59,13 @@ impl NonceSize for U16 {}
 /// # use aeadkit_sundae::{KeyInit, Sundae, consts::U8};
 /// Sundae::<Gift64, U8>::new(&[7; 16].into());
 /// ```
-#[derive(Clone)]
 pub struct Sundae<C, N = U12>(mode::Key<Foreign<C>>, PhantomData<N>);
 
 impl<C: BlockCipherEncrypt<BlockSize = U16>, N: NonceSize> Sundae<C, N> {
     /// Takes a cipher that already has its key, such as a chip's AES peripheral. **Nothing else may
     /// use that key.**
     pub fn from_cipher(cipher: C) -> Self {
-        Self(Foreign::key(cipher, N::USIZE), PhantomData)
+        building(|| Self(Foreign::key(cipher, N::USIZE), PhantomData))
     }
 }
 
@@ -75,7 +77,7 @@ impl<C: KeySizeUser, N> KeySizeUser for Sundae<C, N> {
 
 impl<C: BlockCipherEncrypt<BlockSize = U16> + KeyInit, N: NonceSize> KeyInit for Sundae<C, N> {
     fn new(key: &Key<Self>) -> Self {
-        Self::from_cipher(C::new(key))
+        building(|| Self::from_cipher(C::new(key)))
     }
 }
 
@@ -84,6 +86,7 @@ impl_aead!(
     Foreign<C>, nonce: N, tag: U16
 );
 
+impl_clone!([C: Clone, N] Sundae<C, N>, PhantomData);
 impl_name!([C: AlgorithmName, N: NonceSize] Sundae<C, N>, "Sundae<{}, U{}>", name_of::<C>(), N::USIZE);
 
 #[cfg(feature = "zeroize")]

@@ -6,7 +6,7 @@
 use crate::mode::{self, Chains, Key, end_string, text};
 use aeadkit_common::internal::batch::{MAX_LANES, Streams};
 use aeadkit_common::internal::mode::{Data, Direction, Io, Job, pad, tail};
-use aeadkit_common::internal::secret::{Secret, Zero};
+use aeadkit_common::internal::secret::{Scratch, Zero};
 use aeadkit_common::internal::simd::{Bits, Simd, Vector, pin_reference};
 use aeadkit_common::{array, each, inlined};
 use core::mem;
@@ -43,7 +43,7 @@ pub fn crypt<P: Parallel<N>, E, const N: usize, const WIDTH: usize>(
     direction: Direction,
 ) {
     assert!(WIDTH == N * P::Blocks::LANES);
-    let macs = &mut Secret::default();
+    let macs = &mut Scratch::default();
     mode::sundae(&mut SideBySide::<P, E, N, WIDTH> { cipher, macs, jobs }, direction);
 }
 
@@ -154,7 +154,7 @@ impl<P: Parallel<N>, E, const N: usize, const WIDTH: usize> Chains
                     }
                 }
                 if has_tails {
-                    let mut next = Secret(*macs);
+                    let mut next = Scratch(*macs);
                     Self::encrypt(cipher, set * WIDTH, jobs.len(), &mut next);
                     for ((job, mac), next) in jobs.iter_mut().zip(macs).zip(&*next) {
                         let tail = tail(string(job.reborrow()), 16);
@@ -183,7 +183,7 @@ impl<P: Parallel<N>, E, const N: usize, const WIDTH: usize> Chains
     fn xor_keystream(&mut self) {
         let (cipher, jobs) = (self.cipher, &mut *self.jobs);
         P::Cpu::call(inlined!(move || {
-            let mut states = Secret([Zero::zeroed(); WIDTH]);
+            let mut states = Scratch([Zero::zeroed(); WIDTH]);
             for (set, jobs) in jobs.chunks_mut(WIDTH).enumerate() {
                 let mut lengths = 0;
                 for (state, job) in states.iter_mut().zip(&*jobs) {

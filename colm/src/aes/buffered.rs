@@ -5,7 +5,7 @@
 use crate::assembly;
 use crate::colm::{State, inverse_rho, rho};
 use aeadkit_common::internal::aes::{Aes, Aes128Key, in_memory};
-use aeadkit_common::internal::secret::{Secret, Zero};
+use aeadkit_common::internal::secret::{Scratch, Zero};
 use aeadkit_common::internal::{gf128::double, mode::Io, simd::Vector, target::WIDE_WORDS};
 
 const STRETCH: usize = if WIDE_WORDS { 1024 } else { 512 };
@@ -42,7 +42,7 @@ fn mix<A: Aes, const INVERSE: bool>(w: &mut A::V128, blocks: &mut [u8]) {
 /// The XOR of the encryptions of whole `blocks` under the masks after `mask`, which moves on.
 #[inline(always)]
 pub fn hash<A: Aes>(key: &Aes128Key, mask: &mut A::V128, blocks: &[u8]) -> A::V128 {
-    let (keys, mut buffer) = (key.for_encryption(), Secret([0; STRETCH]));
+    let (keys, mut buffer) = (key.for_encryption(), Scratch([0; STRETCH]));
     let mut sum = A::V128::zeroed();
     for stretch in blocks.chunks(STRETCH) {
         let buffer = &mut buffer[..stretch.len()];
@@ -64,7 +64,7 @@ pub fn crypt<A: Aes, const INVERSE: bool>(
 ) {
     let (plain, cipher) = (&mut state.delta_M, &mut state.delta_C);
     let (input_mask, output_mask) = if INVERSE { (cipher, plain) } else { (plain, cipher) };
-    let (keys, mut buffer) = (key.unpack(), Secret([0; STRETCH]));
+    let (keys, mut buffer) = (key.unpack(), Scratch([0; STRETCH]));
     while !io.is_empty() {
         let buffer = &mut buffer[..io.len().min(STRETCH)];
         let mut stretch = io.take(buffer.len());

@@ -14,9 +14,10 @@ use super::{masks, mix::Mix};
 use crate::colm::State;
 use aeadkit_common::internal::aes::{Aes, Aes128Key, Blocks, RoundKeys, Rounds};
 use aeadkit_common::internal::gf128::double_times;
+use aeadkit_common::internal::mode::Io;
+use aeadkit_common::internal::secret::{WIPES_STACK, Zero};
 use aeadkit_common::internal::simd::{Bits, Vector};
 use aeadkit_common::internal::target::{COMPACT, UNOPTIMISED};
-use aeadkit_common::internal::{mode::Io, secret::Zero};
 use aeadkit_common::{array, each, inlined};
 
 /// Something to do with a run. Only its last batch may not be full.
@@ -241,6 +242,26 @@ impl<A: Aes, const INVERSE: bool> Run for Crypt<'_, A, INVERSE> {
 /// Encrypts or decrypts whole blocks, none of them the message's last.
 #[inline(always)]
 pub fn crypt<A: Aes, const INVERSE: bool>(key: &Aes128Key, state: &mut State<A::V128>, io: Io<'_>) {
+    if const { WIPES_STACK && A::HARDWARE && !UNOPTIMISED } && io.len() > 4 * Blocks::<A>::BYTES {
+        // The pipeline spills up to 2 KiB. In a frame of its own, a short message need not wipe that.
+        let mut copy = State { ..*state };
+        let long = &mut copy;
+        A::call(inlined!(move || {
+            assert!(io.len() > 4 * Blocks::<A>::BYTES);
+            crypt_here::<A, INVERSE>(key, long, io);
+        }));
+        *state = copy;
+    } else {
+        crypt_here::<A, INVERSE>(key, state, io);
+    }
+}
+
+#[inline(always)]
+fn crypt_here<A: Aes, const INVERSE: bool>(
+    key: &Aes128Key,
+    state: &mut State<A::V128>,
+    io: Io<'_>,
+) {
     let (plain, cipher) = (&mut state.delta_M, &mut state.delta_C);
     let (input, output) = if INVERSE { (cipher, plain) } else { (plain, cipher) };
     let (len, keys, checksum) = (io.len(), key.unpack(), Zero::zeroed());

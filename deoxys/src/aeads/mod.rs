@@ -9,7 +9,6 @@ use crate::bc::{Bc, Schedule};
 use crate::deoxys_ii::deoxys_ii;
 use crate::skinny::{self, Skinny};
 use crate::tweaks::{Ciphers, last_block, prefix::ASSOCIATED_DATA};
-use aeadkit_common::internal::aes::{Aes, Blocks};
 use aeadkit_common::internal::mode::Direction::{Decrypt, Encrypt};
 use aeadkit_common::internal::mode::{Direction, HasBackend, Job, Mode, Part};
 use aeadkit_common::internal::{Block, batch::Pool, simd::Vector};
@@ -72,10 +71,4 @@ kernel! {
         );
         cipher.sum.to_block()
     }
-}
-
-/// Whether the registers hold only 16 blocks. A pool then gains less, and for Deoxys-I, whose calls
-/// a plain loop already overlaps, nothing.
-const fn is_cramped<A: Aes>() -> bool {
-    Blocks::<A>::LANES * A::ROUND_REGISTERS <= 16
 }

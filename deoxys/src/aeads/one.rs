@@ -1,6 +1,6 @@
 //! Deoxys-I over Deoxys-BC. Few programs need it, so only those that call it compile it.
 
-use super::{DeoxysI, hash_ad, is_cramped};
+use super::{DeoxysI, hash_ad};
 use crate::alone::Alone;
 use crate::bc::{Bc, Pooled, Queued, Schedule};
 use crate::deoxys_i::{self, deoxys_i};
@@ -10,7 +10,12 @@ use aeadkit_common::internal::mode::{
     self, Direction, HasBackend, Job, Mode, Next, OnePass, Sealing,
 };
 use aeadkit_common::internal::{
-    Block, aes::Aes, batch::Pool, secret::Secret, simd::Vector, target::COMPACT,
+    Block,
+    aes::{Aes, Blocks},
+    batch::Pool,
+    secret::Secret,
+    simd::Vector,
+    target::COMPACT,
 };
 use aeadkit_common::{inlined, kernel};
 
@@ -29,8 +34,10 @@ kernel! {
     pub fn pool_i<A: Aes>() -> Option<&'static Pool<Schedule>> where (!A::SLOW_TERNARY) {
         if const { A::BITSLICES } {
             Some(&const { Pool { fewest: Queued::<A>::FEWEST, longest: Queued::<A>::LONGEST, crypt: queued_i::<A> } })
-        } else if const { A::HARDWARE && !COMPACT && !is_cramped::<A>() } {
-            Some(&Pool { fewest: 12, longest: 192, crypt: pooled_i::<A> })
+        } else if const { A::HARDWARE && !COMPACT && A::ROUND_REGISTERS > 16 } {
+            // A plain loop already overlaps its calls. With 16 registers, or with AVX-512 on longer
+            // messages, a pool is no faster on whole blocks and a fifth slower on other lengths.
+            Some(&const { Pool { fewest: 12, longest: if Blocks::<A>::LANES > 1 { 96 } else { 192 }, crypt: pooled_i::<A> } })
         } else {
             None
         }

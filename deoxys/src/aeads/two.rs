@@ -1,12 +1,18 @@
 //! Deoxys-II over Deoxys-BC.
 
-use super::{DeoxysII, is_cramped};
+use super::DeoxysII;
 use crate::alone::Alone;
 use crate::bc::{Bc, LONGEST, Pooled, Queued, Schedule};
 use crate::deoxys_ii::deoxys_ii;
 use aeadkit_common::internal::mode::Direction::{Decrypt, Encrypt};
 use aeadkit_common::internal::mode::{Direction, Job, Mode, Sealing, Tag};
-use aeadkit_common::internal::{aes::Aes, batch::Pool, secret::Secret, target::COMPACT};
+use aeadkit_common::internal::simd::Vector;
+use aeadkit_common::internal::{
+    aes::{Aes, Blocks},
+    batch::Pool,
+    secret::Secret,
+    target::COMPACT,
+};
 use aeadkit_common::{inlined, kernel};
 
 kernel! {
@@ -24,7 +30,8 @@ kernel! {
             Some(&const { Pool { fewest: Queued::<A>::FEWEST, longest: Queued::<A>::LONGEST, crypt: queued_ii::<A> } })
         } else if const { !A::HARDWARE || COMPACT } {
             None
-        } else if const { is_cramped::<A>() } {
+        } else if const { Blocks::<A>::LANES * A::ROUND_REGISTERS <= 16 } {
+            // The registers hold only 16 blocks, so a pool gains less.
             Some(&Pool { fewest: 4, longest: 256, crypt: pooled_ii::<A> })
         } else {
             Some(&const { Pool { fewest: if A::ROUND_REGISTERS > 16 { 3 } else { 4 }, longest: LONGEST, crypt: pooled_ii::<A> } })

@@ -9,7 +9,7 @@ use aeadkit_common::inlined;
 use aeadkit_common::internal::aes::{Aes, Blocks, planes::FEWEST};
 use aeadkit_common::internal::batch::MAX_LANES;
 use aeadkit_common::internal::mode::{Direction, Job, Part};
-use aeadkit_common::internal::secret::Secret;
+use aeadkit_common::internal::secret::Scratch;
 use aeadkit_common::internal::{Block, simd::Vector};
 
 /// The most blocks that any level's planes hold.
@@ -29,7 +29,7 @@ impl<A: Aes> Queued<'_, '_, A> {
     #[inline(always)]
     pub fn run(jobs: &mut [Job<'_, Schedule>], mode: impl FnOnce(&mut Queued<'_, '_, A>)) {
         A::call(inlined!(move || {
-            let mut sums = Secret::<[_; MAX_LANES]>::default();
+            let mut sums = Scratch::<[_; MAX_LANES]>::default();
             mode(&mut Queued { sums: &mut sums[..jobs.len()], jobs });
         }));
     }
@@ -44,7 +44,7 @@ impl<A: Aes> Queued<'_, '_, A> {
         mut then: impl FnMut(Job<'_, Schedule>, &mut A::V128, (usize, usize), A::V128),
     ) {
         let (mut keys, mut owners) = ([self.jobs[0].key; WIDEST], [(0, 0); WIDEST]);
-        let [tweaks, blocks] = &mut *Secret::<[[Block; WIDEST]; 2]>::default();
+        let [tweaks, blocks] = &mut *Scratch::<[[Block; WIDEST]; 2]>::default();
         let (mut m, mut i) = (0, 0);
         while m < self.jobs.len() {
             let mut len = 0;
@@ -110,7 +110,7 @@ impl<A: Aes> Ciphers for Queued<'_, '_, A> {
         calls: impl Fn(Job<'_, Schedule>, A::V128) -> [Option<Call<A::V128>>; N],
         then: impl Fn(Job<'_, Schedule>, A::V128, [A::V128; N]) -> A::V128,
     ) {
-        let mut outputs = Secret::<[[_; N]; MAX_LANES]>::default();
+        let mut outputs = Scratch::<[[_; N]; MAX_LANES]>::default();
         self.make_calls::<false>(
             inlined!(|_| N),
             inlined!(|job, sum, i| calls(job, sum)[i]),

@@ -4,7 +4,7 @@ use super::masks::{Masks, spread};
 use super::schedule::Schedule;
 use super::sliced::{self, Cells, DECRYPTION_COMPLEMENT, ENCRYPTION_COMPLEMENT, State, transpose};
 use aeadkit_common::internal::mode::Io;
-use aeadkit_common::internal::secret::Secret;
+use aeadkit_common::internal::secret::Scratch;
 use aeadkit_common::internal::simd::{Simd, Vector, Words};
 use aeadkit_common::{array, each, inlined};
 
@@ -80,7 +80,7 @@ pub fn hash<S: Simd, W: Cells>(
     blocks: &[u8],
 ) -> S::V128 {
     let (mut numbered, mut state, mut sum) =
-        (Numbered::default(), Secret::default(), Secret::<State<W>>::default());
+        (Numbered::default(), Scratch::default(), Scratch::<State<W>>::default());
     numbered.start::<S, W>(key, base, first);
     for batch in blocks.chunks(16 * W::BATCH) {
         load::<S, W>(&mut state, batch);
@@ -112,7 +112,7 @@ pub fn xor_keystream<S: Simd, W: Cells>(
     mut io: Io<'_>,
 ) {
     let (mut numbered, mut state, block) =
-        (Numbered::default(), Secret::<State<W>>::default(), block.to_block());
+        (Numbered::default(), Scratch::<State<W>>::default(), block.to_block());
     numbered.start::<S, W>(key, base, first);
     while !io.is_empty() {
         for row in 0..4 {
@@ -133,7 +133,7 @@ pub fn apply<S: Simd, W: Cells, const INVERSE: bool>(
 ) {
     // Not in a tuple, which would be a second copy on the stack.
     let mut masks = Masks::default();
-    let mut state = Secret::default();
+    let mut state = Scratch::default();
     masks.expand::<S, W>(
         key,
         tweak,

@@ -46,10 +46,7 @@ impl Schedule {
     /// Sets up a key of 16 or 32 bytes.
     #[inline]
     pub fn new(key: &[u8], backend: Backend) -> Self {
-        let count = if key.len() == 16 { 24 } else { MAX_PAIRS };
-        let mut schedule = Self { pairs: Secret::default(), count, backend };
-        expand(backend, key, &mut schedule.pairs[..count]);
-        schedule
+        expand(backend, key, backend)
     }
 
     #[inline(always)]
@@ -66,17 +63,21 @@ impl HasBackend for Schedule {
 }
 
 kernel! {
-    #[cfg_attr(not(debug_assertions), inline)]
-    fn expand<S: Simd>(key: &[u8], pairs: &mut [Block]) {
+    /// Inlined, it would leave a copy of its result in the caller's frame.
+    #[inline(never)]
+    fn expand<S: Simd>(key: &[u8], backend: Backend) -> Schedule {
+        let count = if key.len() == 16 { 24 } else { MAX_PAIRS };
+        let mut schedule = Schedule { pairs: Secret::default(), count, backend };
         let mut tk2 = shuffle(S::V128::load(key), &FIRST_PAIR);
         let mut tk3 = shuffle(S::V128::load_nth(key, 1), &FIRST_PAIR);
         // The second half has been through the schedule once when it is first used.
         let first_half = S::V128::first_bytes(8);
         (tk2, tk3) = (first_half.select(tk2, lfsr_2(tk2)), first_half.select(tk3, lfsr_3(tk3)));
-        for (pair, constants) in pairs.iter_mut().zip(&CONSTANTS) {
+        for (pair, constants) in schedule.pairs[..count].iter_mut().zip(&CONSTANTS) {
             tk2.xor3(tk3, Vector::load(constants)).store(pair);
             (tk2, tk3) = (lfsr_2(shuffle(tk2, &NEXT_PAIR)), lfsr_3(shuffle(tk3, &NEXT_PAIR)));
         }
+        schedule
     }
 }
 

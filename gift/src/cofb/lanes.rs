@@ -6,7 +6,7 @@ use crate::rounds::schedule::GiftKey;
 use aeadkit_common::internal::Block;
 use aeadkit_common::internal::batch::{Cost, Groups, Lanes, MAX_LANES, Streams};
 use aeadkit_common::internal::mode::{Data, Direction, Job};
-use aeadkit_common::internal::secret::Secret;
+use aeadkit_common::internal::secret::Scratch;
 use aeadkit_common::internal::simd::{Packed, Simd, Vector};
 use aeadkit_common::{each, inlined, kernel};
 
@@ -42,7 +42,7 @@ impl<S: Simd> SideBySide<'_, '_, S> {
                 |key| key,
                 |jobs, cipher| {
                     S::call(inlined!(move || {
-                        let states = &mut Secret::default();
+                        let states = &mut Scratch::default();
                         mode::cofb(&mut SideBySide::<S> { cipher, states, jobs }, direction);
                     }))
                 },
@@ -63,7 +63,7 @@ impl<S: Simd> Chains for SideBySide<'_, '_, S> {
     #[inline(always)]
     fn encipher(&mut self, chosen: impl Fn(&Job<'_, GiftKey>) -> bool) {
         let Some(last) = self.jobs.iter().rposition(&chosen) else { return };
-        let mut blocks = Secret::<[Block; MAX_LANES]>::default();
+        let mut blocks = Scratch::<[Block; MAX_LANES]>::default();
         for (state, block) in self.states[..=last].iter().zip(&mut *blocks) {
             state.Y.store(block);
         }
@@ -102,7 +102,7 @@ fn inner_blocks<S: Simd, D: Data>(
     direction: Direction,
 ) {
     let mut streams = Streams::<D, MAX_LANES>::new(most_lanes::<S>(), 16, strings);
-    let [ys, ls] = &mut *Secret::<[[Block; MAX_LANES]; 2]>::default();
+    let [ys, ls] = &mut *Scratch::<[[Block; MAX_LANES]; 2]>::default();
     for lane in 0..most_lanes::<S>() {
         (ys[lane], ls[lane]) = (states[lane].Y.to_block(), states[lane].L.0.to_block());
     }

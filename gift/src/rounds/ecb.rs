@@ -9,7 +9,7 @@ use super::{
 };
 use crate::one_at_a_time;
 use aeadkit_common::internal::mode::{HasBackend, Io};
-use aeadkit_common::internal::secret::Secret;
+use aeadkit_common::internal::secret::Scratch;
 use aeadkit_common::internal::simd::{Simd, Vector};
 use aeadkit_common::{array, each, inlined, kernel};
 
@@ -78,7 +78,7 @@ fn in_groups<S: Simd, G: Variant, const INVERSE: bool>(
         planes::apply::<S, G, INVERSE, 1>(&keys, layout, io.take(io.len() - io.len() % group));
     }
     if io.len() > FEW {
-        let (mut padded, len) = (Secret([0; 8 * 64]), io.len());
+        let (mut padded, len) = (Scratch([0; 8 * 64]), io.len());
         padded[..len].copy_from_slice(io.input());
         planes::apply::<S, G, INVERSE, 1>(&keys, layout, (&mut padded[..group]).into());
         io.take(len).output().copy_from_slice(&padded[..len]);

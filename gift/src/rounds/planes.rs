@@ -7,7 +7,7 @@ use super::variant::{Block128, ByteTable, MAX_PERIODS, MAX_PHASES, Period, Varia
 use super::variant::{each_phase, slot};
 use super::{layout::Layout, sbox, schedule::GiftKey, schedule::Schedule};
 use aeadkit_common::internal::bits::{nibbles::interleave, transpose_bits, transpose_words};
-use aeadkit_common::internal::secret::{Secret, Zero};
+use aeadkit_common::internal::secret::{Scratch, Zero};
 use aeadkit_common::internal::simd::{Bits, Packed, Simd, Vector};
 use aeadkit_common::internal::{Block, mode::Io, target::Align64};
 use aeadkit_common::{array, each, inlined};
@@ -80,7 +80,7 @@ pub trait PlaneKeys<S: Simd, G: Variant> {
 
 /// One key for all states, with a byte of zeros or ones for each bit of V and U.
 pub struct SharedKey<S, G> {
-    masks: Secret<[ByteTable; 2]>,
+    masks: Scratch<[ByteTable; 2]>,
     marker: PhantomData<(S, G)>,
     _align: Align64,
 }
@@ -89,7 +89,7 @@ impl<S: Simd, G: Variant> SharedKey<S, G> {
     /// Room for a key.
     #[inline(always)]
     pub fn empty() -> Self {
-        Self { masks: Secret::default(), marker: PhantomData, _align: Align64 }
+        Self { masks: Scratch::default(), marker: PhantomData, _align: Align64 }
     }
 
     /// Fills in the masks. Working in place leaves no copy behind.
@@ -128,13 +128,13 @@ impl<S: Simd, G: Variant> PlaneKeys<S, G> for SharedKey<S, G> {
 }
 
 /// A key of GIFT-128 for each state. The words of two periods are sliced as if they were a block.
-pub struct OwnKeys<S: Simd>(Secret<[[Group<S::Wide>; MAX_PHASES]; MAX_PERIODS / 2]>);
+pub struct OwnKeys<S: Simd>(Scratch<[[Group<S::Wide>; MAX_PHASES]; MAX_PERIODS / 2]>);
 
 impl<S: Simd> OwnKeys<S> {
     /// Room for the keys.
     #[inline(always)]
     pub fn empty() -> Self {
-        Self(Secret::default())
+        Self(Scratch::default())
     }
 
     /// Fills in the first `count` of `keys`, which are enough for a whole group.
@@ -142,7 +142,7 @@ impl<S: Simd> OwnKeys<S> {
     pub fn expand(&mut self, keys: &[&GiftKey], count: usize) {
         // `enter` complements slice 1, which suits a state but not a key.
         let complement = S::Wide::splat_u128(0xffff_ffff << 32);
-        let mut blocks = Secret([0; 8 * 64]);
+        let mut blocks = Scratch([0; 8 * 64]);
         for (pair, groups) in self.0.iter_mut().enumerate() {
             for (phase, group) in groups.iter_mut().enumerate() {
                 for i in 0..count.div_ceil(S::Wide::LANES).min(8) {

@@ -2,9 +2,10 @@
 
 use super::variant::{Block128, MAX_PERIODS, MAX_PHASES, Variant};
 use aead::{array::Array, consts::U16};
+use aeadkit_common::internal::secret::{SMALL_HELPERS, Secret, wiping_stack};
 use aeadkit_common::internal::simd::{Vector, Words};
-use aeadkit_common::internal::{Block, mode::HasBackend, secret::Secret, target::Align4};
-use aeadkit_common::{Backend, repeat};
+use aeadkit_common::internal::{Block, mode::HasBackend, target::Align4};
+use aeadkit_common::{Backend, inlined, repeat};
 use core::marker::PhantomData;
 
 /// The bytes of one phase's keys.
@@ -38,10 +39,19 @@ impl<G: Variant> Schedule<G> {
     /// Out of line, or the copy that it returns from would stay in its caller's frame.
     #[inline(never)]
     pub fn new(key: &Array<u8, U16>, backend: Backend) -> Self {
-        let mut schedule =
-            Self { phases: Secret::default(), backend, variant: PhantomData, align: Align4 };
-        schedule.expand(&key.0);
-        schedule
+        wiping_stack(
+            3 * SMALL_HELPERS,
+            inlined!(|| {
+                let mut schedule = Self {
+                    phases: Secret::default(),
+                    backend,
+                    variant: PhantomData,
+                    align: Align4,
+                };
+                schedule.expand(&key.0);
+                schedule
+            }),
+        )
     }
 
     fn expand(&mut self, key: &Block) {

@@ -2,7 +2,7 @@
 
 use crate::keyed::MacCipher;
 use aead::array::{ArraySize, typenum::Unsigned};
-use aeadkit_common::internal::secret::wipe;
+use aeadkit_common::internal::secret::{FOREIGN_CIPHER, wipe, wiping_stack};
 use cipher::{
     Block, BlockCipherEncBackend, BlockCipherEncClosure, BlockCipherEncrypt, BlockSizeUser,
     ParBlocks,
@@ -18,16 +18,13 @@ impl<C: BlockCipherEncrypt, S: ArraySize> MacCipher for Foreign<C, S> {
     const COUNTER_LEN: usize = S::USIZE;
 
     fn encrypt_block(&self, block: &mut Block<C>) {
-        self.0.encrypt_block(block);
+        wiping_stack(FOREIGN_CIPHER, || self.0.encrypt_block(block));
     }
 
     fn add_chunks(&self, first: u64, chunks: &[u8], sum: &mut Block<C>) {
-        self.0.encrypt_with_backend(AddChunks::<C, S> {
-            first,
-            chunks,
-            sum,
-            counter_size: PhantomData,
-        });
+        let work = AddChunks::<C, S> { first, chunks, sum, counter_size: PhantomData };
+        // The cipher's frame also holds as many blocks as it takes at once, which for GIFT is 2 KiB.
+        wiping_stack(3 * FOREIGN_CIPHER, || self.0.encrypt_with_backend(work));
     }
 }
 

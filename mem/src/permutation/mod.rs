@@ -9,7 +9,8 @@ mod set;
 pub use many::Many;
 pub use one::{InVectors, One, Scalar, in_integers, suits_subroutines};
 pub use set::{
-    MOST_AT_ONCE, SetWord, State, few, most_sets, permute_all, permute_chosen, suits_batches,
+    MOST_AT_ONCE, PERMUTE_FRAMES, SetWord, State, few, most_sets, permute_all, permute_chosen,
+    suits_batches,
 };
 
 /// Calls `$function::<S, T, B>` with the forms that suit one message at the level `S`: `T` for a word

@@ -49,6 +49,9 @@ pub fn permute_all<S: Simd, const INVERSE: bool, const N: usize>(
     }
 }
 
+/// More than the stack that [`permute_chosen`] uses, which its callers wipe once for a whole batch.
+pub const PERMUTE_FRAMES: usize = 1664;
+
 /// Applies P, or its inverse, to each state whose bit is set in `chosen`. The states are whole sets.
 #[inline(always)]
 pub fn permute_chosen<S: Simd, const INVERSE: bool>(
@@ -59,7 +62,7 @@ pub fn permute_chosen<S: Simd, const INVERSE: bool>(
     if chosen == 0 {
         return;
     }
-    S::call(inlined!(move || {
+    S::call_unwiped(inlined!(move || {
         let (mut states, mut chosen, count) = (states, chosen, SetWord::<S>::COUNT);
         let has_many = |bits: u32| (bits & ((1 << count) - 1)).count_ones() as usize > few::<S>();
         while chosen != 0 {
@@ -87,7 +90,7 @@ fn permute_sets<S: Simd, const INVERSE: bool, const N: usize>(
     chosen: u32,
     rounds: u8,
 ) {
-    S::call(inlined!(move || {
+    S::call_unwiped(inlined!(move || {
         align_the_stack();
         let count = SetWord::<S>::COUNT;
         let states = &mut states[..N * count];

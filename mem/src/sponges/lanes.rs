@@ -4,11 +4,12 @@ use super::one::{absorb, crypt};
 use crate::block::{BLOCK, Block, Key, one_by_one};
 use crate::mrs::{RATE, Sponge, Sponges, mrs};
 use crate::permutation::{
-    MOST_AT_ONCE, Many, SetWord, State, few, most_sets, permute_all, permute_chosen, suits_batches,
+    MOST_AT_ONCE, Many, PERMUTE_FRAMES, SetWord, State, few, most_sets, permute_all,
+    permute_chosen, suits_batches,
 };
 use aeadkit_common::internal::batch::{Cost, Groups, Lanes, MAX_LANES, Streams};
 use aeadkit_common::internal::mode::{Data, Direction, Io, Job, Part};
-use aeadkit_common::internal::secret::Secret;
+use aeadkit_common::internal::secret::{Scratch, wipe_below};
 use aeadkit_common::internal::simd::{Simd, Vector, Words};
 use aeadkit_common::internal::square::align_the_stack;
 use aeadkit_common::{array, each, inlined, kernel};
@@ -54,7 +55,7 @@ impl<S: Simd> SideBySide<'_, '_, S> {
     #[inline(always)]
     fn with_room<const ROOM: usize>(jobs: &mut [Job<'_, Key>], direction: Direction) {
         S::call(inlined!(move || {
-            let [hash, stream] = &mut *Secret::<[[State<S>; ROOM]; 2]>::default();
+            let [hash, stream] = &mut *Scratch::<[[State<S>; ROOM]; 2]>::default();
             let rounds = jobs[0].key.rounds;
             SideBySide::<S> { states: [hash, stream], jobs, rounds }.run(direction);
         }));
@@ -62,7 +63,11 @@ impl<S: Simd> SideBySide<'_, '_, S> {
 
     #[inline(always)]
     fn run(&mut self, direction: Direction) {
-        S::call(inlined!(move || mrs(self, direction)));
+        S::call(inlined!(move || {
+            mrs(self, direction);
+            // The subroutines run many times, and `in_sets` takes twice the stack of the others.
+            wipe_below(2 * PERMUTE_FRAMES + 256);
+        }));
     }
 
     /// Takes the `turn`'s states through their `strings`, in blocks of `SIZE` bytes.
@@ -87,7 +92,7 @@ impl<S: Simd> SideBySide<'_, '_, S> {
         strings: impl Iterator<Item = D>,
         rounds: u8,
     ) {
-        S::call(inlined!(move || {
+        S::call_unwiped(inlined!(move || {
             align_the_stack();
             let lane = |set: usize, i: usize| set * Self::COUNT + i;
             let mut streams = Streams::<D, MOST_AT_ONCE>::new(N * Self::COUNT, SIZE, strings);

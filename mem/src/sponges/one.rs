@@ -4,7 +4,7 @@ use crate::block::{BLOCK, Bytes, words};
 use crate::mrs::RATE;
 use crate::permutation::{One, in_integers};
 use aeadkit_common::internal::mode::{Data, Direction, Io};
-use aeadkit_common::internal::simd::{Bits, Words};
+use aeadkit_common::internal::simd::{Bits, Portable, Simd, Words};
 use aeadkit_common::internal::target::PREFERS_CALLS;
 use aeadkit_common::{each, inlined};
 
@@ -60,26 +60,28 @@ fn by_words<B: One, D: Data, const SIZE: usize>(
     }
 }
 
-#[inline(never)]
+#[inline(always)]
 fn blocks_in_integers<D: Data, const SIZE: usize>(
     bytes: &mut Bytes,
     mut data: D,
     rounds: u8,
     direction: Direction,
 ) {
-    let mut state = words(bytes);
-    while data.input().len() >= SIZE {
-        state = in_integers::<false>(state, rounds);
-        each!(i in 16 => if i < SIZE / 8 {
-            let input = u64::read_le(&data.input()[8 * i..]);
-            // Hidden, or the compiler moves these XORs into vectors.
-            let output = (state[i] ^ input).hide();
-            if D::WRITABLE {
-                output.write_le(&mut data.output()[8 * i..]);
-            }
-            state[i] = if D::WRITABLE { direction.ciphertext(input, output) } else { output };
-        });
-        data.skip(SIZE);
-    }
-    each!(i in 16 => state[i].write_le(&mut bytes[8 * i..]));
+    Portable::call(inlined!(move || {
+        let mut state = words(bytes);
+        while data.input().len() >= SIZE {
+            state = in_integers::<false>(state, rounds);
+            each!(i in 16 => if i < SIZE / 8 {
+                let input = u64::read_le(&data.input()[8 * i..]);
+                // Hidden, or the compiler moves these XORs into vectors.
+                let output = (state[i] ^ input).hide();
+                if D::WRITABLE {
+                    output.write_le(&mut data.output()[8 * i..]);
+                }
+                state[i] = if D::WRITABLE { direction.ciphertext(input, output) } else { output };
+            });
+            data.skip(SIZE);
+        }
+        each!(i in 16 => state[i].write_le(&mut bytes[8 * i..]));
+    }))
 }

@@ -11,6 +11,7 @@ mod sbox;
 use crate::block::Block;
 use crate::size::{P128, P256, Size};
 use crate::state::State;
+use aeadkit_common::internal::secret::{SMALL_HELPERS, wiping_stack};
 use aeadkit_common::internal::simd::{Simd, Vector};
 use aeadkit_common::{Backend, kernel};
 
@@ -98,12 +99,12 @@ macro_rules! public_permutations {
 
             /// Applies the permutation.
             pub fn permute(&self, state: &mut [u8; $bytes]) {
-                *state = permute(self.0, &Block::<$size>::new(state)).0.into();
+                wiping_stack(8 * SMALL_HELPERS, || *state = permute(self.0, &Block::<$size>::new(state)).0.into());
             }
 
             /// Applies the inverse permutation.
             pub fn invert(&self, state: &mut [u8; $bytes]) {
-                *state = invert(self.0, &Block::<$size>::new(state)).0.into();
+                wiping_stack(8 * SMALL_HELPERS, || *state = invert(self.0, &Block::<$size>::new(state)).0.into());
             }
         }
 

@@ -16,9 +16,7 @@ pub enum OverAes {}
 
 impl OverAes {
     pub fn key<const NONCE: usize>(key: &Array<u8, U16>, backend: Backend) -> Key<KeyedAes> {
-        let mut key = Key { cipher: KeyedAes::expand(&key.0, backend), starts: Secret::default() };
-        precompute(backend, &mut key, NONCE);
-        key
+        expand(backend, &key.0, NONCE, backend)
     }
 }
 
@@ -36,13 +34,15 @@ impl Mode for OverAes {
 }
 
 kernel! {
-    fn precompute<A: Aes>(key: &mut Key<KeyedAes>, nonce_len: usize) {
-        let Key { cipher: KeyedAes { key, .. }, starts } = key;
+    fn expand<A: Aes>(key: &[u8; 16], nonce_len: usize, backend: Backend) -> Key<KeyedAes> {
+        let mut whole = Key { cipher: KeyedAes::expand_on::<A>(key, backend), starts: Secret::default() };
+        let Key { cipher: KeyedAes { key, .. }, starts } = &mut whole;
         if const { A::HARDWARE } {
             alone::precompute(&Instructions(key.for_encryption::<A::One>()), nonce_len, starts);
         } else {
             alone::precompute(&Software::<A>(&key.for_encryption()), nonce_len, starts);
         }
+        whole
     }
 
     fn crypt<A: Aes>(job: &mut Job<'_, Key<KeyedAes>>, direction: Direction) {

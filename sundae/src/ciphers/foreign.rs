@@ -5,7 +5,7 @@ use crate::mode::{Key, flags};
 use aead::{TagPosition, consts::U16};
 use aeadkit_common::Backend;
 use aeadkit_common::internal::mode::{Direction, HasBackend, Job, Mode};
-use aeadkit_common::internal::secret::Secret;
+use aeadkit_common::internal::secret::{FOREIGN_CIPHER, Secret, wiping_stack};
 use aeadkit_common::internal::simd::{Portable, Simd, Vector};
 use cipher::{BlockCipherEncBackend, BlockCipherEncClosure, BlockCipherEncrypt, BlockSizeUser};
 
@@ -39,7 +39,8 @@ impl<C: BlockCipherEncrypt<BlockSize = U16>> Mode for Foreign<C> {
 
     fn crypt(job: &mut Job<'_, Key<Self>>, direction: Direction) {
         let (cipher, mut has_run) = (&job.key.cipher.0, false);
-        cipher.encrypt_with_backend(Crypt(job.reborrow(), direction, &mut has_run));
+        let crypt = Crypt(job.reborrow(), direction, &mut has_run);
+        wiping_stack(FOREIGN_CIPHER, || cipher.encrypt_with_backend(crypt));
         // Otherwise the received tag would be compared with itself.
         assert!(has_run, "a block cipher calls the closure that it is given");
     }

@@ -6,6 +6,7 @@ use crate::mode::Key;
 use aead::{TagPosition, array::Array, consts::U16};
 use aeadkit_common::internal::batch::{Cost, Groups, Lanes, MAX_LANES};
 use aeadkit_common::internal::mode::{Direction, HasBackend, Job, Mode};
+use aeadkit_common::internal::secret::{SMALL_HELPERS, Scratch, wiping_stack};
 use aeadkit_common::internal::simd::{Simd, Vector};
 use aeadkit_common::internal::{Block, secret::Secret};
 use aeadkit_common::{Backend, each, inlined, kernel};
@@ -18,9 +19,14 @@ pub enum OverGift {}
 
 impl OverGift {
     pub fn key<const NONCE: usize>(key: &Array<u8, U16>, backend: Backend) -> Key<GiftKey> {
-        let mut key = Key { cipher: GiftKey::new(key, backend), starts: Secret::default() };
-        precompute(backend, &mut key, NONCE);
-        key
+        wiping_stack(
+            SMALL_HELPERS,
+            inlined!(|| {
+                let mut key = Key { cipher: GiftKey::new(key, backend), starts: Secret::default() };
+                precompute(backend, &mut key, NONCE);
+                key
+            }),
+        )
     }
 }
 
@@ -129,7 +135,7 @@ impl<S: Simd, const N: usize> Parallel<N> for InPlanes<'_, S> {
 
     #[inline(always)]
     fn set(&self, _: usize) -> impl FnMut([S::Wide; N], usize) -> [S::Wide; N] {
-        let mut blocks = Secret::<[Block; MAX_LANES]>::default();
+        let mut blocks = Scratch::<[Block; MAX_LANES]>::default();
         inlined!(move |mut vectors: [S::Wide; N], count| {
             each!(n in N => if is_in_use::<S::Wide>(n, count) {
                 vectors[n].store(blocks[n * S::Wide::LANES..].as_flattened_mut());

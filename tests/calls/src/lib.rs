@@ -1,7 +1,7 @@
 //! Every call of every type that handles a secret, with no allocator.
 //!
-//! `constant-time` runs these cases for an observer of branches and addresses, and `small-stack`
-//! runs them in a small thread. Building this library instantiates every cipher for a target.
+//! `constant-time` runs these cases for an observer of branches and addresses, `dead-stack` looks for
+//! what they leave behind, and `small-stack` runs them in a small thread. Building this library instantiates every cipher for a target.
 #![no_std]
 
 #[allow(dead_code, reason = "a build of one family needs only some of it")]
@@ -11,7 +11,7 @@ mod marks;
 mod primitives;
 mod secrets;
 
-pub use secrets::Secrets;
+pub use secrets::{Secrets, Watcher};
 
 use aeadkit_catalogue::{for_each_mask, for_each_type};
 use aeadkit_common::{Backend, masks};

@@ -14,15 +14,22 @@ use digest::{ExtendableOutput, XofReader};
 const COUNTS: [usize; 8] = [1, 2, 3, 7, 13, 31, 70, 300];
 
 fn fed<D: Digest>(secrets: &Secrets, backend: Backend, len: usize) -> D {
-    let mut state = D::start(&secrets.key::<U64>(len)[..D::KEY_LEN], secrets.bytes(21), backend);
-    state.absorb(secrets.bytes(len % 7));
-    state.absorb(secrets.bytes(len));
+    let key = &secrets.key::<U64>(len)[..D::KEY_LEN];
+    let mut state = match D::KEY_LEN {
+        // The adapter of a CXOF moves it out of a `Result`.
+        0 => secrets.call_moving(|| D::start(key, secrets.bytes(21), backend)),
+        _ => secrets.call(|| D::start(key, secrets.bytes(21), backend)),
+    };
+    secrets.call(|| state.absorb(secrets.bytes(len % 7)));
+    secrets.call(|| state.absorb(secrets.bytes(len)));
     state
 }
 
 pub fn digest<D: Digest>(secrets: &Secrets, backend: Backend) {
     for len in LENGTHS {
-        fed::<D>(secrets, backend, len).finish(black_box(&mut [0; 64][..D::OUTPUT_LEN]));
+        let (state, output) = (fed::<D>(secrets, backend, len), &mut [0; 64][..D::OUTPUT_LEN]);
+        secrets.call(|| state.finish(black_box(&mut *output)));
+        secrets.publish(output);
     }
 }
 
@@ -31,33 +38,39 @@ pub fn verify<D: Verify>(secrets: &Secrets, backend: Backend) {
     for len in [0, 47, 200] {
         let (mac, tag) = (fed::<D>(secrets, backend, len), &mut [0; 64][..D::OUTPUT_LEN]);
         mac.clone().finish(tag);
-        assert!(reveal(mac.clone().accepts(tag)));
+        let copy = secrets.call(|| mac.clone());
+        assert!(reveal(secrets.call_moving(|| copy.accepts(tag))));
         secrets.damage(tag);
-        assert!(!reveal(mac.accepts(tag)));
+        assert!(!reveal(secrets.call_moving(|| mac.accepts(tag))));
     }
 }
 
 pub fn squeeze<D: Digest + ExtendableOutput>(secrets: &Secrets, backend: Backend) {
-    let mut reader = fed::<D>(secrets, backend, 47).finalize_xof();
-    reader.read(black_box(&mut [0; 5]));
-    reader.read(black_box(&mut [0; 40]));
+    let (state, output) = (fed::<D>(secrets, backend, 47), &mut [0; 40]);
+    let mut reader = secrets.call(|| state.finalize_xof());
+    secrets.call(|| reader.read(black_box(&mut output[..5])));
+    secrets.call(|| reader.read(black_box(output)));
 }
 
 pub fn key<K: FromKey + Clone>(secrets: &Secrets, backend: Backend) {
-    black_box(black_box(&secrets.keyed::<K>(0, backend)).clone());
+    let key = secrets.keyed::<K>(0, backend);
+    black_box(&secrets.call(|| black_box(&key).clone()));
 }
 
 pub fn primitive<P: Primitive>(secrets: &Secrets, backend: Backend) {
     for count in COUNTS.into_iter().filter(|count| count * P::BLOCK_LEN < 5000) {
-        let cipher = P::start(&secrets.key::<U64>(count)[..P::KEY_LEN], backend);
+        let key = &secrets.key::<U64>(count)[..P::KEY_LEN];
+        let cipher = secrets.call(|| P::start(key, backend));
         let mut tweak = [0; 16 + PUBLIC_TWEAK.len()];
-        tweak[..16].copy_from_slice(&secrets.key::<U16>(count + 7));
+        tweak[..16].copy_from_slice(&secrets.key::<U16>(count + 500));
+        secrets.publish(&tweak[..16]);
         tweak[16..].copy_from_slice(&PUBLIC_TWEAK);
         let (tweak, mut blocks) = (&tweak[..P::TWEAK_LEN], secrets.message(count * P::BLOCK_LEN));
         for direction in [Encrypt, Decrypt] {
-            cipher.each_block(direction, tweak, &mut blocks.as_mut()[..P::BLOCK_LEN]);
+            secrets
+                .call(|| cipher.each_block(direction, tweak, &mut blocks.as_mut()[..P::BLOCK_LEN]));
             if P::HAS_RUNS {
-                cipher.run(direction, tweak, blocks.as_mut());
+                secrets.call(|| cipher.run(direction, tweak, blocks.as_mut()));
             }
         }
         black_box(blocks.as_ref());

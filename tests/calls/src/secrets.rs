@@ -4,8 +4,9 @@ use crate::marks::{conceal, reveal};
 use aead::array::{Array, ArraySize};
 use aead::{Buffer, Error, Result};
 use aeadkit_catalogue::traits::FromKey;
-use aeadkit_common::Backend;
+use aeadkit_common::{Backend, internal::secret::wiping_stack};
 use core::cell::{RefCell, RefMut};
+use core::panic::Location;
 
 /// More than the longest message and its tags.
 pub const CAPACITY: usize = 10_000;
@@ -16,6 +17,19 @@ pub struct Secrets {
     /// One bit, at a secret place.
     damage: [u8; 16],
     buffers: [RefCell<[u8; CAPACITY]>; 2],
+    /// Who looks at the stack around each [`call`](Self::call).
+    pub watcher: Watcher,
+}
+
+/// What runs just before and just after a call, from the same frame.
+#[derive(Clone, Copy)]
+pub struct Watcher {
+    /// Before the call.
+    pub before: extern "C" fn(),
+    /// After the call, with its place in the source.
+    pub after: extern "C" fn(&'static Location<'static>),
+    /// Learns of bytes that a call may leave behind.
+    pub published: fn(&[u8]),
 }
 
 impl Secrets {
@@ -25,7 +39,69 @@ impl Secrets {
     /// All zeros, and not yet marked as secret.
     pub const fn blank() -> Self {
         let buffers = [const { RefCell::new([0; CAPACITY]) }; 2];
-        Self { bytes: [0; CAPACITY], damage: [0; 16], buffers }
+        extern "C" fn before() {}
+        extern "C" fn after(_: &Location<'_>) {}
+        Self {
+            bytes: [0; CAPACITY],
+            damage: [0; 16],
+            buffers,
+            watcher: Watcher { before, after, published: |_| {} },
+        }
+    }
+
+    /// Makes one call of a crate, after which nothing secret may be left below the stack pointer.
+    ///
+    /// Whatever the crate has inlined into `work` lies below it too, but the result does not.
+    #[inline(always)]
+    #[track_caller]
+    pub fn call<R>(&self, work: impl FnOnce() -> R) -> R {
+        #[inline(never)]
+        fn in_own_frame<R>(work: impl FnOnce() -> R) -> R {
+            work()
+        }
+        let _watch = self.watch();
+        in_own_frame(work)
+    }
+
+    /// [`call`](Self::call) for `work` that moves a secret value. The copy that a move leaves is the
+    /// caller's, so the frame of `work` itself is zeroed.
+    #[inline(always)]
+    #[track_caller]
+    pub fn call_moving<R>(&self, work: impl FnOnce() -> R) -> R {
+        let _watch = self.watch();
+        wiping_stack(0, work)
+    }
+
+    /// Runs the watcher now, and again when the result is dropped.
+    #[inline(always)]
+    #[track_caller]
+    fn watch(&self) -> impl Sized {
+        struct Watch(Watcher, &'static Location<'static>);
+        impl Drop for Watch {
+            #[inline(always)]
+            fn drop(&mut self) {
+                (self.0.after)(self.1);
+            }
+        }
+        (self.watcher.before)();
+        Watch(self.watcher, Location::caller())
+    }
+
+    /// A nonce that shares no bytes with the first keys, and may stay on the stack.
+    pub fn nonce<N: ArraySize>(&self) -> Array<u8, N> {
+        self.nth_nonce(0)
+    }
+
+    /// Another such nonce for each `number` below 300.
+    pub fn nth_nonce<N: ArraySize>(&self, number: usize) -> Array<u8, N> {
+        let nonce = self.key(600 + number);
+        self.publish(&nonce);
+        nonce
+    }
+
+    /// Says that `bytes` are sent in clear, as a ciphertext or a tag is, and so may stay on the stack.
+    pub fn publish(&self, bytes: &[u8]) {
+        (self.watcher.published)(bytes);
     }
 
     /// Secret 0 is all zeros, secret 1 all ones, and the others are pseudo-random.
@@ -54,8 +130,10 @@ impl Secrets {
         self.bytes[variant % 1000..][..N::USIZE].try_into().expect("N bytes")
     }
 
+    #[inline(always)]
     pub(crate) fn keyed<K: FromKey>(&self, variant: usize, backend: Backend) -> K {
-        K::from_key(&self.key(variant), backend)
+        let key = &self.key(variant);
+        self.call(|| K::from_key(key, backend))
     }
 
     pub(crate) fn message(&self, len: usize) -> Wire<'_> {
@@ -70,6 +148,7 @@ impl Secrets {
         for (at, change) in (0..bytes.len()).rev().cycle().zip(self.damage) {
             bytes[at] ^= change;
         }
+        self.publish(bytes);
     }
 }
 

@@ -272,7 +272,8 @@ macro_rules! capability {
                 pieces: &mut dyn Iterator<Item = &[u8]>,
                 take: &mut dyn FnMut(&[u8]),
             ) -> aead::Result<()> {
-                let mut decryptor = self.decryptor(nonce, ad)?;
+                // By reference, as a move would leave a copy on the stack.
+                let Ok(decryptor) = &mut self.decryptor(nonce, ad) else { return Err(aead::Error) };
                 for mut piece in pieces {
                     while let Ok(Some(segment)) = decryptor.next_segment(&mut piece) {
                         take(segment);

@@ -7,3 +7,7 @@ mod usage {}
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/embedded.md")]
 mod embedded {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../ascon/CHANGELOG.md")]
+mod upgrading_ascon {}

@@ -135,7 +135,6 @@ fn colm0_short_stops_at_2048_bytes_in_every_interface() {
     }
 }
 
-/// A vector that never grew has left no plaintext in freed memory.
 #[test]
 fn encrypt_reserves_room_for_every_tag() {
     let (cipher, nonce) = (Colm127::new(&[7; 16].into()), [1; 8].into());

@@ -44,7 +44,7 @@ fn each_cipher_has_the_standing_that_the_readme_gives_it() {
         let standing = standing.unwrap_or_else(|| panic!("{name} has no standing"));
         let in_readme = patterns.iter().find(|(pattern, _)| match pattern.strip_suffix('*') {
             Some(start) => name.starts_with(start),
-            None => name == *pattern,
+            None => name == pattern.trim_start_matches("hazmat::"),
         });
         if measured != Measured::Never {
             assert_eq!(in_readme.map(|(_, heading)| *heading), Some(standing.heading()), "{name}");

@@ -1,6 +1,6 @@
 //! An AES-128 key together with the back end that can read it.
 
-use super::Aes128Key;
+use super::{Aes, Aes128Key};
 use crate::Backend;
 use crate::internal::{Block, mode::HasBackend};
 
@@ -19,8 +19,14 @@ impl KeyedAes {
     /// Runs the key schedule.
     #[inline]
     pub fn expand(key: &Block, backend: Backend) -> Self {
+        expand(backend, key, backend)
+    }
+
+    /// The same inside a kernel, where `A` is the level of `backend`.
+    #[inline(always)]
+    pub fn expand_on<A: Aes>(key: &Block, backend: Backend) -> Self {
         let mut keyed = Self { key: Aes128Key::default(), backend, _fill: [0; _] };
-        expand(backend, &mut keyed.key, key);
+        keyed.key.expand::<A>(key);
         keyed
     }
 }
@@ -33,7 +39,7 @@ impl HasBackend for KeyedAes {
 }
 
 crate::kernel! {
-    fn expand<A: Aes>(keys: &mut Aes128Key, key: &Block) {
-        keys.expand::<A>(key);
+    fn expand<A: Aes>(key: &Block, backend: Backend) -> KeyedAes {
+        KeyedAes::expand_on::<A>(key, backend)
     }
 }

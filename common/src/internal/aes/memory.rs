@@ -1,7 +1,7 @@
 //! AES-128 on many blocks in memory, where a round is not an instruction.
 
 use super::{Aes, Blocks, RoundKeys, Rounds, assembly, planes};
-use crate::internal::{secret::Secret, simd::Vector};
+use crate::internal::{secret::Scratch, simd::Vector};
 use crate::{array, each, inlined};
 
 /// Encrypts, or decrypts, whole blocks in place.
@@ -31,7 +31,7 @@ pub fn in_memory<A: Aes, const INVERSE: bool>(
 
 #[inline(always)]
 fn as_planes<A: Aes, const INVERSE: bool>(keys: &RoundKeys<A::Many, INVERSE>, blocks: &mut [u8]) {
-    let (bytes, mut spare) = (Blocks::<A>::BYTES, Secret([0; 256]));
+    let (bytes, mut spare) = (Blocks::<A>::BYTES, Scratch([0; 256]));
     planes::Keys::<A>::with(
         inlined!(|round: usize| planes::shared_key(A::Many::leave(keys.0[round], 0), round)),
         inlined!(|keys: &planes::Keys<A>| {

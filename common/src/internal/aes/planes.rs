@@ -9,7 +9,7 @@
 use super::{Aes, Blocks, field::SBOX_CONSTANT, sbox, shuffled::movement};
 use crate::internal::Block;
 use crate::internal::bits::transpose_bits;
-use crate::internal::secret::Secret;
+use crate::internal::secret::Scratch;
 use crate::internal::simd::{Packed, Simd, Vector};
 use crate::{array, each, inlined};
 
@@ -130,13 +130,13 @@ fn inverse_mix_columns<V: Vector>(a: [V; 8], phase: usize) -> [V; 8] {
 }
 
 /// AES-128's round keys as planes. Reading them costs less than making them in each round.
-pub struct Keys<A: Aes>(Secret<[[Blocks<A>; 8]; 11]>);
+pub struct Keys<A: Aes>(Scratch<[[Blocks<A>; 8]; 11]>);
 
 impl<A: Aes> Keys<A> {
     /// Gives `body` the keys whose planes are `planes(round)`. Returned, they would leave a copy behind.
     #[inline(always)]
     pub fn with(planes: impl Fn(usize) -> [Blocks<A>; 8], body: impl FnOnce(&Self)) {
-        let mut keys = Self(Secret::default());
+        let mut keys = Self(Scratch::default());
         for round in 0..11 {
             keys.0[round] = planes(round);
         }

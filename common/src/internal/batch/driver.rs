@@ -3,8 +3,7 @@
 use super::plan::{Plan, WINDOW};
 use super::{Lanes, MAX_LANES, Pool};
 use crate::internal::mode::{Direction, HasBackend, Mode, Tag};
-use crate::internal::secret::Secret;
-use crate::internal::target::{Align64, UNOPTIMISED};
+use crate::internal::target::{Aligned, UNOPTIMISED};
 use crate::{Backend, Message, message::Status};
 use aead::{AeadCore, Error, Result};
 use arrayvec::ArrayVec;
@@ -54,7 +53,7 @@ where
             Self { backend: parts(first).0.backend(), parts, direction, types: PhantomData };
         let lengths = |item: &mut I| {
             let (_, message) = (driver.parts)(item);
-            (message.associated_data.len(), message.text_len())
+            (message.associated_data.len(), message.used_len())
         };
         if const { UNOPTIMISED } {
             completed = driver.in_turn(items);
@@ -99,8 +98,9 @@ where
     #[inline(never)]
     fn in_pool(&self, group: &mut [I], pool: &Pool<M::Key>) -> usize {
         let (direction, backend, longest) = (self.direction, self.backend, pool.longest);
-        let (tags, _) = &mut (Secret::<[Tag; MAX_LANES]>::default(), Align64);
-        let tags = &mut tags[..group.len()];
+        // Only as many are zeroed as are used, which a short batch would notice.
+        let Aligned(tags) = &mut Aligned(ArrayVec::<Tag, MAX_LANES>::new());
+        tags.extend(group.iter().map(|_| Tag::default()));
         let mut jobs = ArrayVec::<_, MAX_LANES>::new();
         for ((key, message), tag) in group.iter_mut().map(&self.parts).zip(&mut *tags) {
             if message.size() > longest || key.backend() != backend {
@@ -117,10 +117,9 @@ where
         }
         drop(jobs);
         let mut completed = 0;
-        for ((key, message), tag) in group.iter_mut().map(&self.parts).zip(&*tags) {
+        for ((key, message), tag) in group.iter_mut().map(&self.parts).zip(tags) {
             let verdict = if message.status == Status::Begun {
-                message.ran_in_group = is_group;
-                message.conclude(tag, direction)
+                message.conclude(tag, direction, is_group)
             } else {
                 message.run_apart::<M>(key, direction)
             };
@@ -136,16 +135,15 @@ where
         let mut unsorted = ArrayVec::<_, WINDOW>::new();
         unsorted.extend(window.iter_mut().map(Some));
         let (mut completed, mut rank) = (0, 0);
-        let mut tags = Secret::<[Tag; MAX_LANES]>::default();
+        let mut tags = [Tag::default(); MAX_LANES];
         while rank < unsorted.len() {
             let count = plan.group_size(rank);
             let mut group = ArrayVec::<_, MAX_LANES>::new();
             group.extend((rank..rank + count).filter_map(|rank| unsorted[plan.index(rank)].take()));
             rank += count;
             if count > 1 && self.try_group(&mut group, &mut tags, lanes) {
-                for ((_, message), tag) in group.into_iter().map(&self.parts).zip(&*tags) {
-                    message.ran_in_group = true;
-                    completed += usize::from(message.conclude(tag, self.direction).is_ok());
+                for ((_, message), tag) in group.into_iter().map(&self.parts).zip(&mut tags) {
+                    completed += usize::from(message.conclude(tag, self.direction, true).is_ok());
                 }
             } else {
                 for (key, message) in group.into_iter().map(&self.parts) {

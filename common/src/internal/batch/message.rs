@@ -2,14 +2,14 @@
 
 use crate::Message;
 use crate::internal::mode::Direction::{self, Decrypt, Encrypt};
-use crate::internal::mode::{Io, Job, Mode, Tag, check_lengths};
-use crate::internal::secret::{Secret, Verdict, release};
+use crate::internal::mode::{Io, Job, Mode, Tag, check_lengths, wipe_unless_public};
+use crate::internal::secret::{Verdict, release};
 use crate::message::{Framing, Status};
-use aead::{AeadCore, Error, Result};
+use aead::{AeadCore, Error, Result, TagPosition};
 
 /// Whether the last batch ran `message` in lanes or in a pool. The bytes cannot tell a test that.
 pub fn ran_in_group<A: AeadCore>(message: &Message<'_, A>) -> bool {
-    message.ran_in_group
+    matches!(message.status, Status::EncryptedInGroup | Status::DecryptedInGroup)
 }
 
 impl<A: AeadCore> Message<'_, A> {
@@ -17,7 +17,7 @@ impl<A: AeadCore> Message<'_, A> {
     #[inline(always)]
     pub(super) fn size(&self) -> usize {
         // No slice is longer than `isize::MAX`.
-        self.associated_data.len() + self.text_len()
+        self.associated_data.len() + self.used_len()
     }
 
     /// The job for this message, unless its lengths or the direction are refused. It will compute
@@ -29,16 +29,16 @@ impl<A: AeadCore> Message<'_, A> {
         tag: &'a mut Tag,
         direction: Direction,
     ) -> Result<Job<'a, M::Key>> {
-        (self.status, self.ran_in_group) = (Status::NotDone, false);
+        self.status = Status::NotDone;
         let io = match (self.framing, self.input, direction) {
             (Framing::Detached, None, _) => Io::from(&mut *self.buffer),
             (Framing::Detached, Some(input), _) => equally_long(input, self.buffer)?,
-            (Framing::Sealing(len), input, Encrypt) => {
-                let packet_len = len.saturating_add(Self::TAG_LEN);
-                let packet = self.buffer.get_mut(..packet_len).ok_or(Error)?;
+            (Framing::Sealing, input, Encrypt) => {
+                let packet_len = self.stated_len.checked_add(Self::TAG_LEN).ok_or(Error)?;
+                let text = &mut self.buffer.get_mut(..packet_len).ok_or(Error)?[..self.stated_len];
                 match input {
-                    None => Io::from(&mut packet[..len]),
-                    Some(input) => equally_long(input, &mut packet[..len])?,
+                    None => Io::from(text),
+                    Some(input) => equally_long(input, text)?,
                 }
             }
             (Framing::Opening, None, Decrypt) => {
@@ -52,9 +52,7 @@ impl<A: AeadCore> Message<'_, A> {
                 let output = self.buffer.get_mut(..text.len()).ok_or(Error)?;
                 Io::apart(&packet[text], output)
             }
-            (Framing::Sealing(_), _, Decrypt) | (Framing::Opening, _, Encrypt) => {
-                return Err(Error);
-            }
+            (Framing::Sealing, _, Decrypt) | (Framing::Opening, _, Encrypt) => return Err(Error),
         };
         check_lengths::<M>(self.associated_data.len(), io.len())?;
         tag[..Self::TAG_LEN].copy_from_slice(&self.tag);
@@ -64,36 +62,50 @@ impl<A: AeadCore> Message<'_, A> {
 
     /// Takes the tag that the job computed, or compares it with the received one.
     #[cfg_attr(optimised, inline(always))]
-    pub(super) fn conclude(&mut self, tag: &Tag, direction: Direction) -> Result<()> {
-        let tag = &tag[..Self::TAG_LEN];
-        self.status = Status::NotDone;
-        self.status = match direction {
+    pub(super) fn conclude(
+        &mut self,
+        right: &mut Tag,
+        direction: Direction,
+        in_group: bool,
+    ) -> Result<()> {
+        let tag = &right[..Self::TAG_LEN];
+        let (outcome, success) = match direction {
             Encrypt => {
                 self.tag.copy_from_slice(tag);
-                if let Framing::Sealing(len) = self.framing {
-                    let (text, place) = Self::text_and_tag(len + Self::TAG_LEN)?;
-                    if text.start > 0 {
-                        self.buffer.copy_within(..len, text.start);
-                    }
-                    self.buffer[place].copy_from_slice(tag);
+                if self.framing == Framing::Sealing {
+                    self.attach_tag();
                 }
-                Status::Encrypted
+                (Ok(()), if in_group { Status::EncryptedInGroup } else { Status::Encrypted })
             }
             Decrypt => {
-                let written = self.written_by_decryption();
-                release(Verdict::compare(tag, &self.tag), &mut self.buffer[..written])?;
-                Status::Decrypted
+                let used = self.used_len();
+                let outcome = release(Verdict::compare(tag, &self.tag), &mut self.buffer[..used]);
+                (outcome, if in_group { Status::DecryptedInGroup } else { Status::Decrypted })
             }
         };
-        Ok(())
+        self.status = if outcome.is_ok() { success } else { Status::NotDone };
+        wipe_unless_public(right, Self::TAG_LEN, outcome)
+    }
+
+    /// Makes a packet of the ciphertext that starts the buffer. `begin` has checked the room.
+    #[cfg_attr(optimised, inline(always))]
+    fn attach_tag(&mut self) {
+        let (len, tag_len) = (self.stated_len, Self::TAG_LEN);
+        match A::TAG_POSITION {
+            TagPosition::Postfix => self.buffer[len..][..tag_len].copy_from_slice(&self.tag),
+            TagPosition::Prefix => {
+                self.buffer.copy_within(..len, tag_len);
+                self.buffer[..tag_len].copy_from_slice(&self.tag);
+            }
+        }
     }
 
     /// Runs this message by itself.
     #[cfg_attr(optimised, inline(always))]
     pub(super) fn run_alone<M: Mode>(&mut self, key: &M::Key, direction: Direction) -> Result<()> {
-        let mut tag = Secret::<Tag>::default();
+        let mut tag = Tag::default();
         M::crypt(&mut self.begin::<M>(key, &mut tag, direction)?, direction);
-        self.conclude(&tag, direction)
+        self.conclude(&mut tag, direction, false)
     }
 
     /// The same out of line, which leaves the registers to the caller's loop.

@@ -52,6 +52,23 @@ macro_rules! impl_named {
     };
 }
 
+/// `Clone`, for a type whose first field is its key. A derived one would leave a copy of a large key on
+/// the stack.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! impl_clone {
+    ([$($generics:tt)*] $type:ty $(, $second_field:expr)?) => {
+        impl<$($generics)*> Clone for $type {
+            #[inline]
+            fn clone(&self) -> Self {
+                use $crate::internal::secret::{SMALL_HELPERS, wiping_stack};
+                let below = size_of::<Self>() + SMALL_HELPERS;
+                wiping_stack(below, $crate::inlined!(|| Self(self.0.clone() $(, $second_field)?)))
+            }
+        }
+    };
+}
+
 /// `KeySizeUser`, `KeyInit`, `WithBackend` and the seal, for a type whose first field is its key.
 /// `new` makes the type from a key's bytes and a back end.
 #[doc(hidden)]
@@ -195,6 +212,7 @@ macro_rules! impl_piecewise {
         const _: () = {
             use $crate::aead::{Nonce, Result, Tag};
             use $crate::internal::mode::{Buffered, Mode, OnePass};
+            use $crate::internal::secret::building;
 
             impl<$($generics)*> $crate::Piecewise for $type {
                 type Encryptor<'key> = Buffered<&'key <$mode as Mode>::Key, <$mode as OnePass>::Progress>;
@@ -202,12 +220,13 @@ macro_rules! impl_piecewise {
 
                 #[cfg_attr(not(debug_assertions), inline)]
                 fn encryptor(&self, nonce: &Nonce<Self>, associated_data: &[u8]) -> Result<Self::Encryptor<'_>> {
-                    Buffered::start::<$mode>(&self.0, nonce, associated_data, &Tag::<Self>::default())
+                    building(|| Buffered::start::<$mode>(&self.0, nonce, associated_data, &Tag::<Self>::default()))
                 }
 
                 #[inline]
                 fn into_encryptor(self, nonce: &Nonce<Self>, associated_data: &[u8]) -> Result<Self::OwnedEncryptor> {
-                    Buffered::start::<$mode>(self.0, nonce, associated_data, &Tag::<Self>::default())
+                    // Dropping the original wipes it, where moving it would not.
+                    building(|| Buffered::start::<$mode>(self.0.clone(), nonce, associated_data, &Tag::<Self>::default()))
                 }
             }
         };
@@ -242,10 +261,10 @@ macro_rules! named_aead {
         $(, inline_if: $lazy:meta)?;
     )*) => {$(
         $(#[$attribute])*
-        #[derive(Clone)]
         pub struct $name(<$mode as $crate::internal::mode::Mode>::Key);
 
         const _: () = {
+            $crate::impl_clone!([] $name);
             $crate::impl_named!([] $name, stringify!($name));
             $crate::impl_keyed!([] $name, key: $key_size, new: |key, backend| Self($new(key, backend)));
             $crate::impl_aead!([] $name, $mode, nonce: $nonce_size, tag: $tag_size $(, inline_if: $lazy)?);

@@ -15,6 +15,7 @@ pub use whole::{
 };
 
 use super::batch::{Lanes, Pool};
+use super::secret::wipe;
 use crate::Backend;
 use aead::TagPosition;
 
@@ -47,6 +48,20 @@ pub enum Sealing {}
 
 /// Room for the longest tag. A shorter one is its first bytes.
 pub type Tag = [u8; 32];
+
+/// Wipes the tag that a mode computed, unless all of it is now public. After a forgery it is the tag
+/// that would have been accepted, and of a tag cut to `len` bytes the rest was never sent.
+#[inline(always)]
+pub fn wipe_unless_public(
+    tag: &mut Tag,
+    len: usize,
+    outcome: aead::Result<()>,
+) -> aead::Result<()> {
+    if len < 16 || outcome.is_err() {
+        wipe(tag);
+    }
+    outcome
+}
 
 /// One message, as a mode sees it. The lengths are within the mode's limits.
 pub struct Job<'a, K> {

@@ -1,8 +1,9 @@
 //! A message that arrives in pieces of any size, for a mode that takes whole blocks.
 
 use super::{Direction, Io, Job, Mode, Tag, check_lengths};
-use crate::Encryptor;
-use crate::internal::{Sealed, secret::Secret};
+use crate::internal::Sealed;
+use crate::internal::secret::{SMALL_HELPERS, Secret, wiping_stack};
+use crate::{Encryptor, inlined};
 use aead::array::{Array, ArraySize, typenum::Unsigned};
 use aead::{Error, Result};
 use core::{borrow::Borrow, fmt};
@@ -197,10 +198,24 @@ impl<K: Borrow<P::Key>, P: Progress> Buffered<K, P> {
         self.held_len
     }
 
-    /// Writes the rest of the text, for which `output` must have room, and returns the right tag.
-    pub(crate) fn end(&mut self, output: &mut [u8], direction: Direction) -> Tag {
-        let held = self.held.clone();
-        self.step(Io::apart(&held[..self.held_len], output), Next::End, direction)
+    /// Writes the rest of the text at the start of `output`, which must have room, and gives `conclude`
+    /// the right tag and that buffer. Nothing of the tag stays on the stack.
+    pub(crate) fn end<R>(
+        &mut self,
+        output: &mut [u8],
+        direction: Direction,
+        conclude: impl FnOnce(&Tag, &mut [u8]) -> R,
+    ) -> R {
+        // `step` and the mode's `advance` may have frames of their own.
+        wiping_stack(
+            6 * SMALL_HELPERS,
+            inlined!(|| {
+                let held = self.held.clone();
+                let tag =
+                    self.step(Io::apart(&held[..self.held_len], output), Next::End, direction);
+                conclude(&tag, output)
+            }),
+        )
     }
 }
 
@@ -225,8 +240,10 @@ impl<K: Borrow<P::Key>, P: Progress> Encryptor for Buffered<K, P> {
 
     fn finish(mut self, output: &mut [u8]) -> Result<usize> {
         let output = output.get_mut(..self.finish_len()).ok_or(Error)?;
-        let tag = self.end(output, Direction::Encrypt);
-        output[self.held_len..].copy_from_slice(&tag[..self.tag_len]);
+        let (text_len, tag_len) = (self.held_len, self.tag_len);
+        self.end(output, Direction::Encrypt, |tag, output| {
+            output[text_len..].copy_from_slice(&tag[..tag_len])
+        });
         Ok(output.len())
     }
 }

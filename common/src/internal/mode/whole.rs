@@ -1,6 +1,6 @@
 //! `AeadInOut` for a [`Mode`] with tags of `T` bytes: one whole message at a time.
 
-use super::{Direction, Io, Job, Mode, Tag};
+use super::{Direction, Io, Job, Mode, Tag, wipe_unless_public};
 use crate::internal::secret::{Secret, Verdict, release};
 use aead::array::{Array, ArraySize};
 use aead::{Buffer, Error, Result, TagPosition};
@@ -41,20 +41,26 @@ pub fn seal_detached<M: Mode, T: ArraySize>(
     check_lengths::<M>(ad.len(), io.len())?;
     let mut tag = Tag::default();
     M::crypt(&mut Job { key, nonce, ad, io, tag: &mut tag }, Direction::Encrypt);
-    Ok(Array::<u8, T>::slice_as_chunks(&tag).0[0].clone())
+    let sent = Array::<u8, T>::slice_as_chunks(&tag).0[0].clone();
+    wipe_unless_public(&mut tag, T::USIZE, Ok(())).map(|()| sent)
 }
 
-/// Decrypts, and compares the tags. The caller must `release` the output.
+/// Decrypts, and compares the tags. `tag` is room for the right one. The caller must `release` the output.
 #[inline(always)]
-fn open<M: Mode>(key: &M::Key, nonce: &[u8], ad: &[u8], io: Io<'_>, received: &[u8]) -> Verdict {
-    // After a forgery this holds the tag that would have been accepted.
-    let mut tag = Secret::<Tag>::default();
+fn open<M: Mode>(
+    key: &M::Key,
+    nonce: &[u8],
+    ad: &[u8],
+    io: Io<'_>,
+    received: &[u8],
+    tag: &mut Tag,
+) -> Verdict {
     // At opt-level "s", `copy_from_slice` stays a call that can panic.
     let front = &mut tag[..received.len()];
     for (i, byte) in received.iter().enumerate() {
         front[i] = *byte;
     }
-    M::crypt(&mut Job { key, nonce, ad, io, tag: &mut tag }, Direction::Decrypt);
+    M::crypt(&mut Job { key, nonce, ad, io, tag }, Direction::Decrypt);
     Verdict::compare(&tag[..received.len()], received)
 }
 
@@ -68,7 +74,9 @@ pub fn open_detached<M: Mode>(
     tag: &[u8],
 ) -> Result<()> {
     check_lengths::<M>(ad.len(), io.len())?;
-    release(open::<M>(key, nonce, ad, io.reborrow(), tag), io.output())
+    let right = &mut Tag::default();
+    let outcome = release(open::<M>(key, nonce, ad, io.reborrow(), tag, right), io.output());
+    wipe_unless_public(right, tag.len(), outcome)
 }
 
 /// Cuts what goes on the wire into its text and its tag.
@@ -88,9 +96,10 @@ pub fn seal_in_place<M: Mode, T: ArraySize>(
     ad: &[u8],
     buffer: &mut dyn Buffer,
 ) -> Result<()> {
+    check_lengths::<M>(ad.len(), buffer.len())?;
     let tag = seal_detached::<M, T>(key, nonce, ad, buffer.as_mut().into())?;
     if append(buffer, [&tag[..]]).is_err() {
-        _ = open::<M>(key, nonce, ad, buffer.as_mut().into(), &tag);
+        _ = open::<M>(key, nonce, ad, buffer.as_mut().into(), &tag, &mut Secret::default());
         return Err(Error);
     }
     if M::TAG_POSITION == TagPosition::Prefix {
@@ -113,7 +122,9 @@ pub fn open_in_place<M: Mode, T: ArraySize>(
     let (text, tag) = split_wire::<M>(wire, T::USIZE).ok_or(Error)?;
     let len = text.len();
     check_lengths::<M>(ad.len(), len)?;
-    release(open::<M>(key, nonce, ad, text.into(), &tag[..T::USIZE]), wire)?;
+    let right = &mut Tag::default();
+    let outcome = release(open::<M>(key, nonce, ad, text.into(), &tag[..T::USIZE], right), wire);
+    wipe_unless_public(right, T::USIZE, outcome)?;
     if M::TAG_POSITION == TagPosition::Prefix {
         wire.copy_within(T::USIZE.., 0);
         // The move leaves a copy of the plaintext's end where the caller cannot wipe it.

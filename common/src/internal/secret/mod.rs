@@ -6,7 +6,8 @@
 mod stack;
 mod verdict;
 
-pub use stack::{WIPES_STACK, wiping_stack};
+pub(crate) use stack::CalleeFrame;
+pub use stack::{FOREIGN_CIPHER, SMALL_HELPERS, WIPES_STACK, building, wipe_below, wiping_stack};
 pub use verdict::{Verdict, release};
 #[cfg(feature = "zeroize")]
 pub use zeroize::ZeroizeOnDrop;
@@ -60,36 +61,51 @@ pub fn wipe<T: Zero>(value: &mut T) {
     }
 }
 
-/// A value that is [wiped](wipe) when dropped.
-#[derive(Clone)]
-pub struct Secret<T: Zero>(pub T);
+/// Defines a value that is [wiped](wipe) when dropped, if the condition holds.
+macro_rules! wiped_values {
+    ($($(#[$attribute:meta])* $name:ident if $is_wiped:expr;)*) => {$(
+        $(#[$attribute])*
+        #[derive(Clone)]
+        pub struct $name<T: Zero>(pub T);
 
-impl<T: Zero> Default for Secret<T> {
-    #[inline(always)]
-    fn default() -> Self {
-        Self(T::zeroed())
-    }
+        impl<T: Zero> Default for $name<T> {
+            #[inline(always)]
+            fn default() -> Self {
+                Self(T::zeroed())
+            }
+        }
+
+        impl<T: Zero> Deref for $name<T> {
+            type Target = T;
+
+            #[inline(always)]
+            fn deref(&self) -> &T {
+                &self.0
+            }
+        }
+
+        impl<T: Zero> DerefMut for $name<T> {
+            #[inline(always)]
+            fn deref_mut(&mut self) -> &mut T {
+                &mut self.0
+            }
+        }
+
+        impl<T: Zero> Drop for $name<T> {
+            #[inline]
+            fn drop(&mut self) {
+                if const { $is_wiped } {
+                    wipe(&mut self.0);
+                }
+            }
+        }
+    )*};
 }
 
-impl<T: Zero> Deref for Secret<T> {
-    type Target = T;
-
-    #[inline(always)]
-    fn deref(&self) -> &T {
-        &self.0
-    }
-}
-
-impl<T: Zero> DerefMut for Secret<T> {
-    #[inline(always)]
-    fn deref_mut(&mut self) -> &mut T {
-        &mut self.0
-    }
-}
-
-impl<T: Zero> Drop for Secret<T> {
-    #[inline]
-    fn drop(&mut self) {
-        wipe(&mut self.0);
-    }
+wiped_values! {
+    /// A value that is [wiped](wipe) when dropped.
+    Secret if true;
+    /// A [`Secret`] that is a local of a kernel. Where the kernel's whole frame is zeroed, it is not
+    /// wiped a second time.
+    Scratch if !WIPES_STACK;
 }

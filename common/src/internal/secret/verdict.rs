@@ -1,5 +1,6 @@
 //! The end of every decryption.
 
+use super::{SMALL_HELPERS, WIPES_STACK, wipe_below};
 use crate::internal::target::COMPACT;
 use aead::{Error, Result};
 use core::ops::BitAnd;
@@ -49,14 +50,22 @@ impl BitAnd for Verdict {
 }
 
 /// Makes the verdict public, and zeroes `output` unless it accepts.
-///
-/// It stays out of line so that the one permitted branch on a secret has one address.
-#[inline(never)]
+#[inline(always)]
 pub fn release(verdict: Verdict, output: &mut [u8]) -> Result<()> {
-    if bool::from(verdict.differences.ct_eq(&0)) {
-        return Ok(());
+    /// It stays out of line so that the one permitted branch on a secret has one address.
+    #[inline(never)]
+    fn decide(verdict: Verdict, output: &mut [u8]) -> Result<()> {
+        if bool::from(verdict.differences.ct_eq(&0)) {
+            return Ok(());
+        }
+        output.fill(0);
+        // Otherwise the result may be computed from the secret, and taint every caller's branch on it.
+        core::hint::black_box(Err(Error))
     }
-    output.fill(0);
-    // Otherwise the result may be computed from the secret, and taint every caller's branch on it.
-    core::hint::black_box(Err(Error))
+    let outcome = decide(verdict, output);
+    if WIPES_STACK && outcome.is_err() {
+        // The registers that it saved may hold the tag that would have been accepted.
+        wipe_below(2 * SMALL_HELPERS);
+    }
+    outcome
 }

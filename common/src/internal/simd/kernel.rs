@@ -1,6 +1,6 @@
 //! From a key's back end to code that was compiled for it.
 
-use super::Level;
+use super::{Level, Simd};
 use crate::Backend;
 use crate::internal::aes::Aes;
 
@@ -19,6 +19,12 @@ pub trait Kernel {
 #[inline(always)]
 pub fn run<K: Kernel>(backend: Backend, kernel: K) -> K::Output {
     backend.0.run(kernel)
+}
+
+/// `Simd::call`, except that a kernel with no arguments can have no secret to wipe.
+#[inline(always)]
+pub fn call_kernel<S: Simd, R, F: FnOnce() -> R>(body: F) -> R {
+    if const { size_of::<F>() == 0 } { S::call_unwiped(body) } else { S::call(body) }
 }
 
 /// The names of the back ends that were compiled in but that this CPU cannot run.
@@ -59,7 +65,7 @@ macro_rules! kernel {
                 fn enter<$level: $crate::internal::aes::Aes>(self) -> Self::Output {
                     if const { $level::IS_PORTABLE || [$($gains,)? Self::USES_AES || $level::HAS_VECTORS][0] } {
                         let ($($argument,)*) = self.0;
-                        $level::call($crate::inlined!(move || $body))
+                        $crate::internal::simd::call_kernel::<$level, _, _>($crate::inlined!(move || $body))
                     } else {
                         self.enter::<$level::Below>()
                     }
@@ -84,27 +90,56 @@ macro_rules! inlined {
     };
 }
 
-/// The body of `Simd::call`: calls a closure in a function of its own, which has these target features.
+/// Defines the two calls of `Simd`, for a level with these target features.
 ///
-/// That function is a method of the closure, so rustc compiles it with the module that wrote the closure.
+/// A subroutine is a method of its closure, so rustc compiles it with the module that wrote the closure.
 /// A free function would put all of a crate's kernels in one unit, and need several times the memory.
-macro_rules! subroutine {
-    ($body:ident $(, $features:literal)?) => {{
-        trait Subroutine<R>: FnOnce() -> R + Sized {
-            /// # Safety
-            /// The CPU must have the features.
-            $(#[target_feature(enable = $features)])?
-            #[inline(never)]
-            unsafe fn subroutine(self) -> R {
-                self()
+///
+/// rustc drops `inline(never)` from a function with `target_feature`. So if the whole build has the
+/// features, the attribute is left out, or the secrets could move up into a frame that nobody wipes.
+macro_rules! subroutines {
+    (has_avx2: $has_avx2:expr $(, features: $($feature:literal)+)?) => {
+        #[inline(always)]
+        fn call_unwiped<R>(body: impl FnOnce() -> R) -> R {
+            trait Subroutine<R>: FnOnce() -> R + Sized {
+                /// # Safety
+                /// The CPU must have the features.
+                $(#[cfg_attr(not(all($(target_feature = $feature),+)), target_feature($(enable = $feature),+))])?
+                #[inline(never)]
+                unsafe fn subroutine(self) -> R {
+                    self()
+                }
+            }
+            impl<R, F: FnOnce() -> R> Subroutine<R> for F {}
+            // SAFETY: code runs with a token only once its level was detected.
+            unsafe { body.subroutine() }
+        }
+
+        #[inline(always)]
+        fn call<R>(body: impl FnOnce() -> R) -> R {
+            use $crate::internal::secret::{CalleeFrame, SMALL_HELPERS, WIPES_STACK};
+
+            trait Subroutine<R>: FnOnce() -> R + Sized {
+                /// # Safety
+                /// The CPU must have the features.
+                $(#[cfg_attr(not(all($(target_feature = $feature),+)), target_feature($(enable = $feature),+))])?
+                #[inline(never)]
+                unsafe fn subroutine(self, frame: &mut CalleeFrame<{ $has_avx2 }>) -> R {
+                    frame.enter(SMALL_HELPERS);
+                    self()
+                }
+            }
+            impl<R, F: FnOnce() -> R> Subroutine<R> for F {}
+            if const { WIPES_STACK } {
+                // SAFETY: code runs with a token only once its level was detected.
+                unsafe { body.subroutine(&mut CalleeFrame::new()) }
+            } else {
+                Self::call_unwiped(body)
             }
         }
-        impl<R, F: FnOnce() -> R> Subroutine<R> for F {}
-        // SAFETY: code runs with a token only once its level was detected.
-        unsafe { $body.subroutine() }
-    }};
+    };
 }
-pub(super) use subroutine;
+pub(super) use subroutines;
 
 /// Defines `Level` from the back ends of one architecture, best first. Each row has the test that
 /// detects it, and its tokens for kernels without and with AES.

@@ -21,7 +21,7 @@ mod words;
 
 pub(crate) use barrier::hide;
 pub use barrier::pin_reference;
-pub use kernel::{Kernel, run, undetected_backends};
+pub use kernel::{Kernel, call_kernel, run, undetected_backends};
 pub(crate) use native::Level;
 pub(crate) use portable::Integers;
 pub use portable::Portable;
@@ -54,7 +54,7 @@ cfg_if::cfg_if! {
 }
 
 use super::aes::Aes;
-use kernel::{levels, subroutine};
+use kernel::{levels, subroutines};
 
 mod sealed {
     pub trait Token {}
@@ -94,9 +94,14 @@ pub trait Simd: sealed::Token + Copy + 'static {
     /// Whether this is the lowest level.
     const IS_PORTABLE: bool = false;
 
-    /// Runs `body` in a function of its own that has this level's features.
+    /// Runs `body` in a function of its own that has this level's features, and then zeroes the stack
+    /// that the function used.
     ///
     /// Wrap the closure in `inlined!`. All callers of the enclosing function share one copy, so this
     /// is how a kernel gets a subroutine.
     fn call<R>(body: impl FnOnce() -> R) -> R;
+
+    /// [`call`](Self::call) without the zeroing. It is for a subroutine that sees no secret, or that is
+    /// called too often to pay for it, and whose caller then ends with `wipe_below`.
+    fn call_unwiped<R>(body: impl FnOnce() -> R) -> R;
 }

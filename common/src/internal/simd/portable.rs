@@ -13,6 +13,7 @@ pub struct Portable;
 
 impl super::sealed::Token for Portable {}
 
+#[allow(unsafe_code)]
 impl Simd for Portable {
     type V128 = Integers<1>;
     type UpTo256 = Integers<1>;
@@ -21,11 +22,7 @@ impl Simd for Portable {
     const REGISTERS: usize = 0;
     const IS_PORTABLE: bool = true;
 
-    #[inline(always)]
-    #[allow(unsafe_code)]
-    fn call<R>(body: impl FnOnce() -> R) -> R {
-        super::subroutine!(body)
-    }
+    super::subroutines!(has_avx2: false);
 }
 
 impl Portable {

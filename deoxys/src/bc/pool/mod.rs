@@ -15,7 +15,7 @@ use crate::tweaks::{Call, Ciphers, Invertible, tweak};
 use aeadkit_common::internal::aes::{Aes, Blocks};
 use aeadkit_common::internal::batch::MAX_LANES;
 use aeadkit_common::internal::mode::{Direction, Job, Part};
-use aeadkit_common::internal::secret::{Secret, Zero};
+use aeadkit_common::internal::secret::{Scratch, Zero};
 use aeadkit_common::internal::simd::Vector;
 use aeadkit_common::{array, each, inlined};
 use passes::{Crypting, Hashing, Masking, Pass};
@@ -33,7 +33,7 @@ impl<A: Aes> Pooled<'_, '_, A> {
     /// Runs a mode on messages none of whose strings is over [`LONGEST`].
     #[inline(always)]
     pub fn run(quads: &mut [[Job<'_, Schedule>; 4]], mode: impl FnOnce(&mut Pooled<'_, '_, A>)) {
-        let mut sums = Secret::<[_; MAX_LANES / 4]>::default();
+        let mut sums = Scratch::<[_; MAX_LANES / 4]>::default();
         mode(&mut Pooled { sums: &mut sums[..quads.len()], quads });
     }
 

@@ -76,7 +76,13 @@ impl Subject {
             let mut packets: Vec<_> = (0..32).map(plain).collect();
             assert_eq!(run(Encrypt, &[&*cipher], &mut packets), Ok(()));
             let grouped = packets.iter().filter(|packet| packet.outcome.ran_in_group).count();
-            println!("GROUPS {} {} {backend} {grouped}", self.row.name, self.row.fills_lanes);
+            // On these every cipher with lanes gains from them. Elsewhere some are faster in a loop.
+            let all_gain = matches!(backend.to_string().as_str(), "avx2" | "avx512-vaes");
+            if !self.row.fills_lanes {
+                assert_eq!(grouped, 0, "on {backend}, a batch has lanes that nothing measures");
+            } else if all_gain && cfg!(target_pointer_width = "64") {
+                assert_eq!(grouped, packets.len(), "on {backend}, messages ran one by one");
+            }
         }
     }
 

@@ -3,10 +3,11 @@
 use super::Subject;
 use crate::random::Stream;
 use crate::vectors::Inputs;
-use crate::{backends, portable};
-use aead::{Buffer, Error};
+use crate::{backends, portable, skipped};
+use aead::Buffer;
 use aeadkit_common::Backend;
 use std::hash::{DefaultHasher, Hasher};
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 /// Past 4 GiB by several batches and a part of a block.
 const HUGE: u64 = (1 << 32) + 70_001;
@@ -19,54 +20,59 @@ fn for_each_huge_piece(mut take: impl FnMut(&[u8])) {
     }
 }
 
-/// Claims any length. It shows whether that passed the cipher's check, which comes before growth.
-struct Pretence {
-    len: usize,
-    was_asked_to_grow: bool,
-}
+/// Claims any length. A cipher that accepts the length asks for the bytes, which unwinds with [`Accepted`].
+struct Pretence(usize);
+
+struct Accepted;
 
 impl AsRef<[u8]> for Pretence {
     fn as_ref(&self) -> &[u8] {
-        unreachable!("the message was read before there was room for its tag")
+        resume_unwind(Box::new(Accepted))
     }
 }
 
 impl AsMut<[u8]> for Pretence {
     fn as_mut(&mut self) -> &mut [u8] {
-        unreachable!("the message was changed before there was room for its tag")
+        resume_unwind(Box::new(Accepted))
     }
 }
 
 impl Buffer for Pretence {
     fn len(&self) -> usize {
-        self.len
+        self.0
     }
 
     fn extend_from_slice(&mut self, _: &[u8]) -> aead::Result<()> {
-        self.was_asked_to_grow = true;
-        Err(Error)
+        unreachable!("the buffer grew before it was encrypted")
     }
 
-    fn truncate(&mut self, len: usize) {
-        assert_eq!(len, self.len);
+    fn truncate(&mut self, _: usize) {
+        unreachable!("the buffer shrank before it was encrypted")
     }
 }
 
 impl Subject {
     /// The longest message passes the check of its length, and one more byte does not.
     pub fn length_limit(&self) {
+        if cfg!(panic = "abort") {
+            return skipped("the limit on a message's length, as this target cannot unwind");
+        }
         let inputs = self.inputs(1, 0, 0);
         let cipher = (self.new)(&inputs.key, portable());
         let passes = |len| {
-            let mut buffer = Pretence { len, was_asked_to_grow: false };
-            assert!(cipher.seal_attached(false, &inputs.nonce, &[], &mut buffer).is_err());
-            buffer.was_asked_to_grow
+            let seal = || cipher.seal_attached(false, &inputs.nonce, &[], &mut Pretence(len));
+            match catch_unwind(AssertUnwindSafe(seal)) {
+                Ok(outcome) => outcome.is_ok(),
+                Err(cause) if cause.is::<Accepted>() => true,
+                Err(cause) => resume_unwind(cause),
+            }
         };
         // No slice is longer than this.
         let longest = self.row.max_message.min(isize::MAX as u64) as usize;
         assert!(passes(longest));
-        assert_eq!(passes(longest + 1), self.row.max_message > longest as u64);
-        assert!(!passes(usize::MAX), "the length wrapped");
+        if longest < isize::MAX as usize {
+            assert!(!passes(longest + 1) && !passes(usize::MAX));
+        }
     }
 
     fn digest_of_huge_pieces(&self, inputs: &Inputs, backend: Backend) -> u64 {

@@ -21,7 +21,7 @@ pub fn stack_pointer(earlier: usize) -> u64 {
 /// # Safety
 /// `bottom` must lie in this stack.
 #[inline(always)]
-pub unsafe fn zero_down_to<const WIDTH: usize>(bottom: u64) {
+pub unsafe fn zero_down_to<const HAS_AVX2: bool>(bottom: u64) {
     /// The stack pointer is the cursor, as valgrind objects to a store below it.
     macro_rules! zero {
         ($clear:literal, [$($push_64_zeros:literal),*] $(, $vector:tt)?) => {

@@ -2,6 +2,9 @@
 
 use core::arch::asm;
 
+#[cfg(target_feature = "sse2")]
+cpufeatures::new!(avx2, "avx", "avx2");
+
 pub const WIPES_STACK: bool = true;
 
 /// The stack pointer, at a point after `earlier` is known.
@@ -16,58 +19,47 @@ pub fn stack_pointer(earlier: usize) -> u64 {
     pointer
 }
 
-/// Zeroes from the stack pointer down to `bottom`, rounded down to a cache line.
+/// Zeroes from the stack pointer down to `bottom`, or up to 63 bytes past it.
 ///
 /// # Safety
-/// `bottom` must lie in this stack, and the CPU must have stores of `WIDTH` bytes.
+/// `bottom` must lie in this stack, and with `HAS_AVX2` the CPU must have that extension.
 #[inline(always)]
-pub unsafe fn zero_down_to<const WIDTH: usize>(bottom: u64) {
-    /// `$store` writes `$width` zeros at the offset `\at`, and `$store_16` writes 16. No store may
-    /// straddle two cache lines, so the 48 bytes that can precede a whole line are zeroed separately.
-    /// The stack pointer is the cursor, as valgrind objects to a store below it.
+pub unsafe fn zero_down_to<const HAS_AVX2: bool>(bottom: u64) {
+    /// `$store` writes zeros at the offset `\at`. The stack pointer is the cursor, as valgrind objects
+    /// to a store below it.
     macro_rules! zero {
-        ($clear:literal, $store_16:literal, $store:literal at $offsets:literal $(, $vector:tt)?) => {
+        ([$($start:literal),*], $store:literal at $offsets:literal $(, $vector:tt)?) => {
             // SAFETY: without `nostack`, the stack below the pointer is ours. The pointer is restored.
             unsafe {
                 asm!(
-                    $clear,
-                    "mov {top}, rsp",
-                    "sub rsp, 48",
-                    ".irp at, 32, 16, 0", $store_16, ".endr",
-                    "add rsp, 48",
-                    "and rsp, -64",
+                    "mov rax, rsp",
+                    $($start,)*
                     "2:",
                     "sub rsp, 64",
                     concat!(".irp at, ", $offsets), $store, ".endr",
                     "cmp rsp, {bottom}",
                     "ja 2b",
-                    "mov rsp, {top}",
-                    top = out(reg) _,
+                    "mov rsp, rax",
                     bottom = in(reg) bottom,
+                    // LLVM pushes this register to align the stack, so no secret may stay in it.
+                    out("rax") _,
                     $(out($vector) _,)?
                 )
             }
         };
     }
-    match WIDTH {
-        #[cfg(target_feature = "sse2")]
-        64 => {
-            zero!("vpxor xmm0, xmm0, xmm0", r"vmovups [rsp + \at], xmm0", r"vmovups [rsp + \at], zmm0" at "0", "xmm0")
-        }
-        #[cfg(target_feature = "sse2")]
-        32 => {
-            zero!("vpxor xmm0, xmm0, xmm0", r"vmovups [rsp + \at], xmm0", r"vmovups [rsp + \at], ymm0" at "32, 0", "xmm0")
-        }
-        #[cfg(target_feature = "sse2")]
-        _ => {
-            zero!("xorps xmm0, xmm0", r"movups [rsp + \at], xmm0", r"movups [rsp + \at], xmm0" at "48, 32, 16, 0", "xmm0")
-        }
-        // Kernel and firmware targets may not touch the vector registers.
-        #[cfg(not(target_feature = "sse2"))]
-        _ => zero!(
-            "",
-            r"mov qword ptr [rsp + \at], 0; mov qword ptr [rsp + \at + 8], 0",
-            r"mov qword ptr [rsp + \at], 0" at "56, 48, 40, 32, 24, 16, 8, 0"
-        ),
+    // The stores are the whole cost. On Zen 5, those of 32 bytes halve it, and wider ones gain nothing.
+    #[cfg(target_feature = "sse2")]
+    if HAS_AVX2 || cfg!(not(aeadkit_backend = "portable")) && avx2::get() {
+        // The stack is aligned to 16 bytes, so one store of that size keeps the others within cache lines.
+        zero!(
+            ["vpxor xmm0, xmm0, xmm0", "sub rsp, 16", "vmovups [rsp], xmm0", "add rsp, 16", "and rsp, -32"],
+            r"vmovups [rsp + \at], ymm0" at "32, 0", "xmm0"
+        );
+    } else {
+        zero!(["xorps xmm0, xmm0"], r"movups [rsp + \at], xmm0" at "48, 32, 16, 0", "xmm0");
     }
+    // Kernel and firmware targets may not touch the vector registers.
+    #[cfg(not(target_feature = "sse2"))]
+    zero!([], r"mov qword ptr [rsp + \at], 0" at "56, 48, 40, 32, 24, 16, 8, 0");
 }

@@ -24,7 +24,7 @@ pub trait Cpu: Simd {
 }
 
 macro_rules! tokens {
-    ($($token:ident above $below:ident: aes $aes:literal, sha3 $sha3:literal, $enable:literal;)*) => {$(
+    ($($token:ident above $below:ident: aes $aes:literal, sha3 $sha3:literal, $($enable:literal)+;)*) => {$(
         #[derive(Clone, Copy)]
         pub struct $token;
 
@@ -43,18 +43,15 @@ macro_rules! tokens {
             const TERNARY: bool = $sha3;
             const SLOW_TERNARY: bool = $sha3;
 
-            #[inline(always)]
-            fn call<R>(body: impl FnOnce() -> R) -> R {
-                super::subroutine!(body, $enable)
-            }
+            super::subroutines!(has_avx2: false, features: $($enable)+);
         }
     )*};
 }
 
 tokens! {
     Neon above Portable: aes false, sha3 false, "neon";
-    NeonAes above Neon: aes true, sha3 false, "neon,aes";
-    NeonSha3Aes above NeonAes: aes true, sha3 true, "neon,aes,sha3";
+    NeonAes above Neon: aes true, sha3 false, "neon" "aes";
+    NeonSha3Aes above NeonAes: aes true, sha3 true, "neon" "aes" "sha3";
 }
 
 impl Aes for NeonSha3Aes {

@@ -58,6 +58,11 @@ impl<const AES: bool> Simd for Neon<AES> {
         // SAFETY: code runs with the token that has AES only once that was detected.
         if const { AES } { unsafe { with_aes(body) } } else { Portable::call(body) }
     }
+
+    #[inline(always)]
+    fn call_unwiped<R>(body: impl FnOnce() -> R) -> R {
+        Self::call(body)
+    }
 }
 
 impl Aes for Neon<false> {

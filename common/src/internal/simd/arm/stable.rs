@@ -31,6 +31,11 @@ impl<const AES: bool> Simd for NeonAssembly<AES> {
     fn call<R>(body: impl FnOnce() -> R) -> R {
         Portable::call(body)
     }
+
+    #[inline(always)]
+    fn call_unwiped<R>(body: impl FnOnce() -> R) -> R {
+        Self::call(body)
+    }
 }
 
 impl Aes for NeonAssembly<false> {

@@ -55,7 +55,7 @@ type Ymm<C> = Reg<__m256i, C>;
 type Zmm<C> = Reg<__m512i, C>;
 
 macro_rules! tokens {
-    ($($token:ident above $below:ident: $up_to_256:ident, $wide:ident, $features:expr, $enable:literal;)*) => {$(
+    ($($token:ident above $below:ident: $up_to_256:ident, $wide:ident, $features:expr, $($enable:literal)+;)*) => {$(
         #[derive(Clone, Copy)]
         pub struct $token;
 
@@ -76,28 +76,19 @@ macro_rules! tokens {
             const SLOW_SHUFFLE: bool = false;
             const BETTER_INTEGERS: bool = Self::FEATURES & (AVX2 | AVX512) == AVX2;
 
-            #[inline(always)]
-            fn call<R>(body: impl FnOnce() -> R) -> R {
-                #[target_feature(enable = $enable)]
-                #[inline(never)]
-                fn enabled<R>(body: impl FnOnce() -> R) -> R {
-                    body()
-                }
-                // SAFETY: code runs with this token only once its level was detected.
-                unsafe { enabled(body) }
-            }
+            super::subroutines!(has_avx2: ($features) & AVX2 != 0, features: $($enable)+);
         }
     )*};
 }
 
 tokens! {
     Ssse3 above Portable: Xmm, Xmm, 0, "ssse3";
-    Ssse3AesNi above Ssse3: Xmm, Xmm, AESNI, "ssse3,aes,pclmulqdq";
-    Avx2 above Ssse3: Ymm, Ymm, AVX2, "avx2,bmi1,bmi2";
-    Avx2AesNi above Avx2: Ymm, Ymm, AVX2 | AESNI, "avx2,bmi1,bmi2,aes,pclmulqdq";
-    Avx2Vaes above Avx2: Ymm, Ymm, AVX2 | AESNI | VAES, "avx2,bmi1,bmi2,aes,pclmulqdq,vaes,vpclmulqdq";
+    Ssse3AesNi above Ssse3: Xmm, Xmm, AESNI, "ssse3" "aes" "pclmulqdq";
+    Avx2 above Ssse3: Ymm, Ymm, AVX2, "avx2" "bmi1" "bmi2";
+    Avx2AesNi above Avx2: Ymm, Ymm, AVX2 | AESNI, "avx2" "bmi1" "bmi2" "aes" "pclmulqdq";
+    Avx2Vaes above Avx2: Ymm, Ymm, AVX2 | AESNI | VAES, "avx2" "bmi1" "bmi2" "aes" "pclmulqdq" "vaes" "vpclmulqdq";
     Avx512AesNi above Avx2: Ymm, Zmm, AVX2 | AVX512 | AESNI,
-        "avx2,bmi1,bmi2,avx512f,avx512bw,avx512dq,avx512vl,aes,pclmulqdq";
+        "avx2" "bmi1" "bmi2" "avx512f" "avx512bw" "avx512dq" "avx512vl" "aes" "pclmulqdq";
     Avx512Vaes above Avx2: Ymm, Zmm, AVX2 | AVX512 | GFNI | AESNI | VAES,
-        "avx2,bmi1,bmi2,avx512f,avx512bw,avx512dq,avx512vl,avx512vbmi,avx512vbmi2,gfni,aes,pclmulqdq,vaes,vpclmulqdq";
+        "avx2" "bmi1" "bmi2" "avx512f" "avx512bw" "avx512dq" "avx512vl" "avx512vbmi" "avx512vbmi2" "gfni" "aes" "pclmulqdq" "vaes" "vpclmulqdq";
 }
