@@ -22,9 +22,9 @@ jobs:
       matrix:
         jobs:
           - test public-answers test-avx2-vaes test-avx512-aesni test-avx512-vaes test-old-x86
-          - test-aarch64 counts-aarch64 ct-aarch64
+          - test-aarch64 counts-aarch64 ct-aarch64 dead-stack-aarch64
           - test-armv7 counts-armv7 arm-marks ct-armv7
-          - ct-valgrind ct-avx2-vaes ct-avx512-aesni ct-avx512-vaes demo
+          - ct-valgrind ct-avx2-vaes ct-avx512-aesni ct-avx512-vaes dead-stack demo
           - test-compact-powerpc
           - test-portable
           - answers-x32
@@ -42,6 +42,7 @@ jobs:
           - format clippy rustdoc features
           - clippy-other-targets
           - downstream
+          - cobblestone
           - licences
           - scripts layers runner
     runs-on: ubuntu-24.04
