@@ -10,6 +10,8 @@ const LEAK: i32 = 99;
 pub fn compare(case: Case, backend: Backend) {
     let (mut stepper, mut secrets) = (Stepper::new(), Secrets::blank());
     let mut first = Vec::<Event>::new();
+    // The first call detects the CPU, and so takes other branches than any later one.
+    case(&secrets, backend);
     for index in 0..Secrets::COUNT {
         secrets.choose(index);
         let mut position = 0;
