@@ -11,6 +11,7 @@ pub fn compare(case: Case, backend: Backend) {
     let (mut stepper, mut secrets) = (Stepper::new(), Secrets::blank());
     let mut first = Vec::<Event>::new();
     // The first call detects the CPU, and so takes other branches than any later one.
+    secrets.choose(0);
     case(&secrets, backend);
     for index in 0..Secrets::COUNT {
         secrets.choose(index);
