@@ -181,7 +181,7 @@ macro_rules! parallel_modes {
         impl<P: Permutation> PaddedMode for $name<P> {
             type Size = P;
             const BLOCK: usize = P::BYTES;
-            const STACK: usize = 24 * P::BYTES + 1024;
+            const STACK: usize = 32 * P::BYTES + 1024;
 
             fn new(key: &[u8], backend: Backend) -> Self {
                 Self(EvenMansour::new(key, backend))
