@@ -8,6 +8,7 @@ use crate::vectors::Inputs;
 use crate::{backends, portable};
 use aead::TagPosition;
 use aeadkit_catalogue::traits::Direction::{self, Decrypt, Encrypt};
+use aeadkit_common::internal::target::{COMPACT, WIDE_WORDS};
 
 /// What a buffer holds where it has no input.
 const UNUSED: u8 = 0xdd;
@@ -80,7 +81,7 @@ impl Subject {
             let all_gain = matches!(backend.to_string().as_str(), "avx2" | "avx512-vaes");
             if !self.row.fills_lanes {
                 assert_eq!(grouped, 0, "on {backend}, a batch has lanes that nothing measures");
-            } else if all_gain && cfg!(target_pointer_width = "64") {
+            } else if all_gain && WIDE_WORDS && !COMPACT {
                 assert_eq!(grouped, packets.len(), "on {backend}, messages ran one by one");
             }
         }
