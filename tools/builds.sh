@@ -99,8 +99,12 @@ END
     export QEMU_SET_ENV=LD_PRELOAD=$library
 }
 
-# For a package over the catalogue: cargo's options for only the crates in FAMILIES=a,b, if that is set.
-family_options() {
-    [ -z "${FAMILIES:-}" ] ||
-        echo --no-default-features --features "aeadkit-catalogue/${FAMILIES//,/,aeadkit-catalogue/}"
+# Cargo's options for every call of every type, or only of the crates in FAMILIES=a,b if that is set.
+calls_options() {
+    echo --package aeadkit-calls --features aeadkit-calls/cases
+    [ -z "${FAMILIES:-}" ] || echo --no-default-features --features "aeadkit-calls/${FAMILIES//,/,aeadkit-calls/}"
 }
+
+# Cargo's options for the tests that tests/Cargo.toml lists. With `--workspace`, which selects the same
+# features as the README's test command, they reuse that command's build.
+cipher_tests() { sed -n 's/^ *{ name = "\([^"]*\)".*/--test \1/p' "$root/tests/Cargo.toml"; }

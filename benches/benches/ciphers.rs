@@ -4,7 +4,7 @@
 //! back end. A filter chooses among all: `cargo bench -- 'DeoxysII128/encrypt/.*/16384'`.
 
 use aeadkit_benches::{Batch, Case, Direction, Entry, Kind, entries};
-use aeadkit_catalogue::Measured;
+use aeadkit_calls::Measured;
 use aeadkit_common::Backend;
 use criterion::{BenchmarkId, Criterion, Throughput};
 use std::time::Duration;

@@ -24,7 +24,7 @@ pub fn entries() -> Vec<Entry> {
             entries.extend(entries_of!($family));
         };
     }
-    aeadkit_catalogue::for_each_family!(add);
+    aeadkit_calls::for_each_family!(add);
     #[cfg(feature = "peers")]
     entries.extend(peers::rivals_of(&entries));
     entries.extend(masks::entries());

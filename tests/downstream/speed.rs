@@ -3,8 +3,8 @@
 //! It prints how many megabytes a second each type takes in. A generic type is instantiated here.
 
 use aead::AeadInOut;
-use aeadkit_catalogue::traits::{Digest, Direction, FromKey, Primitive};
-use aeadkit_catalogue::{Listed, Measured, for_each_type, types};
+use aeadkit_calls::traits::{Digest, Direction, FromKey, Primitive};
+use aeadkit_calls::{Listed, Measured, for_each_type, types};
 use aeadkit_common::Backend;
 use std::hint::black_box;
 use std::time::Instant;

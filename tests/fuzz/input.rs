@@ -1,6 +1,6 @@
 //! Choices made from the fuzzer's bytes.
 
-use aeadkit_tests::vectors::Inputs;
+use aeadkit_suite::vectors::Inputs;
 
 /// The bytes that are still unread. After the last come zeros.
 pub struct Input<'a>(pub &'a [u8]);

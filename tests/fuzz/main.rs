@@ -4,9 +4,12 @@
 //! given.
 #![cfg_attr(fuzzing, no_main)]
 
-#[path = "../tests/colm/decryptor.rs"]
+#[path = "../colm/decryptor.rs"]
 mod decryptor;
 mod input;
+#[allow(dead_code, reason = "some of it is only for the tests")]
+#[path = "../stream/support/mod.rs"]
+mod stream;
 mod targets;
 
 use input::Input;
@@ -17,7 +20,7 @@ static TARGET: LazyLock<fn(&mut Input<'_>)> =
         Ok("model") => targets::model,
         Ok("forgeries") => targets::forgeries,
         Ok("splits") => targets::splits,
-        Ok("stream") => |input| aeadkit_stream_tests::check_any(input.0),
+        Ok("stream") => |input| stream::check_any(input.0),
         _ => panic!("set AEADKIT_FUZZ to model, forgeries, splits or stream"),
     });
 

@@ -2,11 +2,11 @@
 
 use crate::input::Input;
 use aeadkit_common::Backend;
-use aeadkit_tests::conformance::Subject;
-use aeadkit_tests::memory::Place;
-use aeadkit_tests::models::colm::colm;
-use aeadkit_tests::subjects;
-use aeadkit_tests::vectors::Inputs;
+use aeadkit_suite::conformance::Subject;
+use aeadkit_suite::memory::Place;
+use aeadkit_suite::models::colm::colm;
+use aeadkit_suite::subjects;
+use aeadkit_suite::vectors::Inputs;
 use std::sync::LazyLock;
 
 static ALL: LazyLock<subjects::All> = LazyLock::new(subjects::all);

@@ -1,8 +1,8 @@
 //! A function that can be checked and timed, whatever its type.
 
 use crate::{Case, Work};
-use aeadkit_answers::Case as Answer;
-use aeadkit_catalogue::{Row, Standing};
+use aeadkit_calls::answers::Case as Answer;
+use aeadkit_calls::{Row, Standing};
 use aeadkit_common::Backend;
 
 /// What sort of function an entry is. Only those of one sort are ranked together.
@@ -87,7 +87,7 @@ impl Entry {
     /// The longest known answer that is built in for a function of the catalogue.
     pub fn known_answer(&self) -> Option<Answer<'static>> {
         let row = self.row?;
-        let cases = aeadkit_answers::cases(aeadkit_answers::records(row.vectors));
+        let cases = aeadkit_calls::answers::cases(aeadkit_calls::answers::records(row.vectors));
         let legal = cases.filter(|case| case.message.len() as u64 <= row.max_message);
         let case = legal.max_by_key(|case| case.ad.len() + case.message.len())?;
         let is_primitive = self.kind == Kind::Primitive;

@@ -2,8 +2,8 @@
 
 use crate::{Direction, Entry, Inputs};
 use aead::AeadInOut;
-use aeadkit_catalogue::Listed;
-use aeadkit_catalogue::traits::{self, Digest, FromKey, Primitive};
+use aeadkit_calls::Listed;
+use aeadkit_calls::traits::{self, Digest, FromKey, Primitive};
 
 /// An AEAD, one message at a time.
 pub fn aead<A: AeadInOut + FromKey + Listed>() -> Entry {
@@ -52,7 +52,7 @@ macro_rules! entries_of {
     ($family:ident $d:tt) => {{
         #[allow(unused, reason = "the family may not be enabled, or may lack some kinds")]
         fn entries() -> Vec<$crate::Entry> {
-            use aeadkit_catalogue::{Listed, Measured, types};
+            use aeadkit_calls::{Listed, Measured, types};
             let mut entries = Vec::new();
             macro_rules! with {
                 (batch $d type:ty, $d entry:ident) => {
@@ -71,7 +71,7 @@ macro_rules! entries_of {
                     }
                 };
             }
-            aeadkit_catalogue::$family!(add);
+            aeadkit_calls::$family!(add);
             entries
         }
         entries()

@@ -3,10 +3,10 @@
 use crate::{Footprint, Meter, Workspace, board, check_output};
 use aead::inout::InOutBuf;
 use aead::{AeadInOut, Buffer, Error, KeyInit, Result, TagPosition, array::typenum::Unsigned};
-use aeadkit_answers::Case;
-use aeadkit_catalogue::Listed;
-use aeadkit_catalogue::traits::Direction::{self, Decrypt, Encrypt};
-use aeadkit_catalogue::traits::sized;
+use aeadkit_calls::Listed;
+use aeadkit_calls::answers::Case;
+use aeadkit_calls::traits::Direction::{self, Decrypt, Encrypt};
+use aeadkit_calls::traits::sized;
 use aeadkit_common::{AeadBatch, Encryptor, Message, Piecewise};
 
 /// The longest message, and the longest tag, of the checks that need several buffers.

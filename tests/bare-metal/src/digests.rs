@@ -1,8 +1,8 @@
 //! The checks of a hash, an XOF or a MAC.
 
 use crate::{Footprint, Workspace, board, check_output};
-use aeadkit_answers::Case;
-use aeadkit_catalogue::traits::Digest;
+use aeadkit_calls::answers::Case;
+use aeadkit_calls::traits::Digest;
 use aeadkit_common::Backend;
 
 /// One function.

@@ -17,7 +17,7 @@ mod primitives;
 mod stream;
 mod subjects;
 
-use aeadkit_answers::Case;
+use aeadkit_calls::answers::Case;
 use board::Meter;
 
 /// What a cipher that has passed its checks reports. Only Cortex-M measures the last two.

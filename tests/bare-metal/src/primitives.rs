@@ -2,9 +2,9 @@
 
 use crate::{Footprint, Workspace, board};
 use aead::array::Array;
-use aeadkit_answers::Case;
-use aeadkit_catalogue::traits::Direction::{self, Decrypt, Encrypt};
-use aeadkit_catalogue::traits::{Primitive, sized};
+use aeadkit_calls::answers::Case;
+use aeadkit_calls::traits::Direction::{self, Decrypt, Encrypt};
+use aeadkit_calls::traits::{Primitive, sized};
 use aeadkit_common::{Backend, masks::Mask};
 
 /// One cipher.

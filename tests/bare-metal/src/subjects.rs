@@ -9,14 +9,14 @@
 
 use crate::board::{exit, print};
 use crate::{aeads as aead, digests as digest, primitives as primitive};
-use aeadkit_catalogue::{Listed, for_each_mask, for_each_type, types};
+use aeadkit_calls::{Listed, for_each_mask, for_each_type, types};
 use aeadkit_common::masks;
 use core::hint::black_box;
 
 /// The records of one type, which stay in flash even on AVR.
 macro_rules! records {
     ($name:ident, $stem:expr) => {{
-        const RECORDS: &[u8] = aeadkit_answers::records($stem);
+        const RECORDS: &[u8] = aeadkit_calls::answers::records($stem);
         #[cfg_attr(target_arch = "avr", unsafe(link_section = concat!(".progmem.data.", stringify!($name))))]
         static STORED: [u8; RECORDS.len()] = *RECORDS.first_chunk().expect("all of it");
         assert!(!RECORDS.is_empty(), "no known answers");

@@ -1,52 +1,16 @@
-//! Every call of every type that handles a secret, with no allocator.
+//! The catalogue of types, and a uniform way to call each of them without `std` or an allocator.
 //!
-//! `constant-time` runs these cases for an observer of branches and addresses, `dead-stack` looks for
-//! what they leave behind, and `small-stack` runs them in a small thread. Building this library instantiates every cipher for a target.
+//! A row in `catalogue/table.rs` puts a type in the conformance suite, the constant-time and stack
+//! checks, the fuzzers, the bare-metal tests, the benchmarks and the instruction counts. Each of those
+//! reads the list with [`for_each_type!`], and calls the types through RustCrypto's traits and those
+//! in [`traits`].
 #![no_std]
 
-#[allow(dead_code, reason = "a build of one family needs only some of it")]
-mod aeads;
-mod marks;
-#[allow(dead_code, reason = "a build of one family needs only some of it")]
-mod primitives;
-mod secrets;
+#[macro_use]
+mod catalogue;
+pub mod answers;
+#[cfg(feature = "cases")]
+pub mod cases;
 
-pub use secrets::{Secrets, Watcher};
-
-use aeadkit_catalogue::{for_each_mask, for_each_type};
-use aeadkit_common::{Backend, masks};
-
-/// Work whose branches and addresses must be the same for all secrets.
-pub type Case = fn(&Secrets, Backend);
-
-/// Gives `take` the name and the case of each type.
-///
-/// A type's kind and each of its capabilities name a function in `aeads` or `primitives`.
-pub fn for_each_case(take: &mut dyn FnMut(&'static str, Case)) {
-    #[allow(unused_imports, reason = "a build of one family needs only some of it")]
-    use {aeadkit_catalogue::types, aeads::*, primitives::*};
-
-    #[allow(unused_macros, reason = "a build may have no family")]
-    macro_rules! of_type {
-        ($kind:ident $name:ident [$($capability:ident)*] $model:path) => {
-            take(stringify!($name), |secrets, backend| {
-                $kind::<types::$name>(secrets, backend);
-                $($capability::<types::$name>(secrets, backend);)*
-            });
-        };
-    }
-    for_each_type!(of_type);
-
-    macro_rules! of_mask {
-        ($name:ident [$($method:ident $(($argument:expr))?),*]) => {
-            take(stringify!($name), |secrets, _| {
-                mask(masks::$name::new(&secrets.key(0)), &[$(|mask| mask.$method($($argument)?)),*]);
-            });
-        };
-    }
-    for_each_mask!(of_mask);
-    take("Gray", |secrets, _| {
-        let gray = masks::Gray::new(masks::Double128::new(&secrets.key(0)), &secrets.key(7));
-        mask(gray, &[|gray| gray.seek(0x1234_5678_9abc)]);
-    });
-}
+pub use catalogue::row::{Expansion, Listed, Measured, Row, Standing};
+pub use catalogue::{table::types, traits};

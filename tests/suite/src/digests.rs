@@ -6,8 +6,8 @@ use crate::models::Model;
 use crate::random::{Stream, for_all};
 use crate::vectors::{Inputs, cases};
 use crate::{backends, portable, thinning};
-use aeadkit_catalogue::traits::{Digest, FromKey, Verify};
-use aeadkit_catalogue::{Listed, Row};
+use aeadkit_calls::traits::{Digest, FromKey, Verify};
+use aeadkit_calls::{Listed, Row};
 use aeadkit_common::Backend;
 use digest::{ExtendableOutput, XofReader};
 
@@ -36,7 +36,7 @@ pub struct Capabilities {
     squeeze: Option<Squeeze>,
 }
 
-#[allow(missing_docs, reason = "`aeadkit_catalogue::traits` describes them")]
+#[allow(missing_docs, reason = "`aeadkit_calls::traits` describes them")]
 impl Capabilities {
     pub fn key<D: Named + FromKey>(&mut self) {
         self.key = Some(check_key::<D>);

@@ -3,7 +3,7 @@
 
 use crate::{backends, random::Stream};
 use aead::{Key, KeyInit, common::AlgorithmName};
-use aeadkit_catalogue::{Row, traits::FromKey};
+use aeadkit_calls::{Row, traits::FromKey};
 use aeadkit_common::{Backend, WithBackend};
 use std::fmt::{self, Debug, Display};
 use std::{marker::PhantomData, mem::MaybeUninit};

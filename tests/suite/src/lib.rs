@@ -1,5 +1,5 @@
-//! The conformance suite, and the plain models that it holds the back ends to. In `tests/tests`,
-//! `conformance` runs it on every type of the catalogue, and each family has its own tests.
+//! The conformance suite, and the plain models that it holds the back ends to. `tests/conformance`
+//! runs it on every type of the catalogue, and each family has a folder of further tests.
 //!
 //! Two environment variables shorten a run under emulation:
 //!
@@ -10,6 +10,8 @@ mod allocations;
 pub mod conformance;
 pub mod digests;
 pub mod keys;
+#[cfg(all(doctest, feature = "manual"))]
+mod manual;
 pub mod memory;
 pub mod models;
 pub mod peripheral;

@@ -2,7 +2,7 @@
 
 use crate::vectors::{Expected, Inputs, cases};
 use aead::{Aead, Payload};
-use aeadkit_catalogue::Row;
+use aeadkit_calls::Row;
 use cipher::tweak::{TweakBlockCipherEncClosure, TweakBlockCipherEncrypt, TweakSizeUser};
 use cipher::{
     BlockCipherDecClosure, BlockCipherDecrypt, BlockCipherEncClosure, BlockCipherEncrypt,

@@ -6,9 +6,9 @@ use crate::models::Model;
 use crate::random::for_all;
 use crate::vectors::{Inputs, rows, stem};
 use crate::{backends, thinning};
-use aeadkit_catalogue::traits::Direction::{self, Decrypt, Encrypt};
-use aeadkit_catalogue::traits::{FromKey, Primitive};
-use aeadkit_catalogue::{Listed, Row};
+use aeadkit_calls::traits::Direction::{self, Decrypt, Encrypt};
+use aeadkit_calls::traits::{FromKey, Primitive};
+use aeadkit_calls::{Listed, Row};
 use aeadkit_common::Backend;
 
 /// Transforms blocks in place, under the inputs' key and with their `nonce` as the tweak.
@@ -34,7 +34,7 @@ pub struct Capabilities {
     key: Option<fn(&Row)>,
 }
 
-#[allow(missing_docs, reason = "`aeadkit_catalogue::traits` describes them")]
+#[allow(missing_docs, reason = "`aeadkit_calls::traits` describes them")]
 impl Capabilities {
     pub fn key<P: Named + FromKey>(&mut self) {
         self.key = Some(check_key::<P>);
@@ -66,7 +66,7 @@ impl Subject {
         let mut inputs = Inputs::generate(seed, lengths);
         // Not every public part of a tweak is legal.
         let public = inputs.nonce.iter_mut().skip(16);
-        public.zip(aeadkit_catalogue::traits::PUBLIC_TWEAK).for_each(|(to, from)| *to = from);
+        public.zip(aeadkit_calls::traits::PUBLIC_TWEAK).for_each(|(to, from)| *to = from);
         inputs
     }
 

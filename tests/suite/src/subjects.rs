@@ -4,7 +4,7 @@
 
 use crate::models::*;
 use crate::{conformance as aead, digests as digest, primitives as primitive};
-use aeadkit_catalogue::{for_each_type, types};
+use aeadkit_calls::{for_each_type, types};
 
 macro_rules! subject {
     ($kind:ident $name:ident [$($capability:ident)*] $model:path) => {

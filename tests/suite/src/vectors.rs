@@ -131,12 +131,12 @@ pub fn known_answers(rows: Vec<Row>) -> impl Iterator<Item = (Inputs, Expected)>
 }
 
 /// The stem of a type's files.
-pub fn stem(row: &aeadkit_catalogue::Row) -> &'static str {
+pub fn stem(row: &aeadkit_calls::Row) -> &'static str {
     row.vectors.expect("a type with vectors")
 }
 
 /// The cases of a type's `.kat` file and then of its `.sweep` file.
-pub fn cases(row: &aeadkit_catalogue::Row) -> impl Iterator<Item = (Inputs, Expected)> + use<> {
+pub fn cases(row: &aeadkit_calls::Row) -> impl Iterator<Item = (Inputs, Expected)> + use<> {
     let name = stem(row);
     let answers = rows(&format!("{name}.kat"));
     let (key, nonce) = (answers[0].bytes(0).len(), answers[0].bytes(1).len());

@@ -6,7 +6,7 @@ use crate::{Batch, Buffers, Case, Direction, Entry, Inputs, Kind, Work, filler};
 use aead::array::typenum::Unsigned;
 use aead::inout::InOutBuf;
 use aead::{Aead, AeadInOut, Key, KeyInit, KeySizeUser, Nonce, Payload, Tag};
-use aeadkit_catalogue::traits::FromKey;
+use aeadkit_calls::traits::FromKey;
 use aeadkit_common::{AeadBatch, Backend, Message};
 use std::hint::black_box;
 

@@ -2,7 +2,7 @@
 
 #![allow(unsafe_code, reason = "this is the hardware")]
 
-use aeadkit_answers::Case;
+use aeadkit_calls::answers::Case;
 use core::arch::asm;
 
 /// The register GPIOR0, whose bytes `run-avr.c` prints.
@@ -40,7 +40,7 @@ pub fn for_each_case(records: &[u8], take: &mut dyn FnMut(usize, &Case<'_>)) {
         read_flash(start, &mut record[..2]);
         let len = 2 + usize::from(u16::from_le_bytes([record[0], record[1]]));
         read_flash(start, &mut record[..len]);
-        let case = aeadkit_answers::cases(&record[..len]).next().expect("a record");
+        let case = aeadkit_calls::answers::cases(&record[..len]).next().expect("a record");
         if !case.is_hashed || matches!((case.ad.len(), case.message.len()), (13, 257) | (0, 2049)) {
             take(number, &case);
         }

@@ -48,8 +48,11 @@ fn panic(info: &core::panic::PanicInfo<'_>) -> ! {
 
 /// Gives `take` each case in `records` that fits the workspace, with its number.
 #[cfg(not(target_arch = "avr"))]
-pub fn for_each_case(records: &[u8], take: &mut dyn FnMut(usize, &aeadkit_answers::Case<'_>)) {
-    aeadkit_answers::cases(records)
+pub fn for_each_case(
+    records: &[u8],
+    take: &mut dyn FnMut(usize, &aeadkit_calls::answers::Case<'_>),
+) {
+    aeadkit_calls::answers::cases(records)
         .filter(|case| case.message.len() <= crate::LONGEST_MESSAGE)
         .enumerate()
         .for_each(|(number, case)| take(number, &case));

@@ -3,7 +3,7 @@
 //! `tools/checks/debug-builds stack` builds it at opt-level 0. An overflow aborts, and names the
 //! thread after its case. An argument picks the cases whose names contain it.
 
-use aeadkit_calls::{Case, Secrets, for_each_case};
+use aeadkit_calls::cases::{Case, Secrets, for_each_case};
 use aeadkit_common::Backend;
 use std::hint::black_box;
 

@@ -7,7 +7,7 @@ use crate::random::{Stream, for_all};
 use crate::vectors::Inputs;
 use crate::{backends, portable};
 use aead::TagPosition;
-use aeadkit_catalogue::traits::Direction::{self, Decrypt, Encrypt};
+use aeadkit_calls::traits::Direction::{self, Decrypt, Encrypt};
 use aeadkit_common::internal::target::{COMPACT, WIDE_WORDS};
 
 /// What a buffer holds where it has no input.

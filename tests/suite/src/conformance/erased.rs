@@ -7,7 +7,7 @@ use crate::vectors::Inputs;
 use aead::array::{Array, ArraySize};
 use aead::inout::InOutBuf;
 use aead::{Aead, AeadInOut, AeadInPlace, Buffer, Payload, Result, Tag};
-use aeadkit_catalogue::traits::{AdInPieces, Direction, Segments, Trailer};
+use aeadkit_calls::traits::{AdInPieces, Direction, Segments, Trailer};
 use aeadkit_common::internal::batch::ran_in_group;
 use aeadkit_common::{AeadBatch, Encryptor, Message, Piecewise, PiecewiseDecrypt};
 use aeadkit_common::{Verifier, hazmat::Decryptor};

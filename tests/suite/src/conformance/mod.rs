@@ -16,8 +16,8 @@ use crate::keys::{Named, check_key, from_key, keyed};
 use crate::models::Model;
 use crate::vectors::Inputs;
 use aead::{AeadInOut, KeySizeUser, TagPosition, array::typenum::Unsigned};
-use aeadkit_catalogue::traits::{AdInPieces, FromKey, Segments, Trailer};
-use aeadkit_catalogue::{Expansion, Listed, Row};
+use aeadkit_calls::traits::{AdInPieces, FromKey, Segments, Trailer};
+use aeadkit_calls::{Expansion, Listed, Row};
 use aeadkit_common::{AeadBatch, Backend, Piecewise, PiecewiseDecrypt, WithBackend};
 
 type New = fn(&[u8], Backend) -> Box<dyn Cipher>;
@@ -48,7 +48,7 @@ pub struct Capabilities {
     trailer: Option<erased::WithTrailer>,
 }
 
-#[allow(missing_docs, reason = "`aeadkit_catalogue::traits` describes them")]
+#[allow(missing_docs, reason = "`aeadkit_calls::traits` describes them")]
 impl Capabilities {
     pub fn batch<A: AeadBatch + 'static>(&mut self) {
         self.batch = Some(erased::run_batch::<A>);

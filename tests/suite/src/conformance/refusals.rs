@@ -4,7 +4,7 @@ use super::{Cipher, Subject};
 use crate::memory::{Place, Placed};
 use crate::vectors::Inputs;
 use crate::{backends, thinning};
-use aeadkit_catalogue::Expansion;
+use aeadkit_calls::Expansion;
 
 fn is_zero(bytes: &[u8]) -> bool {
     bytes.iter().all(|&byte| byte == 0)

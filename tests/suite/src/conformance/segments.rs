@@ -4,7 +4,7 @@ use super::Subject;
 use crate::backends;
 use crate::random::{Stream, for_all};
 use aead::Error;
-use aeadkit_catalogue::Expansion;
+use aeadkit_calls::Expansion;
 
 impl Subject {
     /// Any split gives the message, and a changed bit gives only the segments before it.

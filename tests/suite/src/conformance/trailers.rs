@@ -5,7 +5,7 @@ use crate::backends;
 use crate::memory::{Place, Placed};
 use crate::random::{Stream, for_all};
 use aead::Error;
-use aeadkit_catalogue::traits::Direction::{Decrypt, Encrypt};
+use aeadkit_calls::traits::Direction::{Decrypt, Encrypt};
 
 impl Subject {
     /// An empty trailer changes nothing, and another changes the tag alone, at guard pages.

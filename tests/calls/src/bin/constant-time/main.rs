@@ -6,6 +6,10 @@
 //! program its own observer.
 #![cfg_attr(target_os = "none", no_std, no_main)]
 
+#[macro_use]
+#[path = "../process/mod.rs"]
+mod process;
+
 mod observer;
 mod planted;
 #[cfg(all(target_arch = "x86_64", target_os = "linux"))]
@@ -13,11 +17,13 @@ mod stepped;
 #[cfg(any(target_os = "linux", all(target_os = "none", target_pointer_width = "32")))]
 mod streams;
 
-use aeadkit_calls::for_each_case;
+use aeadkit_calls::cases::for_each_case;
 use aeadkit_common::Backend;
-use aeadkit_process::print_line;
 
-aeadkit_process::main!(run);
+#[cfg(not(target_os = "none"))]
+fn main() {
+    run(&std::env::args().nth(1).unwrap_or_default());
+}
 
 #[cfg(not(target_os = "none"))]
 fn is_chosen(backend: &Backend) -> bool {
@@ -37,7 +43,7 @@ fn run(pattern: &str) {
         assert_eq!(found, names.split(',').count(), "this CPU lacks one of {names}");
     }
     let observe_on = |backend, name, case| {
-        print_line!("case: {name} on {backend}");
+        println!("case: {name} on {backend}");
         #[cfg(all(target_arch = "x86_64", target_os = "linux"))]
         if std::env::var_os("AEADKIT_STEP").is_some() {
             return stepped::compare(case, backend);
@@ -62,5 +68,5 @@ fn run(pattern: &str) {
             observe_on(Backend::best(), name, case);
         }
     });
-    print_line!("done");
+    println!("done");
 }

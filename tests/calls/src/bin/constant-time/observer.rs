@@ -4,7 +4,7 @@
 //! is enough. Elsewhere `tools/emulation/compare-traces` compares the runs with several.
 #![allow(unsafe_code)]
 
-use aeadkit_calls::{Case, Secrets};
+use aeadkit_calls::cases::{Case, Secrets};
 use aeadkit_common::Backend;
 use core::hint::black_box;
 

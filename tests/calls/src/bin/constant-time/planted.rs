@@ -1,7 +1,7 @@
 //! Leaks that each method must find before it is believed.
 
 use aead::consts::U16;
-use aeadkit_calls::Case;
+use aeadkit_calls::cases::Case;
 use core::hint::black_box;
 
 pub const LEAKS: &[(&str, Case)] = &[

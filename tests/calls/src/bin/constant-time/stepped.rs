@@ -1,6 +1,6 @@
 //! An observer within this program, which compares the steps of x86-64 code with several secrets.
 
-use aeadkit_calls::{Case, Secrets};
+use aeadkit_calls::cases::{Case, Secrets};
 use aeadkit_common::Backend;
 use aeadkit_x86_stepper::{Event, Stepper};
 

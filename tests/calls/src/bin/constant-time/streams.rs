@@ -5,7 +5,7 @@
 #![allow(dead_code, reason = "a build of one family may have no suite")]
 
 use aead::{KeyInit, consts::U24};
-use aeadkit_calls::{Case, Secrets};
+use aeadkit_calls::cases::{Case, Secrets};
 use aeadkit_common::{AeadBatch, Backend};
 use aeadkit_stream::{Batches, Opener, Suite, hazmat};
 use core::marker::PhantomData;
@@ -26,14 +26,14 @@ pub fn for_each_case(take: &mut dyn FnMut(&'static str, Case)) {
     #[allow(unused_macros, reason = "a build may have no family")]
     macro_rules! of_type {
         (aead AsconAead128 $($rest:tt)*) => {
-            cases::<Over<aeadkit_catalogue::types::AsconAead128>>("StreamAsconAead128", take);
+            cases::<Over<aeadkit_calls::types::AsconAead128>>("StreamAsconAead128", take);
         };
         (aead DeoxysII256 $($rest:tt)*) => {
-            cases::<Over<aeadkit_catalogue::types::DeoxysII256>>("StreamDeoxysII256", take);
+            cases::<Over<aeadkit_calls::types::DeoxysII256>>("StreamDeoxysII256", take);
         };
         ($($other:tt)*) => {};
     }
-    aeadkit_catalogue::for_each_type!(of_type);
+    aeadkit_calls::for_each_type!(of_type);
 }
 
 fn cases<S: Suite>(name: &'static str, take: &mut dyn FnMut(&'static str, Case)) {

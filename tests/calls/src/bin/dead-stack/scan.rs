@@ -1,7 +1,7 @@
 //! Paints the stack, copies it, and compares the copies.
 #![allow(unsafe_code)]
 
-use aeadkit_calls::{Case, Secrets, Watcher, for_each_case};
+use aeadkit_calls::cases::{Case, Secrets, Watcher, for_each_case};
 use aeadkit_common::Backend;
 use std::collections::{BTreeMap, HashSet};
 use std::{arch::naked_asm, cell::RefCell, hint::black_box, ops::Range, panic::Location};

@@ -1,0 +1,141 @@
+//! The work behind each row of the table.
+
+use aead::{AeadInOut, Buffer, Nonce, array::Array};
+use aeadkit_calls::traits::{Digest, Direction, FromKey, Primitive};
+use aeadkit_calls::{Listed, Standing};
+use aeadkit_common::{AeadBatch, Backend, Message};
+use core::hint::black_box;
+
+/// The tracer finds this function by its name.
+#[allow(unsafe_code)]
+#[unsafe(no_mangle)]
+#[inline(never)]
+extern "C" fn counts_mark() {
+    black_box(0x6d61_726b);
+}
+
+/// The bytes in the short run, and the extra ones in the long run: whole batches for every kernel.
+const STEP: usize = 3072;
+/// The most messages in a batch.
+const MESSAGES: usize = 16;
+/// The bytes in a packet, which is counted with all that it costs to start and to finish.
+const PACKET: usize = 64;
+
+/// A message with room to expand.
+#[derive(Clone)]
+#[repr(C, align(64))]
+struct Wire {
+    bytes: [u8; 2 * STEP + 256],
+    len: usize,
+}
+
+impl AsRef<[u8]> for Wire {
+    fn as_ref(&self) -> &[u8] {
+        &self.bytes[..self.len]
+    }
+}
+
+impl AsMut<[u8]> for Wire {
+    fn as_mut(&mut self) -> &mut [u8] {
+        &mut self.bytes[..self.len]
+    }
+}
+
+impl Buffer for Wire {
+    fn extend_from_slice(&mut self, more: &[u8]) -> aead::Result<()> {
+        self.bytes[self.len..][..more.len()].copy_from_slice(more);
+        self.len += more.len();
+        Ok(())
+    }
+
+    fn truncate(&mut self, len: usize) {
+        self.len = len.min(self.len);
+    }
+}
+
+fn short_and_long() -> [Wire; 2] {
+    [STEP, 2 * STEP].map(|len| Wire { bytes: [0; _], len })
+}
+
+/// An empty wire is not run, so the difference is the whole cost of the other.
+fn nothing_and(len: usize) -> [Wire; 2] {
+    [0, len].map(|len| Wire { bytes: [0; _], len })
+}
+
+fn seal_batch<A: AeadBatch>(cipher: &A, ad: &[u8], wire: &mut Wire, count: usize) {
+    let len = wire.len / count;
+    let mut buffers = wire.as_mut().chunks_exact_mut(len);
+    let mut messages: [_; MESSAGES] = core::array::from_fn(|_| {
+        Message::<A>::new(Nonce::<A>::default(), ad, buffers.next().unwrap_or_default())
+    });
+    cipher.encrypt_batch(black_box(&mut messages[..count])).expect("they are short");
+}
+
+/// Runs rows on one back end.
+pub struct Rows(pub Backend);
+
+impl Rows {
+    fn keyed<K: FromKey>(&self) -> K {
+        K::from_key(black_box(&Array::default()), self.0)
+    }
+
+    pub fn aead<A: AeadInOut + FromKey + Listed>(&self) {
+        let (cipher, nonce, wires) = (self.keyed::<A>(), Array::default(), &mut short_and_long());
+        self.row(A::ROW.name, "encrypt", wires, &mut |wire| {
+            cipher.encrypt_in_place(black_box(&nonce), &[], wire).expect("it has room");
+        });
+        self.row(A::ROW.name, "decrypt", wires, &mut |wire| {
+            cipher.decrypt_in_place(black_box(&nonce), &[], wire).expect("it was just sealed");
+        });
+        self.row(A::ROW.name, "packet", &mut nothing_and(PACKET), &mut |wire| {
+            self.keyed::<A>().encrypt_in_place(black_box(&nonce), &[], wire).expect("it has room");
+        });
+        if A::ROW.standing != Some(Standing::Research) {
+            let empty = &mut nothing_and(0)[0];
+            self.row(A::ROW.name, "ad", &mut short_and_long(), &mut |ad| {
+                empty.len = 0;
+                cipher.encrypt_in_place(&nonce, ad.as_ref(), empty).expect("it has room");
+            });
+        }
+    }
+
+    pub fn batch<A: AeadBatch + FromKey + Listed>(&self) {
+        let cipher = self.keyed::<A>();
+        self.row(A::ROW.name, "batch", &mut short_and_long(), &mut |wire| {
+            seal_batch(&cipher, &[], wire, A::ROW.counted_messages);
+        });
+        self.row(A::ROW.name, "packets", &mut nothing_and(MESSAGES * PACKET), &mut |wire| {
+            seal_batch(&cipher, &[0; 13], wire, MESSAGES);
+        });
+    }
+
+    pub fn primitive<P: Primitive + Listed>(&self) {
+        let cipher = P::start(black_box(&[0; 64][..P::KEY_LEN]), self.0);
+        self.row(P::ROW.name, "encrypt", &mut short_and_long(), &mut |wire| {
+            cipher.run(Direction::Encrypt, &[0; 32][..P::TWEAK_LEN], wire.as_mut());
+        });
+    }
+
+    pub fn digest<D: Digest + Listed>(&self) {
+        let fresh = D::start(black_box(&[0; 64][..D::KEY_LEN]), &[], self.0);
+        self.row(D::ROW.name, "digest", &mut short_and_long(), &mut |wire| {
+            let mut state = fresh.clone();
+            state.absorb(wire.as_ref());
+            state.finish(black_box(&mut [0; 64][..D::OUTPUT_LEN]));
+        });
+    }
+
+    #[inline(never)]
+    fn row(&self, name: &str, work: &str, wires: &mut [Wire; 2], run: &mut dyn FnMut(&mut Wire)) {
+        println!("{name} {work} {} {}", self.0, wires[1].len - wires[0].len);
+        // The first call of a function in a shared library also looks it up.
+        run(&mut wires[usize::from(wires[0].len == 0)].clone());
+        for wire in black_box(&mut wires[..]) {
+            counts_mark();
+            if wire.len > 0 {
+                run(wire);
+            }
+        }
+        counts_mark();
+    }
+}

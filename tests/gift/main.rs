@@ -1,0 +1,80 @@
+//! The GIFT block ciphers and GIFT-COFB.
+
+use aead::array::{Array, typenum::Unsigned};
+use aeadkit_gift::cipher::{Block, BlockCipherDecrypt, BlockCipherEncrypt};
+use aeadkit_gift::*;
+use aeadkit_suite::conformance::check_answers;
+use aeadkit_suite::keys::{Keyed, check_wiped, keyed};
+use aeadkit_suite::memory::{Place, Placed};
+use aeadkit_suite::models::{Model, gift as model};
+use aeadkit_suite::random::{Stream, for_all};
+use aeadkit_suite::vectors::{self, Expected, Inputs};
+use aeadkit_suite::{backends, thinning};
+
+aeadkit_suite::huge!(huge_in_pieces: GiftCofb);
+
+fn blocks<C: BlockCipherEncrypt>(bytes: &[u8]) -> Vec<Block<C>> {
+    Array::slice_as_chunks(bytes).0.to_vec()
+}
+
+/// Every count of blocks to beyond two calls of the parallel back end.
+fn check_apart<C: Keyed + BlockCipherEncrypt>(model: Model) {
+    let size = C::BlockSize::USIZE;
+    let inputs = Inputs::generate(1, [16, 0, 0, 600 * size]);
+    let (plain, sealed) = (blocks::<C>(&inputs.message), model(&inputs));
+    for backend in backends() {
+        let cipher = keyed::<C>(&inputs.key, backend);
+        for count in (0..=plain.len()).step_by(thinning()) {
+            let mut memory = Placed::new(&vec![0xee; count * size], Place::guarded(count));
+            let buffer = Array::slice_as_chunks_mut(memory.as_mut()).0;
+            cipher.encrypt_blocks_b2b(&plain[..count], buffer).unwrap();
+            assert!(*memory.as_ref() == sealed[..count * size], "{backend}, {count} blocks");
+        }
+    }
+}
+
+#[test]
+fn the_block_ciphers_work_from_one_buffer_to_another() {
+    check_apart::<Gift128>(model::blocks::<16>);
+    check_apart::<Gift128b>(model::blocks_128b);
+    check_apart::<Gift64>(model::blocks::<8>);
+}
+
+#[test]
+fn agrees_with_the_gift_cipher_crate() {
+    for_all(64, (0..u64::MAX, 1..100_usize), |(seed, count)| {
+        let mut stream = Stream::new(seed);
+        let (key, plain) = (stream.bytes(16), blocks::<Gift128>(&stream.bytes(16 * count)));
+        let mut from_them = plain.clone();
+        gift_cipher::Gift128::new_from_slice(&key).unwrap().encrypt_blocks(&mut from_them);
+        for backend in backends() {
+            let (ours, mut buffer) = (keyed::<Gift128>(&key, backend), plain.clone());
+            ours.encrypt_blocks(&mut buffer);
+            assert_eq!(buffer, from_them, "{backend}");
+            ours.decrypt_blocks(&mut buffer);
+            assert_eq!(buffer, plain, "{backend}");
+        }
+    });
+}
+
+#[test]
+#[ignore = "needs the files of AEADKIT_PUBLIC_KATS: `.ci/run public-answers` runs it"]
+fn cofb_gives_the_official_answers() {
+    let text = vectors::public("GIFT-COFB.txt");
+    check_answers::<GiftCofb>(vectors::records(&text).iter().map(|record| {
+        let [key, nonce, ad, message, wire] =
+            ["Key", "Nonce", "AD", "PT", "CT"].map(|field| hex::decode(record[field]).unwrap());
+        (Inputs { key, nonce, ad, message }, Expected::Bytes(wire))
+    }));
+}
+
+#[test]
+fn an_encryptor_is_wiped() {
+    let cipher = GiftCofb::new(&[7; 16].into());
+    check_wiped(|seed| {
+        let mut stream = Stream::new(seed);
+        let mut encryptor = cipher.encryptor(&stream.array().into(), b"").unwrap();
+        encryptor.update(&stream.bytes(48), &mut [0; 48]).unwrap();
+        encryptor
+    });
+}
