@@ -2,7 +2,8 @@
 
 use crate::hash::AsconXofReader;
 use crate::types::{AsconAead128, AsconAead128Truncated};
-use aead::{Key, Nonce, Tag, consts::U16};
+use aead::consts::U16;
+use aead::{Key, Nonce, Tag};
 
 /// A key of [`AsconAead128`]: 16 bytes.
 pub type AsconAead128Key = Key<AsconAead128>;

@@ -7,10 +7,12 @@ use crate::mode::{self, Sponges};
 use crate::permutation::{State, StateWord};
 use crate::sponge::{Sponge, in_words, permute_fully};
 use crate::word::{helps_one_state, in_best_words};
-use aeadkit_common::internal::mode::{Data, Direction, Job};
-use aeadkit_common::internal::{secret::Scratch, simd::Simd};
+use aeadkit_common::cpu::Simd;
+use aeadkit_common::mode::{Data, Direction, Job};
+use aeadkit_common::secret::Scratch;
 use aeadkit_common::{inlined, kernel};
-use core::{iter, marker::PhantomData};
+use core::iter;
+use core::marker::PhantomData;
 
 struct Alone<'a, 'j, S, T> {
     state: &'a mut State<T>,
@@ -84,13 +86,13 @@ pub enum Step {
 }
 
 kernel! {
-    pub fn crypt<S: Simd, F: Format>(job: &mut Job<'_, Key>, direction: Direction)
-    where (helps_one_state::<S>()) {
+    #[compile_if(helps_one_state::<S>())]
+    pub fn crypt<S: Simd, F: Format>(job: &mut Job<'_, Key>, direction: Direction) {
         in_best_words!(whole::<S, F>(job, direction))
     }
 
-    pub fn take_step<S: Simd, F: Format>(state: &mut State<u64>, job: &mut Job<'_, Key>, step: Step)
-    where (helps_one_state::<S>()) {
+    #[compile_if(helps_one_state::<S>())]
+    pub fn take_step<S: Simd, F: Format>(state: &mut State<u64>, job: &mut Job<'_, Key>, step: Step) {
         in_best_words!(part::<S, F>(state, job, step))
     }
 }

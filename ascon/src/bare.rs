@@ -3,7 +3,7 @@
 use crate::permutation::{StateWord, state_of};
 use crate::sponge::in_words;
 use crate::word::{helps_one_state, in_best_words};
-use aeadkit_common::internal::simd::Simd;
+use aeadkit_common::cpu::Simd;
 use aeadkit_common::{Backend, inlined, kernel};
 
 /// Ascon-p of NIST SP 800-232, section 3, with 1 to 12 rounds. It has no key, and protects nothing by
@@ -57,8 +57,9 @@ impl<const ROUNDS: usize> Default for AsconP<ROUNDS> {
 }
 
 kernel! {
+    #[compile_if(helps_one_state::<S>())]
     #[inline]
-    fn last_rounds<S: Simd>(state: &mut [u64; 5], rounds: usize) where (helps_one_state::<S>()) {
+    fn last_rounds<S: Simd>(state: &mut [u64; 5], rounds: usize) {
         in_best_words!(last_rounds_in::<S>(state, rounds))
     }
 }

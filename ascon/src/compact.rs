@@ -3,10 +3,10 @@
 
 use crate::format::Format;
 use crate::permutation::{ROTATIONS, State, StateWord, add_byte, substitute};
+use aeadkit_common::cpu::target::{COMPACT, WIDE_WORDS};
+use aeadkit_common::cpu::{Bits, Simd};
 use aeadkit_common::each;
-use aeadkit_common::internal::mode::{Data, Direction};
-use aeadkit_common::internal::simd::{Bits, Simd};
-use aeadkit_common::internal::target::{COMPACT, WIDE_WORDS};
+use aeadkit_common::mode::{Data, Direction};
 use core::hint::black_box;
 
 /// Whether words take the steps of this module.

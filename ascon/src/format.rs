@@ -1,6 +1,6 @@
 //! What sets the members of the family apart.
 
-use aeadkit_common::internal::simd::Words;
+use aeadkit_common::cpu::Words;
 
 /// How a member of the family feeds the permutation.
 pub trait Format: 'static {

@@ -6,9 +6,9 @@ use crate::permutation::{State, StateWord, state_of};
 use crate::saved;
 use crate::sponge::{Sponge, in_words, permute_fully};
 use crate::word::{helps_one_state, in_best_words};
-use aeadkit_common::internal::secret::{Secret, building};
-use aeadkit_common::internal::simd::{Simd, Vector};
-use aeadkit_common::internal::target::{COMPACT, WIDE_WORDS};
+use aeadkit_common::cpu::target::{COMPACT, WIDE_WORDS};
+use aeadkit_common::cpu::{Simd, Vector};
+use aeadkit_common::secret::{Secret, building};
 use aeadkit_common::{Backend, inlined, kernel};
 use digest::common::InvalidLength;
 use digest::common::hazmat::{DeserializeStateError, SerializableState, SerializedState};
@@ -82,11 +82,13 @@ impl Hasher {
 }
 
 kernel! {
-    fn absorb<S: Simd>(hasher: &mut Hasher, piece: &[u8]) where (helps_one_state::<S>()) {
+    #[compile_if(helps_one_state::<S>())]
+    fn absorb<S: Simd>(hasher: &mut Hasher, piece: &[u8]) {
         in_best_words!(absorb_in::<S>(hasher, piece))
     }
 
-    fn squeeze<S: Simd>(hasher: &mut Hasher, output: &mut [u8]) where (helps_one_state::<S>()) {
+    #[compile_if(helps_one_state::<S>())]
+    fn squeeze<S: Simd>(hasher: &mut Hasher, output: &mut [u8]) {
         in_best_words!(squeeze_in::<S>(hasher, output))
     }
 }
@@ -203,7 +205,7 @@ impl TryCustomizedInit for AsconCxof128 {
 /// What the three functions have in common. `$start` is the state that a reset returns to.
 macro_rules! impl_absorbing {
     ($($name:ident: |$this:pat_param| $start:expr;)*) => {$(
-        aeadkit_common::impl_named!([] $name, stringify!($name));
+        aeadkit_common::impl_named!($name);
 
         impl $name {
             /// The back end that it runs on.
@@ -283,7 +285,7 @@ macro_rules! impl_extendable {
 }
 impl_extendable!(AsconXof128 AsconCxof128);
 
-aeadkit_common::impl_named!([] AsconXofReader, "AsconXofReader");
+aeadkit_common::impl_named!(AsconXofReader);
 
 impl XofReader for AsconXofReader {
     fn read(&mut self, buffer: &mut [u8]) {

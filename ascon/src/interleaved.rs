@@ -2,10 +2,10 @@
 
 use crate::assembly;
 use crate::permutation::{self, State, StateWord, compiled_subroutine};
+use aeadkit_common::cpu::target::ARM_ASSEMBLY;
+use aeadkit_common::cpu::{Bits, Simd};
 use aeadkit_common::each;
-use aeadkit_common::internal::secret::Zero;
-use aeadkit_common::internal::simd::{Bits, Simd};
-use aeadkit_common::internal::target::ARM_ASSEMBLY;
+use aeadkit_common::secret::Zero;
 use core::ops::{BitAnd, BitOr, BitXor, Not};
 
 #[derive(Clone, Copy)]

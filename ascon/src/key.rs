@@ -3,11 +3,9 @@
 use crate::compact::SAVES_FLASH;
 use crate::format::{Format, Standard};
 use crate::permutation::{State, StateWord, state_of};
-use aeadkit_common::internal::mode::{HasBackend, Tag};
-use aeadkit_common::internal::{
-    secret::{Secret, Zero},
-    simd::Bits,
-};
+use aeadkit_common::cpu::{Bits, HasBackend};
+use aeadkit_common::mode::Tag;
+use aeadkit_common::secret::{Secret, Zero};
 use aeadkit_common::{Backend, array, each, repeat};
 
 /// A key of any of the ciphers, cut into words as each step needs it.

@@ -13,8 +13,9 @@ use crate::format::{Format, Standard};
 use crate::permutation::{State, StateWord, add_shifted_byte, permute, state_of};
 use crate::sponge::{in_words, permute_fully};
 use crate::word::{helps_one_state, in_best_words};
-use aeadkit_common::internal::mode::HasBackend;
-use aeadkit_common::internal::{secret::Secret, simd::Bits, simd::Simd, target::PREFERS_CALLS};
+use aeadkit_common::cpu::target::PREFERS_CALLS;
+use aeadkit_common::cpu::{Bits, HasBackend, Simd};
+use aeadkit_common::secret::Secret;
 use aeadkit_common::{Backend, array, each, impl_keyed, impl_named, inlined, kernel};
 use digest::consts::U16;
 use digest::{ExtendableOutput, FixedOutput, MacMarker, Output, OutputSizeUser, Update, XofReader};
@@ -83,7 +84,8 @@ impl HasBackend for Sponge {
 }
 
 kernel! {
-    fn absorb<S: Simd>(state: &mut State<u64>, blocks: &[[u8; BLOCK]]) where (helps_one_state::<S>()) {
+    #[compile_if(helps_one_state::<S>())]
+    fn absorb<S: Simd>(state: &mut State<u64>, blocks: &[[u8; BLOCK]]) {
         in_best_words!(absorb_in::<S>(state, blocks))
     }
 }
@@ -110,23 +112,19 @@ fn absorb_in<S: Simd, T: StateWord>(state: &mut State<u64>, blocks: &[[u8; BLOCK
 /// let tag = mac.clone().chain_update(b"attack at dawn").finalize().into_bytes();
 /// assert!(mac.chain_update(b"attack at dusk").verify(&tag).is_err());
 /// ```
-#[derive(Clone)]
 pub struct AsconMac(Sponge);
 
 /// Ascon-Prf: any amount of output from a key of 16 bytes and a message. It is its designers', but not
 /// in NIST SP 800-232. A shorter output is a prefix of a longer one.
-#[derive(Clone)]
 pub struct AsconPrf(Sponge);
 
 /// The output of [`AsconPrf`].
 #[derive(Clone)]
 pub struct AsconPrfReader(Sponge);
 
-impl_named!([] AsconMac, "AsconMac");
-impl_named!([] AsconPrf, "AsconPrf");
-impl_named!([] AsconPrfReader, "AsconPrfReader");
-impl_keyed!([] AsconMac, key: U16, new: |key, backend| Self(Sponge::new(0x0010_2000_80cc_0005, key, backend)));
-impl_keyed!([] AsconPrf, key: U16, new: |key, backend| Self(Sponge::new(0x0010_2000_00cc_0006, key, backend)));
+impl_named!(AsconPrfReader);
+impl_keyed!(AsconMac, key: U16, new: |key, backend| Self(Sponge::new(0x0010_2000_80cc_0005, key, backend)));
+impl_keyed!(AsconPrf, key: U16, new: |key, backend| Self(Sponge::new(0x0010_2000_00cc_0006, key, backend)));
 
 impl MacMarker for AsconMac {}
 

@@ -6,13 +6,14 @@ use crate::mode::{self, Sponges};
 use crate::pairs::pairs;
 use crate::permutation::{State, permute_together};
 use crate::sponge::{Sponge, exchange};
-use aeadkit_common::internal::batch::{Cost, Groups, Lanes, Run, Streams};
-use aeadkit_common::internal::mode::{Data, Direction, Job};
-use aeadkit_common::internal::secret::Scratch;
-use aeadkit_common::internal::simd::{Bits, Packed, Simd, Vector, Words};
-use aeadkit_common::internal::target::FREE_ROTATE;
+use aeadkit_common::batch::{Run, Streams};
+use aeadkit_common::cpu::target::FREE_ROTATE;
+use aeadkit_common::cpu::{Bits, Packed, Simd, Vector, Words};
+use aeadkit_common::mode::{Data, Direction, Grouping, Job};
+use aeadkit_common::secret::Scratch;
 use aeadkit_common::{array, each, inlined, kernel};
-use core::{hint::black_box, marker::PhantomData};
+use core::hint::black_box;
+use core::marker::PhantomData;
 
 type Wide<S> = Packed<u64, <S as Simd>::Wide>;
 
@@ -26,8 +27,8 @@ const fn has_lanes<S: Simd>() -> bool {
 }
 
 kernel! {
-    pub fn lanes<S: Simd, F: Format>() -> Option<&'static Lanes<Key>>
-    where (S::HAS_VECTORS || S::NEON_ASSEMBLY) {
+    #[compile_if(S::HAS_VECTORS || S::NEON_ASSEMBLY)]
+    pub fn lanes<S: Simd, F: Format>() -> Option<&'static Grouping<Key>> {
         if const { has_lanes::<S>() } { Some(&SideBySide::<S, F>::LANES) } else { pairs::<S, F>() }
     }
 }
@@ -40,18 +41,13 @@ struct SideBySide<'a, 'j, S, F> {
 
 impl<S: Simd, F: Format> SideBySide<'_, '_, S, F> {
     /// One set of registers leaves x86's vector units idle for a third of the time or more, so a group has up to two.
-    const LANES: Lanes<Key> = Lanes {
-        alone: Cost::new(340.0, 5.1),
-        groups: Groups::new(
-            const {
-                match S::Wide::LANES {
-                    1 => &[(4, Cost::new(1350.0, 19.0))],
-                    2 => &[(4, Cost::new(1120.0, 11.0)), (8, Cost::new(1500.0, 17.0))],
-                    _ => &[(8, Cost::new(1100.0, 7.0)), (16, Cost::new(1500.0, 9.0))],
-                }
-            },
-        ),
-        crypt: |jobs, direction| {
+    const LANES: Grouping<Key> = {
+        let (width, fewest_long) = match S::Wide::LANES {
+            1 => (4, 3.7),
+            2 => (8, 2.2),
+            _ => (16, 1.4),
+        };
+        Grouping::new(width, 4, |jobs, direction| {
             S::call(inlined!(move || {
                 let states = &mut Scratch::default();
                 mode::ascon::<F>(
@@ -59,7 +55,8 @@ impl<S: Simd, F: Format> SideBySide<'_, '_, S, F> {
                     direction,
                 );
             }))
-        },
+        })
+        .in_lanes(fewest_long)
     };
 
     /// Runs the last `rounds` rounds on each state whose bit is set in `chosen`.

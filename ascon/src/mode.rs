@@ -15,7 +15,7 @@
 use crate::format::Format;
 use crate::key::Key;
 use crate::permutation::{State, StateWord, add_byte};
-use aeadkit_common::internal::mode::{Data, Direction, Job, tail};
+use aeadkit_common::mode::{Data, Direction, Job, tail};
 
 /// The state of one message, or those of several that take each step together.
 pub trait Sponges<F: Format> {

@@ -9,18 +9,17 @@ use crate::mode::{self, Sponges};
 use crate::permutation::{State, StateWord};
 use crate::sponge::Sponge;
 use crate::{alone, assembly};
-use aeadkit_common::internal::batch::{Cost, Groups, Lanes};
-use aeadkit_common::internal::cores::slow_rotated_operands;
-use aeadkit_common::internal::mode::{Data, Direction, HasBackend, Job};
-use aeadkit_common::internal::secret::Secret;
-use aeadkit_common::internal::simd::{Portable, Simd};
-use aeadkit_common::internal::target::{COMPACT, MANY_REGISTERS};
+use aeadkit_common::cpu::cores::slow_rotated_operands;
+use aeadkit_common::cpu::target::{COMPACT, MANY_REGISTERS};
+use aeadkit_common::cpu::{HasBackend, Portable, Simd};
+use aeadkit_common::mode::{Data, Direction, Grouping, Job};
+use aeadkit_common::secret::Secret;
 use aeadkit_common::{each, inlined};
 use core::marker::PhantomData;
 
 /// The pairs of the level `S`, if they are faster on this core than one message after another.
 #[inline(always)]
-pub fn pairs<S: Simd, F: Format>() -> Option<&'static Lanes<Key>> {
+pub fn pairs<S: Simd, F: Format>() -> Option<&'static Grouping<Key>> {
     if const { S::NEON_ASSEMBLY } {
         Some(&Pair::<S, F>::LANES)
     } else if const { MANY_REGISTERS && !COMPACT } {
@@ -39,27 +38,16 @@ struct Pair<'a, 'j, S, F> {
 
 impl<S: Simd, F: Format> Pair<'_, '_, S, F> {
     /// Modelled cycles on Neoverse V2. A wider group is several pairs, and only saves calls.
-    const LANES: Lanes<Key> = Lanes {
-        alone: Cost::new(130.0, 3.0),
-        groups: Groups::new(
-            const {
-                &[
-                    (2, Cost::new(240.0, 4.6)),
-                    (4, Cost::new(450.0, 9.2)),
-                    (8, Cost::new(870.0, 18.4)),
-                ]
-            },
-        ),
-        crypt: |jobs, direction| {
-            let (states, (pairs, odd)) = (&mut Secret::default(), jobs.as_chunks_mut());
-            for jobs in pairs {
-                mode::ascon::<F>(&mut Pair::<S, F> { states, jobs, types: PhantomData }, direction);
-            }
-            for job in odd {
-                alone::crypt::<F>(job.key.backend(), job, direction);
-            }
-        },
-    };
+    const LANES: Grouping<Key> = Grouping::new(8, 2, |jobs, direction| {
+        let (states, (pairs, odd)) = (&mut Secret::default(), jobs.as_chunks_mut());
+        for jobs in pairs {
+            mode::ascon::<F>(&mut Pair::<S, F> { states, jobs, types: PhantomData }, direction);
+        }
+        for job in odd {
+            alone::crypt::<F>(job.key.backend(), job, direction);
+        }
+    })
+    .in_lanes(1.55);
 
     /// Takes each state through the whole blocks of its string: together, until the shorter ends.
     #[inline(always)]

@@ -1,8 +1,8 @@
 //! The Ascon permutation (SP 800-232, section 3), on any way of holding its words.
 
 use crate::format::Format;
-use aeadkit_common::internal::simd::{Bits, Simd};
-use aeadkit_common::internal::target::COMPACT;
+use aeadkit_common::cpu::target::COMPACT;
+use aeadkit_common::cpu::{Bits, Simd};
 use aeadkit_common::{array, each, inlined};
 
 /// The words x0 to x4, **with x2 complemented**.

@@ -5,10 +5,10 @@ use crate::format::Format;
 use crate::key::Key;
 use crate::permutation::State;
 use aead::consts::U16;
-use aeadkit_common::Backend;
-use aeadkit_common::internal::Block;
-use aeadkit_common::internal::mode::{self, Buffered, Direction, HasBackend, Io, Job, Next};
-use aeadkit_common::internal::secret::{Secret, building};
+use aeadkit_common::cpu::{Block, HasBackend};
+use aeadkit_common::mode::{Buffered, Direction, Io, Job, Next};
+use aeadkit_common::secret::{Secret, building};
+use aeadkit_common::{Backend, mode};
 use core::fmt;
 
 /// One message in progress, of any of the ciphers.

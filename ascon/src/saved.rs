@@ -2,7 +2,7 @@
 
 use crate::format::{Format, Hashing};
 use crate::permutation::{State, state_of};
-use aeadkit_common::internal::secret::Secret;
+use aeadkit_common::secret::Secret;
 use digest::array::{Array, ArraySize};
 use digest::common::hazmat::DeserializeStateError;
 

@@ -4,11 +4,10 @@ use crate::assembly;
 use crate::compact::{exchange_all, goes_by_bytes};
 use crate::format::{Format, Hashing};
 use crate::permutation::{State, StateWord, permute};
-use aeadkit_common::internal::Block;
-use aeadkit_common::internal::mode::{Data, Direction};
-use aeadkit_common::internal::secret::wipe;
-use aeadkit_common::internal::simd::{Simd, Vector};
-use aeadkit_common::internal::target::{MANY_REGISTERS, SHORT_ROTATE};
+use aeadkit_common::cpu::target::{MANY_REGISTERS, SHORT_ROTATE};
+use aeadkit_common::cpu::{Block, Simd, Vector};
+use aeadkit_common::mode::{Data, Direction};
+use aeadkit_common::secret::wipe;
 use aeadkit_common::{array, inlined, repeat};
 use core::marker::PhantomData;
 

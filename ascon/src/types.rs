@@ -5,16 +5,14 @@ use crate::format::{OldRate8, OldRate16, Standard};
 use crate::key::Key;
 use crate::lanes::lanes;
 use crate::pieces::{AssociatedData, Progress};
-use aead::array::{ArraySize, typenum::Unsigned};
+use aead::array::ArraySize;
+use aead::array::typenum::Unsigned;
 use aead::consts::{U4, U5, U6, U7, U8, U9, U10, U11, U12, U13, U14, U15, U16, U20, U32};
 use aead::{AeadCore, Nonce};
-use aeadkit_common::Backend;
-use aeadkit_common::internal::batch::Lanes;
-use aeadkit_common::internal::mode::{Direction, HasBackend, Job, Mode, OnePass};
-use aeadkit_common::internal::secret::building;
-use aeadkit_common::{
-    impl_aead, impl_keyed, impl_named, impl_piecewise, impl_piecewise_decrypt, named_aead,
-};
+use aeadkit_common::cpu::HasBackend;
+use aeadkit_common::mode::{Direction, Grouping, Job, Mode, OnePass, Outline};
+use aeadkit_common::secret::building;
+use aeadkit_common::{Backend, define_aead};
 use core::marker::PhantomData;
 
 /// An impl for each format, where a generic one would be compiled in the user's crate.
@@ -27,7 +25,7 @@ macro_rules! modes {
                 alone::crypt::<Self>(job.key.backend(), job, direction);
             }
 
-            fn lanes<'k>(backend: Backend) -> Option<&'k Lanes<Key>> {
+            fn grouping<'k>(backend: Backend, _: Outline) -> Option<&'k Grouping<Key>> {
                 lanes::<Self>(backend)
             }
         }
@@ -53,7 +51,9 @@ modes!(Standard OldRate8 OldRate16);
 
 const STANDARD_IV: u64 = 0x0000_1000_808c_0001;
 
-named_aead! {
+define_aead! {
+    traits: [AeadBatch, Piecewise, PiecewiseDecrypt];
+
     /// Ascon-AEAD128 of NIST SP 800-232. **A nonce must never repeat**; random ones are fine.
     ///
     /// The key, the nonce and the tag have 16 bytes each. The output is the ciphertext, as long as the
@@ -70,17 +70,17 @@ named_aead! {
     /// assert_eq!(cipher.decrypt(&nonce, &sealed[..])?, b"attack at dawn");
     /// # Ok::<(), aeadkit_ascon::Error>(())
     /// ```
-    AsconAead128(Standard), key: U16, nonce: U16, tag: U16, new: Key::new::<Standard, STANDARD_IV>;
+    pub struct AsconAead128 { mode: Standard, nonce: U16, tag: U16, key: U16, new: Key::new::<Standard, STANDARD_IV> }
 
     /// Ascon-128 of **v1.2**, for interoperation. It is not the NIST standard.
-    Ascon128(OldRate8), key: U16, nonce: U16, tag: U16, new: Key::new::<OldRate8, 0x8040_0c06_0000_0000>;
+    pub struct Ascon128 { mode: OldRate8, nonce: U16, tag: U16, key: U16, new: Key::new::<OldRate8, 0x8040_0c06_0000_0000> }
 
     /// Ascon-128a of **v1.2**, for interoperation. It is not the NIST standard.
-    Ascon128a(OldRate16), key: U16, nonce: U16, tag: U16, new: Key::new::<OldRate16, 0x8080_0c08_0000_0000>;
+    pub struct Ascon128a { mode: OldRate16, nonce: U16, tag: U16, key: U16, new: Key::new::<OldRate16, 0x8080_0c08_0000_0000> }
 
     /// Ascon-80pq of **v1.2**, for interoperation. It is not the NIST standard, and its key of
     /// 20 bytes only hinders a quantum search.
-    Ascon80pq(OldRate8), key: U20, nonce: U16, tag: U16, new: Key::new::<OldRate8, 0xa040_0c06_0000_0000>;
+    pub struct Ascon80pq { mode: OldRate8, nonce: U16, tag: U16, key: U20, new: Key::new::<OldRate8, 0xa040_0c06_0000_0000> }
 }
 
 /// The sizes that SP 800-232 allows for a tag: [`U4`] to [`U16`].
@@ -115,7 +115,6 @@ tag_sizes!(U4 U5 U6 U7 U8 U9 U10 U11 U12 U13 U14 U15 U16);
 /// use aeadkit_ascon::{AsconAead128Truncated, KeyInit, consts::U17};
 /// AsconAead128Truncated::<U17>::new(&[0; 16].into());
 /// ```
-#[derive(Clone)]
 pub struct AsconAead128Truncated<T: TagSize>(Key, PhantomData<T>);
 
 /// [`AsconAead128`] with nonce masking, and a tag of `T` bytes as in [`AsconAead128Truncated`].
@@ -123,28 +122,27 @@ pub struct AsconAead128Truncated<T: TagSize>(Key, PhantomData<T>);
 /// The key is the cipher's 16 bytes, then 16 that are XORed into every nonce. That keeps 128-bit
 /// strength when many keys are attacked at once. It does not give 256 bits, and it gives up key
 /// commitment and security under related keys.
-#[derive(Clone)]
 pub struct AsconAead128Masked<T: TagSize = U16>(Key, PhantomData<T>);
 
-macro_rules! with_any_tag_size {
-    ($($name:ident, key: $key_size:ty;)*) => {$(
-        impl_named!([T: TagSize] $name<T>, "{}<U{}>", stringify!($name), T::USIZE);
-        impl_aead!([T: TagSize] $name<T>, Standard, nonce: U16, tag: T);
-        impl_keyed!([T: TagSize] $name<T>, key: $key_size,
-            new: |key, backend| Self(Key::new::<Standard, STANDARD_IV>(key, backend), PhantomData));
-    )*};
-}
-with_any_tag_size! {
-    AsconAead128Truncated, key: U16;
-    AsconAead128Masked, key: U32;
+define_aead! {
+    traits: [AeadBatch, Piecewise, PiecewiseDecrypt];
+
+    impl[T: TagSize] AsconAead128Truncated<T> {
+        mode: Standard, nonce: U16, tag: T, key: U16,
+        new: |key, backend| Self(Key::new::<Standard, STANDARD_IV>(key, backend), PhantomData),
+        name: ("AsconAead128Truncated<U{}>", T::USIZE),
+    }
+
+    impl[T: TagSize] AsconAead128Masked<T> {
+        mode: Standard, nonce: U16, tag: T, key: U32,
+        new: |key, backend| Self(Key::new::<Standard, STANDARD_IV>(key, backend), PhantomData),
+        name: ("AsconAead128Masked<U{}>", T::USIZE),
+    }
 }
 
 /// What Ascon offers beyond the traits of every cipher.
 macro_rules! impl_extras {
     ($([$($generics:tt)*] $type:ty: $format:ty;)*) => {$(
-        impl_piecewise!([$($generics)*] $type, $format);
-        impl_piecewise_decrypt!([$($generics)*] $type, $format);
-
         impl<$($generics)*> $type {
             /// Starts to encrypt a message whose associated data arrives in pieces.
             pub fn begin(&self, nonce: &Nonce<Self>) -> AssociatedData<'_> {

@@ -2,9 +2,9 @@
 
 use crate::permutation::{CONSTANTS, State, StateWord, add_shifted_byte, round};
 use crate::{assembly, compact};
-use aeadkit_common::internal::bits::byte_of;
-use aeadkit_common::internal::simd::{Bits, Packed, Simd, Vector, Words};
-use aeadkit_common::internal::target::{FREE_ROTATE, WIDE_WORDS};
+use aeadkit_common::cpu::bits::byte_of;
+use aeadkit_common::cpu::target::{FREE_ROTATE, WIDE_WORDS};
+use aeadkit_common::cpu::{Bits, Packed, Simd, Vector, Words};
 
 impl StateWord for u64 {
     #[inline(always)]
@@ -111,7 +111,9 @@ pub const fn helps_one_state<S: Simd>() -> bool {
 /// Calls `function::<S, T, ..>`, where `T` is the word in which the level `S` holds one state best.
 macro_rules! in_best_words {
     ($function:ident::<$S:ident $(, $more:ty)*>$arguments:tt) => {{
-        use aeadkit_common::internal::{simd::Packed, target::{COMPACT, SHORT_ROTATE}};
+        use aeadkit_common::cpu::Packed;
+        use aeadkit_common::cpu::target::COMPACT;
+        use aeadkit_common::cpu::target::SHORT_ROTATE;
         if const { $crate::word::suits_vectors::<$S>() } {
             $function::<$S, Packed<u64, $S::V128> $(, $more)*>$arguments
         } else if const { SHORT_ROTATE && !$S::NEON_ASSEMBLY && !COMPACT } {

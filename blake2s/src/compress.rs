@@ -1,9 +1,9 @@
 //! The compression function F: RFC 7693, sections 3.1 and 3.2.
 
-use aeadkit_common::internal::simd::{Bits, Simd, Vector, Words};
-use aeadkit_common::internal::square::{self, Mix, Row};
-use aeadkit_common::internal::target::{FREE_ROTATE, MANY_REGISTERS, WIDE_WORDS};
-use aeadkit_common::{array, each, kernel, repeat};
+use aeadkit_common::cpu::target::{FREE_ROTATE, MANY_REGISTERS, WIDE_WORDS};
+use aeadkit_common::cpu::{Bits, Simd, Vector, Words};
+use aeadkit_common::square::{Mix, Row};
+use aeadkit_common::{array, each, kernel, repeat, square};
 
 pub const BLOCK: usize = 64;
 
@@ -49,10 +49,10 @@ impl<T: Words<Word = u32>, M: Fn(usize, usize) -> T> Mix<T> for G<M> {
 }
 
 kernel! {
+    #[compile_if(S::HAS_VECTORS && !FREE_ROTATE)]
     /// Compresses `blocks` into `chain`. `counter` counts the bytes up to the end of the first
     /// block's data.
-    pub fn compress<S: Simd>(chain: &mut Chain, blocks: &[[u8; BLOCK]], counter: u64, is_last: bool)
-    where (S::HAS_VECTORS && !FREE_ROTATE) {
+    pub fn compress<S: Simd>(chain: &mut Chain, blocks: &[[u8; BLOCK]], counter: u64, is_last: bool) {
         let call = Compress { chain, blocks, counter, is_last };
         // A block is one chain of 240 operations.
         if const { S::HAS_VECTORS && !S::SLOW_CHAINS } { call.by_rows::<S>() } else { call.by_words() }

@@ -54,7 +54,7 @@ impl<N: OutputSize> Blake2s<N> {
     }
 }
 
-aeadkit_common::impl_named!([N: OutputSize] Blake2s<N>, "Blake2s{}", 8 * N::USIZE);
+aeadkit_common::impl_named!([N: OutputSize] Blake2s<N>, name: ("Blake2s{}", 8 * N::USIZE));
 
 impl<N: OutputSize> Default for Blake2s<N> {
     fn default() -> Self {

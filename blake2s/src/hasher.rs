@@ -3,7 +3,7 @@
 
 use crate::compress::{BLOCK, Chain, compress};
 use aeadkit_common::Backend;
-use aeadkit_common::internal::secret::Secret;
+use aeadkit_common::secret::Secret;
 use core::slice;
 
 /// A hash in progress.

@@ -3,9 +3,10 @@
 use crate::compress::{BLOCK, Chain, compress};
 use crate::hasher::Hasher;
 use crate::parameters::{OutputSize, Parameters};
-use aeadkit_common::internal::secret::{SMALL_HELPERS, Secret, wiping_stack};
+use aeadkit_common::secret::{SMALL_HELPERS, Secret, wiping_stack};
 use aeadkit_common::{Backend, WithBackend, inlined};
-use core::{marker::PhantomData, slice};
+use core::marker::PhantomData;
+use core::slice;
 use digest::common::KeySizeUser;
 use digest::consts::U32;
 use digest::{
@@ -67,7 +68,7 @@ impl<N: OutputSize> Blake2sMac<N> {
     }
 }
 
-aeadkit_common::impl_named!([N: OutputSize] Blake2sMac<N>, "Blake2sMac{}", 8 * N::USIZE);
+aeadkit_common::impl_named!([N: OutputSize] Blake2sMac<N>, name: ("Blake2sMac{}", 8 * N::USIZE));
 
 impl<N: OutputSize> KeySizeUser for Blake2sMac<N> {
     type KeySize = U32;

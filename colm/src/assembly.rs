@@ -4,10 +4,10 @@
 //! A routine returns by popping, since for some targets the assembler starts as ARMv4, which has no `bx`.
 #![allow(unsafe_code, unused_variables)]
 
-use aeadkit_common::internal::mode::{Data, Io};
-use aeadkit_common::internal::simd::{Simd, Vector};
-use aeadkit_common::internal::{Block, secret::Secret};
+use aeadkit_common::cpu::{Block, Simd, Vector};
+use aeadkit_common::mode::{Data, Io};
 use aeadkit_common::neon_asm;
+use aeadkit_common::secret::Secret;
 
 /// What each byte gains, in a doubling, if the next byte's top bit was set.
 const CARRIES: &Block = &[1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 0x87];

@@ -12,10 +12,10 @@
 //! checksum then goes through once more, and the output is cut to the message's length plus 16.
 #![allow(non_snake_case, reason = "the specification's symbols")]
 
-use aeadkit_common::internal::gf128::double;
-use aeadkit_common::internal::mode::{Direction, Io, Next, pad};
-use aeadkit_common::internal::secret::Zero;
-use aeadkit_common::internal::simd::{Vector, Words};
+use aeadkit_common::cpu::{Vector, Words, byte_at, from_integer, sixteen_from};
+use aeadkit_common::gf128::double;
+use aeadkit_common::mode::{Direction, Io, Next, pad};
+use aeadkit_common::secret::Zero;
 
 /// The block cipher E under one key.
 pub trait Cipher: Sized {
@@ -81,7 +81,7 @@ impl<B: Vector<Lane = B>> State<B> {
         let param = u64::from_le_bytes([0, tau, tag_bits, 0, 0, 0, 0, 0]);
         let mut delta_A = times(3, L);
         let mut W = E.encrypt(
-            B::from_integer(u128::from(u64::read_le(N)) | u128::from(param) << 64) ^ delta_A,
+            from_integer::<B>(u128::from(u64::read_le(N)) | u128::from(param) << 64) ^ delta_A,
         );
         let (blocks, last) = A.split_at(A.len() / 16 * 16);
         if !blocks.is_empty() {
@@ -135,14 +135,15 @@ impl<B: Vector<Lane = B>> State<B> {
         self.multiply_masks(2);
         let F = self.block(E, checksum, Direction::Encrypt);
         io.store(0, C);
-        C.sixteen_from(F, io.len())
+        sixteen_from(C, F, io.len())
     }
 
     /// Returns zeros if the `end` of the input is authentic.
     #[inline(always)]
     fn decrypt_last(&mut self, E: &impl Cipher<Block = B>, mut io: Io<'_>, end: B) -> B {
         let (r, zero) = (io.len(), B::zeroed());
-        let (C, F) = (zero.sixteen_from(end, 16 - r) | io.load(0), end.sixteen_from(zero, 16 - r));
+        let (C, F) =
+            (sixteen_from(zero, end, 16 - r) | io.load(0), sixteen_from(end, zero, 16 - r));
         let checksum = self.block(E, C, Direction::Decrypt);
         let M = checksum ^ self.checksum;
         io.store(0, M);
@@ -153,7 +154,7 @@ impl<B: Vector<Lane = B>> State<B> {
         }
         // F has r bytes, and the padding makes up the rest of the 128-bit check.
         let wrong_F = self.block(E, checksum, Direction::Encrypt) ^ F;
-        B::first_bytes(r).select(wrong_F, M ^ B::byte_at(r, 0x80))
+        B::first_bytes(r).select(wrong_F, M ^ byte_at::<B>(r, 0x80))
     }
 
     /// One block under the present masks.

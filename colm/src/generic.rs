@@ -2,13 +2,13 @@
 
 use crate::colm::Cipher;
 use crate::message::{Saved, Steps, step};
-use crate::wire::impl_wire;
-use aead::{Key, KeyInit, KeySizeUser, common::AlgorithmName, consts::U16};
-use aeadkit_common::internal::Block;
-use aeadkit_common::internal::mode::{Direction, HasBackend, Job, Next, name_of};
-use aeadkit_common::internal::secret::{FOREIGN_CIPHER, Secret, building, wiping_stack};
-use aeadkit_common::internal::simd::{Portable, Simd, Vector};
-use aeadkit_common::{Backend, impl_clone, impl_name, inlined};
+use crate::wire::{Segmented, impl_encrypt};
+use aead::consts::{U8, U16};
+use aeadkit_common::api::name_of;
+use aeadkit_common::cpu::{Block, Portable, Simd, Vector};
+use aeadkit_common::mode::{Direction, Foreign, Job, Next};
+use aeadkit_common::secret::{FOREIGN_CIPHER, Secret, building, wiping_stack};
+use aeadkit_common::{define_aead, inlined};
 use cipher::{BlockCipherDecrypt, BlockCipherEncrypt};
 
 /// [`Colm<TAU>`](crate::Colm) over any block cipher `C` with 16-byte blocks, for whole messages.
@@ -34,7 +34,7 @@ use cipher::{BlockCipherDecrypt, BlockCipherEncrypt};
 /// # use aeadkit_colm::{ColmOver, KeyInit};
 /// ColmOver::<aes::Aes256, 0>::new(&[7; 32].into());
 /// ```
-pub struct ColmOver<C, const TAU: usize = 127>(Foreign<C>);
+pub struct ColmOver<C, const TAU: usize = 127>(Key<C>);
 
 impl<C: BlockCipherEncrypt<BlockSize = U16> + BlockCipherDecrypt, const TAU: usize>
     ColmOver<C, TAU>
@@ -46,52 +46,35 @@ impl<C: BlockCipherEncrypt<BlockSize = U16> + BlockCipherDecrypt, const TAU: usi
         building(|| {
             let mut l = Secret::<Block>::default();
             cipher.encrypt_block((&mut *l).into());
-            Self(Foreign { cipher, l })
+            Self(Foreign(WithL { cipher, l }))
         })
     }
 }
 
-impl<C: KeySizeUser, const TAU: usize> KeySizeUser for ColmOver<C, TAU> {
-    type KeySize = C::KeySize;
-}
+define_aead! {
+    traits: [];
 
-impl<C, const TAU: usize> KeyInit for ColmOver<C, TAU>
-where
-    C: BlockCipherEncrypt<BlockSize = U16> + BlockCipherDecrypt + KeyInit,
-{
-    fn new(key: &Key<Self>) -> Self {
-        building(|| Self::from_cipher(C::new(key)))
+    impl[C, const TAU: usize] ColmOver<C, TAU> {
+        mode: Segmented<TAU, Key<C>>, nonce: U8, tag: U16,
+        over: C where [C: BlockCipherEncrypt<BlockSize = U16> + BlockCipherDecrypt],
+        name: ("ColmOver<{}, {TAU}>", name_of::<C>()),
     }
 }
 
-impl_wire!([C: BlockCipherEncrypt<BlockSize = U16> + BlockCipherDecrypt, const TAU: usize] ColmOver<C, TAU>);
-impl_clone!([C: Clone, const TAU: usize] ColmOver<C, TAU>);
-impl_name!([C: AlgorithmName, const TAU: usize] ColmOver<C, TAU>, "ColmOver<{}, {TAU}>", name_of::<C>());
-
-#[cfg(feature = "zeroize")]
-const _: () = {
-    use aeadkit_common::internal::secret::ZeroizeOnDrop;
-
-    impl<C: ZeroizeOnDrop, const TAU: usize> ZeroizeOnDrop for ColmOver<C, TAU> {}
-};
+impl_encrypt!([C: BlockCipherEncrypt<BlockSize = U16> + BlockCipherDecrypt, const TAU: usize] ColmOver<C, TAU>);
 
 type Integer = <Portable as Simd>::V128;
 
+type Key<C> = Foreign<WithL<C>>;
+
 /// The cipher `C`, and L = E(0), from which all masks come.
 #[derive(Clone)]
-struct Foreign<C> {
+struct WithL<C> {
     cipher: C,
     l: Secret<Block>,
 }
 
-/// The cipher picks its own instructions, so nothing depends on this.
-impl<C> HasBackend for Foreign<C> {
-    fn backend(&self) -> Backend {
-        Backend::best()
-    }
-}
-
-impl<C: BlockCipherEncrypt<BlockSize = U16> + BlockCipherDecrypt> Steps for Foreign<C> {
+impl<C: BlockCipherEncrypt<BlockSize = U16> + BlockCipherDecrypt> Steps for Key<C> {
     fn run(
         saved: Option<&mut Saved>,
         job: &mut Job<'_, Self>,
@@ -101,12 +84,12 @@ impl<C: BlockCipherEncrypt<BlockSize = U16> + BlockCipherDecrypt> Steps for Fore
     ) {
         wiping_stack(
             FOREIGN_CIPHER,
-            inlined!(|| step(job.key, saved, job, (tau, next), direction)),
+            inlined!(|| step(&job.key.0, saved, job, (tau, next), direction)),
         );
     }
 }
 
-impl<C: BlockCipherEncrypt<BlockSize = U16> + BlockCipherDecrypt> Cipher for Foreign<C> {
+impl<C: BlockCipherEncrypt<BlockSize = U16> + BlockCipherDecrypt> Cipher for WithL<C> {
     type Block = Integer;
 
     fn L(&self) -> Integer {

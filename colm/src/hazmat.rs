@@ -3,9 +3,11 @@
 use crate::aes::Key;
 use crate::message::{Colm, MAX_LEN};
 use aead::consts::{U8, U16};
-use aeadkit_common::{impl_piecewise, named_aead};
+use aeadkit_common::define_aead;
 
-named_aead! {
+define_aead! {
+    traits: [AeadBatch, Piecewise];
+
     /// COLM0 as its designers define it. **Messages over 2048 bytes can be forged.**
     ///
     /// Given two encryptions of one long message under different nonces, anyone can mix their
@@ -17,6 +19,5 @@ named_aead! {
     /// ```compile_fail,E0432
     /// use aeadkit_colm::Colm0;
     /// ```
-    Colm0(Colm<0, MAX_LEN>), key: U16, nonce: U8, tag: U16, new: Key::new;
+    pub struct Colm0 { mode: Colm<0, MAX_LEN>, nonce: U8, tag: U16, key: U16, new: Key::new }
 }
-impl_piecewise!([] Colm0, Colm<0, MAX_LEN>);

@@ -2,7 +2,7 @@
 
 use crate::message::check_len;
 use aead::{Error, Result};
-use aeadkit_common::internal::mode::Next;
+use aeadkit_common::mode::Next;
 
 /// How a message is cut into segments, each of which is followed by 16 bytes.
 pub struct Layout {

@@ -2,11 +2,12 @@
 
 use crate::aes::{Aes128, Key};
 use crate::colm::{Cipher, State};
-use aead::{Error, Result, consts::U16};
-use aeadkit_common::internal::mode::{self, Direction, HasBackend, Io, Job, Next, Sealing, Tag};
-use aeadkit_common::internal::secret::{SMALL_HELPERS, Secret, Verdict};
-use aeadkit_common::internal::{Block, simd::Vector};
-use aeadkit_common::{array, kernel};
+use aead::consts::U16;
+use aead::{Error, Result};
+use aeadkit_common::cpu::{Block, HasBackend, Vector};
+use aeadkit_common::mode::{Direction, Io, Job, Next, Sealing, Tag};
+use aeadkit_common::secret::{SMALL_HELPERS, Secret, Verdict};
+use aeadkit_common::{array, kernel, mode};
 use core::marker::PhantomData;
 
 /// The limit on a message, and on associated data.
@@ -46,11 +47,12 @@ pub fn step<K, E: Cipher>(
 
 // Tau is a plain number here, so that one copy serves every type.
 kernel! {
-    fn seal<A: Aes>(saved: Option<&mut Saved>, job: &mut Job<'_, Key>, tau: u8, next: Next)
-    where (!A::SLOW_TERNARY) {
+    fn seal<A: Aes>(saved: Option<&mut Saved>, job: &mut Job<'_, Key>, tau: u8, next: Next) {
         step(&Aes128::<A, Sealing>::new(job.key), saved, job, (tau, next), Direction::Encrypt);
     }
 
+    // Only decryption gains from the three-input XOR of NEON's SHA3 extension.
+    #[compile_if(true)]
     fn open<A: Aes>(saved: Option<&mut Saved>, job: &mut Job<'_, Key>, tau: u8, next: Next) {
         step(&Aes128::<A>::new(job.key), saved, job, (tau, next), Direction::Decrypt);
     }

@@ -2,9 +2,9 @@
 
 use crate::aes::Key;
 use crate::message::{Progress, STEP_FRAMES, check_len};
-use aeadkit_common::internal::Block;
-use aeadkit_common::internal::mode::{Io, Next};
-use aeadkit_common::internal::secret::{Secret, release, wiping_stack};
+use aeadkit_common::cpu::Block;
+use aeadkit_common::mode::{Io, Next};
+use aeadkit_common::secret::{Secret, release, wiping_stack};
 use core::fmt;
 
 /// Why a stream was refused. Segments are counted from 0; all before this one were authentic.
@@ -187,7 +187,8 @@ impl<const TAU: usize> fmt::Debug for Decryptor<'_, TAU> {
 #[cfg(test)]
 mod tests {
     use super::StreamError;
-    use crate::{Colm, Encryptor, KeyInit, Piecewise, message::MAX_LEN};
+    use crate::message::MAX_LEN;
+    use crate::{Colm, Encryptor, KeyInit, Piecewise};
 
     #[test]
     fn a_stream_stops_at_the_length_limit() {

@@ -3,10 +3,11 @@
 use crate::aes::Key;
 use crate::message::{Progress, STEP_FRAMES, check_len};
 use crate::stream::Decryptor;
-use crate::wire::{Whole, impl_wire};
-use aead::{Nonce, Result, consts::U16};
-use aeadkit_common::internal::secret::wiping_stack;
-use aeadkit_common::{impl_clone, impl_keyed, impl_named, impl_piecewise, inlined};
+use crate::wire::{Segmented, Whole, impl_encrypt};
+use aead::consts::{U8, U16};
+use aead::{Nonce, Result};
+use aeadkit_common::secret::wiping_stack;
+use aeadkit_common::{define_aead, inlined};
 
 /// COLM with a tag after every `TAU` blocks of 16 bytes, for `TAU` from 1 to 127.
 ///
@@ -29,14 +30,20 @@ use aeadkit_common::{impl_clone, impl_keyed, impl_named, impl_piecewise, inlined
 /// ```
 pub struct Colm<const TAU: usize>(Key);
 
-impl_clone!([const TAU: usize] Colm<TAU>);
-impl_named!([const TAU: usize] Colm<TAU>, "Colm{TAU}");
-impl_keyed!([const TAU: usize] Colm<TAU>, key: U16, new: |key, backend| {
-    const { assert!(1 <= TAU && TAU <= 127, "TAU must be from 1 to 127") };
-    Self(Key::new(key, backend))
-});
-impl_wire!([const TAU: usize] Colm<TAU>);
-impl_piecewise!([const TAU: usize] Colm<TAU>, Whole<TAU, Key>);
+define_aead! {
+    traits: [Piecewise by Whole<TAU, Key>];
+
+    impl[const TAU: usize] Colm<TAU> {
+        mode: Segmented<TAU, Key>, nonce: U8, tag: U16, key: U16,
+        new: |key, backend| {
+            const { assert!(1 <= TAU && TAU <= 127, "TAU must be from 1 to 127") };
+            Self(Key::new(key, backend))
+        },
+        name: ("Colm{TAU}"),
+    }
+}
+
+impl_encrypt!([const TAU: usize] Colm<TAU>);
 
 impl<const TAU: usize> Colm<TAU> {
     /// Starts to decrypt a stream, one verified segment at a time.

@@ -2,55 +2,72 @@
 
 use crate::layout::Layout;
 use crate::message::{Colm, MAX_LEN, Progress, STEP_FRAMES, Steps};
-use aead::{Buffer, Error, Result, array::Array, consts::U16};
+use aead::array::{Array, ArraySize};
+use aead::{Buffer, Error, Result};
+use aeadkit_common::cpu::Block;
+use aeadkit_common::cpu::target::WIDE_WORDS;
 use aeadkit_common::inlined;
-use aeadkit_common::internal::mode::{self, Io, Next, append};
-use aeadkit_common::internal::secret::{Verdict, release, wiping_stack};
-use aeadkit_common::internal::{Block, target::WIDE_WORDS};
+use aeadkit_common::mode::{Io, Next, Wire, append};
+use aeadkit_common::secret::{Verdict, release, wiping_stack};
 use arrayvec::ArrayVec;
 use core::iter;
+use core::marker::PhantomData;
 
 pub type Whole<const TAU: usize, K> = Colm<TAU, MAX_LEN, K>;
 
-#[inline]
-pub fn seal_detached<const TAU: usize, K: Steps>(
-    key: &K,
-    nonce: &[u8],
-    ad: &[u8],
-    io: Io<'_>,
-) -> Result<Array<u8, U16>> {
-    check_one_segment(TAU, io.len())?;
-    mode::seal_detached::<Whole<TAU, K>, _>(key, nonce, ad, io)
-}
+/// COLM with a tag after every `TAU` blocks. The detached methods take one segment at most.
+pub struct Segmented<const TAU: usize, K>(PhantomData<K>);
 
-#[inline]
-pub fn open_detached<const TAU: usize, K: Steps>(
-    key: &K,
-    nonce: &[u8],
-    ad: &[u8],
-    io: Io<'_>,
-    tag: &[u8],
-) -> Result<()> {
-    check_one_segment(TAU, io.len())?;
-    mode::open_detached::<Whole<TAU, K>>(key, nonce, ad, io, tag)
+impl<const TAU: usize, K: Steps> Wire for Segmented<TAU, K> {
+    type Key = K;
+
+    #[inline]
+    fn seal_detached<T: ArraySize>(
+        key: &K,
+        nonce: &[u8],
+        ad: &[u8],
+        io: Io<'_>,
+    ) -> Result<Array<u8, T>> {
+        check_one_segment(TAU, io.len())?;
+        Whole::<TAU, K>::seal_detached(key, nonce, ad, io)
+    }
+
+    #[inline]
+    fn open_detached(key: &K, nonce: &[u8], ad: &[u8], io: Io<'_>, tag: &[u8]) -> Result<()> {
+        check_one_segment(TAU, io.len())?;
+        Whole::<TAU, K>::open_detached(key, nonce, ad, io, tag)
+    }
+
+    #[inline]
+    fn seal_in_place<T: ArraySize>(
+        key: &K,
+        nonce: &[u8],
+        ad: &[u8],
+        buffer: &mut dyn Buffer,
+    ) -> Result<()> {
+        if buffer.len() <= 16 * TAU {
+            return Whole::<TAU, K>::seal_in_place::<T>(key, nonce, ad, buffer);
+        }
+        with_room_for_tags(inlined!(|kept| seal_segments::<TAU, K>(key, nonce, ad, buffer, kept)))
+    }
+
+    #[inline]
+    fn open_in_place<T: ArraySize>(
+        key: &K,
+        nonce: &[u8],
+        ad: &[u8],
+        buffer: &mut dyn Buffer,
+    ) -> Result<()> {
+        if buffer.len() <= 16 * TAU + 16 {
+            return Whole::<TAU, K>::open_in_place::<T>(key, nonce, ad, buffer);
+        }
+        wiping_stack(STEP_FRAMES, inlined!(|| open_segments::<TAU, K>(key, nonce, ad, buffer)))
+    }
 }
 
 #[inline]
 fn check_one_segment(tau: usize, len: usize) -> Result<()> {
     if len <= 16 * tau { Ok(()) } else { Err(Error) }
-}
-
-#[inline]
-pub fn seal_in_place<const TAU: usize, K: Steps>(
-    key: &K,
-    nonce: &[u8],
-    ad: &[u8],
-    buffer: &mut dyn Buffer,
-) -> Result<()> {
-    if buffer.len() <= 16 * TAU {
-        return mode::seal_in_place::<Whole<TAU, K>, U16>(key, nonce, ad, buffer);
-    }
-    with_room_for_tags(inlined!(|kept| seal_segments::<TAU, K>(key, nonce, ad, buffer, kept)))
 }
 
 /// How many intermediate tags can wait on the stack. For COLM127 on a 64-bit CPU, those of a megabyte.
@@ -112,19 +129,6 @@ fn seal_segments<const TAU: usize, K: Steps>(
     Ok(())
 }
 
-#[inline]
-pub fn open_in_place<const TAU: usize, K: Steps>(
-    key: &K,
-    nonce: &[u8],
-    ad: &[u8],
-    buffer: &mut dyn Buffer,
-) -> Result<()> {
-    if buffer.len() <= 16 * TAU + 16 {
-        return mode::open_in_place::<Whole<TAU, K>, U16>(key, nonce, ad, buffer);
-    }
-    wiping_stack(STEP_FRAMES, inlined!(|| open_segments::<TAU, K>(key, nonce, ad, buffer)))
-}
-
 #[inline(always)]
 fn open_segments<const TAU: usize, K: Steps>(
     key: &K,
@@ -145,79 +149,28 @@ fn open_segments<const TAU: usize, K: Steps>(
     Ok(())
 }
 
-/// `AeadInOut` and `encrypt`, for a type that has a parameter `TAU` and whose first field is its key.
-macro_rules! impl_wire {
+/// The inherent `encrypt`, for a type that has a parameter `TAU`.
+macro_rules! impl_encrypt {
     ([$($generics:tt)*] $type:ty) => {
-        const _: () = {
-            use aead::consts::{U8, U16};
-            use aead::{AeadCore, AeadInOut, Buffer, Nonce, Result, Tag, TagPosition, inout::InOutBuf};
-            use $crate::wire;
-
-            impl<$($generics)*> $type {
-                /// `Aead::encrypt` with one allocation of the right size. The trait's own method knows of
-                /// one tag only, so for a message of several segments its vector grows to twice the size.
-                ///
-                /// # Errors
-                /// If the message or the associated data is longer than 2^61 - 1 bytes.
-                #[cfg(feature = "alloc")]
-                pub fn encrypt<'msg, 'aad>(
-                    &self,
-                    nonce: &Nonce<Self>,
-                    plaintext: impl Into<aead::Payload<'msg, 'aad>>,
-                ) -> Result<alloc::vec::Vec<u8>> {
-                    let aead::Payload { msg, aad } = plaintext.into();
-                    let tags = $crate::layout::Layout::of_message(TAU, aad, msg.len())?.inner_tags + 1;
-                    let mut wire = alloc::vec::Vec::with_capacity(msg.len() + 16 * tags);
-                    wire.extend_from_slice(msg);
-                    self.encrypt_in_place(nonce, aad, &mut wire).map(|()| wire)
-                }
+        impl<$($generics)*> $type {
+            /// `Aead::encrypt` with one allocation of the right size. The trait's own method knows of
+            /// one tag only, so for a message of several segments its vector grows to twice the size.
+            ///
+            /// # Errors
+            /// If the message or the associated data is longer than 2^61 - 1 bytes.
+            #[cfg(feature = "alloc")]
+            pub fn encrypt<'msg, 'aad>(
+                &self,
+                nonce: &aead::Nonce<Self>,
+                plaintext: impl Into<aead::Payload<'msg, 'aad>>,
+            ) -> aead::Result<alloc::vec::Vec<u8>> {
+                let aead::Payload { msg, aad } = plaintext.into();
+                let tags = $crate::layout::Layout::of_message(TAU, aad, msg.len())?.inner_tags + 1;
+                let mut wire = alloc::vec::Vec::with_capacity(msg.len() + 16 * tags);
+                wire.extend_from_slice(msg);
+                aead::AeadInOut::encrypt_in_place(self, nonce, aad, &mut wire).map(|()| wire)
             }
-
-            impl<$($generics)*> AeadCore for $type {
-                type NonceSize = U8;
-                type TagSize = U16;
-                const TAG_POSITION: TagPosition = TagPosition::Postfix;
-            }
-
-            impl<$($generics)*> AeadInOut for $type {
-                fn encrypt_inout_detached(
-                    &self,
-                    nonce: &Nonce<Self>,
-                    associated_data: &[u8],
-                    buffer: InOutBuf<'_, '_, u8>,
-                ) -> Result<Tag<Self>> {
-                    wire::seal_detached::<TAU, _>(&self.0, nonce, associated_data, buffer.into())
-                }
-
-                fn decrypt_inout_detached(
-                    &self,
-                    nonce: &Nonce<Self>,
-                    associated_data: &[u8],
-                    buffer: InOutBuf<'_, '_, u8>,
-                    tag: &Tag<Self>,
-                ) -> Result<()> {
-                    wire::open_detached::<TAU, _>(&self.0, nonce, associated_data, buffer.into(), tag)
-                }
-
-                fn encrypt_in_place(
-                    &self,
-                    nonce: &Nonce<Self>,
-                    associated_data: &[u8],
-                    buffer: &mut dyn Buffer,
-                ) -> Result<()> {
-                    wire::seal_in_place::<TAU, _>(&self.0, nonce, associated_data, buffer)
-                }
-
-                fn decrypt_in_place(
-                    &self,
-                    nonce: &Nonce<Self>,
-                    associated_data: &[u8],
-                    buffer: &mut dyn Buffer,
-                ) -> Result<()> {
-                    wire::open_in_place::<TAU, _>(&self.0, nonce, associated_data, buffer)
-                }
-            }
-        };
+        }
     };
 }
-pub(crate) use impl_wire;
+pub(crate) use impl_encrypt;

@@ -6,19 +6,31 @@
 )]
 #![doc = include_str!("../README.md")]
 
-mod backend;
-mod batch;
-pub mod hazmat;
-#[doc(hidden)]
-pub mod internal;
 pub mod masks;
-mod message;
-mod pieces;
-mod verifier;
+
+// The hidden modules serve the cipher crates, which pin this crate's exact version. No part of them is
+// stable. docs/architecture.md shows which of them may use which.
+#[doc(hidden)]
+pub mod aes;
+#[doc(hidden)]
+pub mod api;
+#[doc(hidden)]
+pub mod batch;
+#[doc(hidden)]
+pub mod cpu;
+#[doc(hidden)]
+pub mod gf128;
+#[doc(hidden)]
+pub mod mode;
+#[doc(hidden)]
+pub mod secret;
+#[doc(hidden)]
+pub mod square;
 
 pub use aead;
-pub use backend::{Backend, WithBackend};
-pub use batch::AeadBatch;
-pub use message::Message;
-pub use pieces::{Encryptor, Piecewise, PiecewiseDecrypt};
-pub use verifier::Verifier;
+#[doc(inline)]
+pub use api::{AeadBatch, Encryptor, Piecewise, PiecewiseDecrypt, Verifier, hazmat};
+#[doc(inline)]
+pub use batch::Message;
+#[doc(inline)]
+pub use cpu::{Backend, WithBackend};

@@ -1,9 +1,9 @@
 //! The modes on one message, over any tweakable block cipher.
 
 use crate::tweaks::{Call, Ciphers, Invertible, tweak};
-use aeadkit_common::internal::mode::{Direction, Io, Job, Part};
-use aeadkit_common::internal::secret::Zero;
-use aeadkit_common::internal::simd::Vector;
+use aeadkit_common::cpu::Vector;
+use aeadkit_common::mode::{Direction, Io, Job, Part};
+use aeadkit_common::secret::Zero;
 
 /// A keyed tweakable block cipher on one CPU level.
 ///

@@ -4,28 +4,24 @@ use crate::bc::{Schedule, crypt_vector};
 use crate::skinny::{self, Skinny};
 use aead::array::Array;
 use aead::consts::{U16, U32};
-use aeadkit_common::internal::mode::{Direction, HasBackend};
-use aeadkit_common::internal::{Block, simd::Vector};
-use aeadkit_common::{impl_keyed, impl_named, kernel};
+use aeadkit_common::cpu::{Block, HasBackend, Vector};
+use aeadkit_common::mode::Direction;
+use aeadkit_common::{impl_keyed, kernel};
 use cipher::{BlockSizeUser, InOut, tweak};
 
 /// Deoxys-BC-256 (v1.43): a 16-byte key, tweak and block. A bare permutation, with no integrity.
-#[derive(Clone)]
 pub struct DeoxysBc256(Schedule);
 
 /// Deoxys-BC-384 (v1.43): a 32-byte key, a 16-byte tweak and block. A bare permutation, with no
 /// integrity.
-#[derive(Clone)]
 pub struct DeoxysBc384(Schedule);
 
 /// SKINNY-128-256, with the tweak as TK1 and a 16-byte key as TK2. A bare permutation, with no
 /// integrity.
-#[derive(Clone)]
 pub struct Skinny128_256(skinny::Schedule);
 
 /// SKINNY-128-384 with all 56 rounds, the tweak as TK1 and a 32-byte key as TK2 and TK3. A bare
 /// permutation, with no integrity.
-#[derive(Clone)]
 pub struct Skinny128_384(skinny::Schedule);
 
 /// A key that can encrypt or decrypt blocks in place, under one tweak.
@@ -54,11 +50,11 @@ impl BlockFunction for skinny::Schedule {
 }
 
 kernel! {
-    fn encrypt_bc<A: Aes>(key: &Schedule, tweak: &Block, block: &mut [u8]) where (!A::SLOW_TERNARY) {
+    fn encrypt_bc<A: Aes>(key: &Schedule, tweak: &Block, block: &mut [u8]) {
         crypt_vector::<A::One, false>(key, Vector::load(tweak), Vector::load(block)).store(block);
     }
 
-    fn decrypt_bc<A: Aes>(key: &Schedule, tweak: &Block, block: &mut [u8]) where (!A::SLOW_TERNARY) {
+    fn decrypt_bc<A: Aes>(key: &Schedule, tweak: &Block, block: &mut [u8]) {
         crypt_vector::<A::One, true>(key, Vector::load(tweak), Vector::load(block)).store(block);
     }
 
@@ -106,8 +102,7 @@ impl<F: BlockFunction> tweak::TweakBlockCipherDecBackend for Keyed<'_, F> {
 
 macro_rules! impl_tweakable_ciphers {
     ($($name:ident($key:ty), key: $key_size:ty;)*) => {$(
-        impl_named!([] $name, stringify!($name));
-        impl_keyed!([] $name, key: $key_size, new: |key, backend| Self(<$key>::new(key, backend)));
+        impl_keyed!($name, key: $key_size, new: |key, backend| Self(<$key>::new(key, backend)));
 
         impl BlockSizeUser for $name {
             type BlockSize = U16;

@@ -16,9 +16,9 @@
 
 use crate::tweaks::prefix::{ASSOCIATED_DATA, MESSAGE, PADDED, TAG};
 use crate::tweaks::{Call, Invertible, last_block, tweak};
+use aeadkit_common::cpu::{Vector, Words};
 use aeadkit_common::inlined;
-use aeadkit_common::internal::mode::{Direction, Io, Job, Part, pad, tail};
-use aeadkit_common::internal::simd::{Vector, Words};
+use aeadkit_common::mode::{Direction, Io, Job, Part, pad, tail};
 
 /// Encrypts or decrypts, and sets the tags.
 #[inline(always)]

@@ -12,9 +12,9 @@
 
 use crate::tweaks::prefix::{ASSOCIATED_DATA, MESSAGE, TAG};
 use crate::tweaks::{Call, Ciphers, last_block, tweak};
+use aeadkit_common::cpu::{Vector, Words, from_integer};
 use aeadkit_common::inlined;
-use aeadkit_common::internal::mode::{Direction, Part};
-use aeadkit_common::internal::simd::{Vector, Words};
+use aeadkit_common::mode::{Direction, Part};
 
 /// Encrypts or decrypts, and sets the tags.
 #[inline(always)]
@@ -71,5 +71,5 @@ fn keystream<B: Vector>(tag: B, N: &[u8]) -> Call<B> {
 #[inline(always)]
 fn after_zeros<B: Vector>(N: &[u8]) -> B {
     let (front, back) = (u64::read_le(&N[..15]), u64::read_le(&N[7..15]));
-    B::from_integer(u128::from(front << 8) | u128::from(back) << 64)
+    from_integer::<B>(u128::from(front << 8) | u128::from(back) << 64)
 }

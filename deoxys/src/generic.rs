@@ -4,15 +4,14 @@ use crate::aeads::MAX_LEN;
 use crate::alone::{Alone, Tweakable};
 use crate::deoxys_ii::deoxys_ii;
 use crate::tweaks::{Call, tweak};
-use aead::common::AlgorithmName;
 use aead::consts::{U15, U16};
-use aead::{Key, KeyInit, KeySizeUser};
-use aeadkit_common::internal::Sealed;
-use aeadkit_common::internal::mode::{Direction, HasBackend, Io, Job, Mode, name_of};
-use aeadkit_common::internal::secret::{FOREIGN_CIPHER, Zero, building, wiping_stack};
-use aeadkit_common::internal::simd::{Portable, Simd, Vector};
-use aeadkit_common::{Backend, impl_aead, impl_clone, impl_name, inlined};
+use aeadkit_common::api::name_of;
+use aeadkit_common::cpu::{Portable, Simd, Vector};
+use aeadkit_common::mode::{Direction, Foreign, Io, Job, Mode};
+use aeadkit_common::secret::{FOREIGN_CIPHER, Zero, wiping_stack};
+use aeadkit_common::{define_aead, inlined};
 use cipher::tweak::TweakBlockCipherEncrypt;
+use core::marker::PhantomData;
 
 /// The Deoxys-II mode over any tweakable block cipher `C` with blocks and tweaks of 16 bytes.
 ///
@@ -41,54 +40,27 @@ impl<C: TweakBlockCipherEncrypt<BlockSize = U16, TweakSize = U16>> DeoxysIIOver<
     }
 }
 
-impl<C> Sealed for DeoxysIIOver<C> {}
+define_aead! {
+    traits: [AeadBatch];
 
-impl<C: KeySizeUser> KeySizeUser for DeoxysIIOver<C> {
-    type KeySize = C::KeySize;
-}
-
-impl<C> KeyInit for DeoxysIIOver<C>
-where
-    C: TweakBlockCipherEncrypt<BlockSize = U16, TweakSize = U16> + KeyInit,
-{
-    fn new(key: &Key<Self>) -> Self {
-        building(|| Self::from_cipher(C::new(key)))
+    impl[C] DeoxysIIOver<C> {
+        mode: Over<C>, nonce: U15, tag: U16,
+        over: C where [C: TweakBlockCipherEncrypt<BlockSize = U16, TweakSize = U16>],
+        name: ("DeoxysIIOver<{}>", name_of::<C>()),
     }
 }
-
-impl_aead!(
-    [C: TweakBlockCipherEncrypt<BlockSize = U16, TweakSize = U16>] DeoxysIIOver<C>,
-    Foreign<C>, nonce: U15, tag: U16
-);
-impl_clone!([C: Clone] DeoxysIIOver<C>);
-impl_name!([C: AlgorithmName] DeoxysIIOver<C>, "DeoxysIIOver<{}>", name_of::<C>());
-
-#[cfg(feature = "zeroize")]
-const _: () = {
-    use aeadkit_common::internal::secret::ZeroizeOnDrop;
-
-    impl<C: ZeroizeOnDrop> ZeroizeOnDrop for DeoxysIIOver<C> {}
-};
 
 type Integer = <Portable as Simd>::V128;
 
-/// The cipher `C`, and the mode over it.
-#[derive(Clone)]
-struct Foreign<C>(C);
+/// The mode over the cipher `C`.
+struct Over<C>(PhantomData<C>);
 
-/// The cipher picks its own instructions, so nothing depends on this.
-impl<C> HasBackend for Foreign<C> {
-    fn backend(&self) -> Backend {
-        Backend::best()
-    }
-}
-
-impl<C: TweakBlockCipherEncrypt<BlockSize = U16, TweakSize = U16>> Mode for Foreign<C> {
-    type Key = Self;
+impl<C: TweakBlockCipherEncrypt<BlockSize = U16, TweakSize = U16>> Mode for Over<C> {
+    type Key = Foreign<C>;
     const MAX_MESSAGE: u64 = MAX_LEN;
     const MAX_ASSOCIATED_DATA: u64 = MAX_LEN;
 
-    fn crypt(job: &mut Job<'_, Self>, direction: Direction) {
+    fn crypt(job: &mut Job<'_, Foreign<C>>, direction: Direction) {
         wiping_stack(
             FOREIGN_CIPHER,
             inlined!(|| deoxys_ii(&mut Alone::new(job.key, job), direction)),
@@ -96,33 +68,35 @@ impl<C: TweakBlockCipherEncrypt<BlockSize = U16, TweakSize = U16>> Mode for Fore
     }
 }
 
-impl<C: TweakBlockCipherEncrypt<BlockSize = U16, TweakSize = U16>> Foreign<C> {
-    /// `E(base ^ number, block)`.
-    fn encrypt(&self, base: Integer, number: u64, block: Integer) -> Integer {
-        let (tweak, mut block) = (base ^ tweak(0, number.into()), block.to_block().into());
-        self.0.encrypt_block(&tweak.to_block().into(), &mut block);
-        Integer::load(&block)
-    }
+/// `E(base ^ number, block)`.
+fn encrypt<C>(cipher: &C, base: Integer, number: u64, block: Integer) -> Integer
+where
+    C: TweakBlockCipherEncrypt<BlockSize = U16, TweakSize = U16>,
+{
+    let (tweak, mut block) = (base ^ tweak(0, number.into()), block.to_block().into());
+    cipher.encrypt_block(&tweak.to_block().into(), &mut block);
+    Integer::load(&block)
 }
 
 impl<C: TweakBlockCipherEncrypt<BlockSize = U16, TweakSize = U16>> Tweakable for &Foreign<C> {
     type Block = Integer;
 
     fn encrypt_each<const N: usize>(&self, calls: [Option<Call<Integer>>; N]) -> [Integer; N] {
-        calls
-            .map(|call| call.map_or(Zero::zeroed(), |call| self.encrypt(call.tweak, 0, call.block)))
+        calls.map(|call| {
+            call.map_or(Zero::zeroed(), |call| encrypt(&self.0, call.tweak, 0, call.block))
+        })
     }
 
     fn hash_blocks(&self, base: Integer, first: u64, blocks: &[u8]) -> Integer {
         let numbered = blocks.chunks_exact(16).zip(first..);
         numbered.fold(Zero::zeroed(), |sum, (block, i)| {
-            sum ^ self.encrypt(base, i, Vector::load(block))
+            sum ^ encrypt(&self.0, base, i, Vector::load(block))
         })
     }
 
     fn xor_keystream(&self, keystream: Call<Integer>, first: u64, mut io: Io<'_>) {
         for i in (first..).take(io.len().div_ceil(16)) {
-            io.take(io.len().min(16)).xor([self.encrypt(keystream.tweak, i, keystream.block)]);
+            io.take(io.len().min(16)).xor([encrypt(&self.0, keystream.tweak, i, keystream.block)]);
         }
     }
 }

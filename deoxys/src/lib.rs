@@ -27,20 +27,24 @@ pub use cipher;
 pub use generic::DeoxysIIOver;
 
 use aead::consts::{U8, U15, U16, U32};
-use aeadkit_common::{
-    impl_aead, impl_keyed, impl_named, impl_piecewise, impl_piecewise_decrypt, named_aead,
-};
+use aeadkit_common::define_aead;
 use aeads::{DeoxysI, DeoxysII, DeoxysIISkinny};
 use bc::Schedule;
 
-named_aead! {
+define_aead! {
+    traits: [AeadBatch, Piecewise, PiecewiseDecrypt];
+
     /// Deoxys-I (v1.43) with a 128-bit key. One pass; **a nonce must never repeat**, and 8 bytes
     /// are too few to pick at random.
-    DeoxysI128(DeoxysI), key: U16, nonce: U8, tag: U16, new: Schedule::new, inline_if: not(debug_assertions);
+    pub struct DeoxysI128 { mode: DeoxysI, nonce: U8, tag: U16, inline_if: not(debug_assertions), key: U16, new: Schedule::new }
 
     /// Deoxys-I (v1.43) with a 256-bit key. One pass; **a nonce must never repeat**, and 8 bytes
     /// are too few to pick at random.
-    DeoxysI256(DeoxysI), key: U32, nonce: U8, tag: U16, new: Schedule::new, inline_if: not(debug_assertions);
+    pub struct DeoxysI256 { mode: DeoxysI, nonce: U8, tag: U16, inline_if: not(debug_assertions), key: U32, new: Schedule::new }
+}
+
+define_aead! {
+    traits: [AeadBatch, PiecewiseDecrypt];
 
     /// Deoxys-II (v1.43) with a 128-bit key. Random nonces are fine, and a repeated one reveals
     /// only whether the whole input was repeated.
@@ -59,7 +63,7 @@ named_aead! {
     /// assert_eq!(cipher.decrypt(&nonce, &sealed[..])?, b"attack at dawn");
     /// # Ok::<(), aeadkit_deoxys::Error>(())
     /// ```
-    DeoxysII128(DeoxysII), key: U16, nonce: U15, tag: U16, new: Schedule::new;
+    pub struct DeoxysII128 { mode: DeoxysII, nonce: U15, tag: U16, key: U16, new: Schedule::new }
 
     /// Deoxys-II (v1.43) with a 256-bit key. Random nonces are fine, and a repeated one reveals
     /// only whether the whole input was repeated.
@@ -78,20 +82,13 @@ named_aead! {
     /// assert_eq!(cipher.decrypt(&nonce, &sealed[..])?, b"attack at dawn");
     /// # Ok::<(), aeadkit_deoxys::Error>(())
     /// ```
-    DeoxysII256(DeoxysII), key: U32, nonce: U15, tag: U16, new: Schedule::new;
+    pub struct DeoxysII256 { mode: DeoxysII, nonce: U15, tag: U16, key: U32, new: Schedule::new }
 }
-impl_piecewise!([] DeoxysI128, DeoxysI);
-impl_piecewise!([] DeoxysI256, DeoxysI);
-impl_piecewise_decrypt!([] DeoxysI128, DeoxysI);
-impl_piecewise_decrypt!([] DeoxysI256, DeoxysI);
-impl_piecewise_decrypt!([] DeoxysII128, DeoxysII);
-impl_piecewise_decrypt!([] DeoxysII256, DeoxysII);
 
-/// The Deoxys-II mode over [`Skinny128_256`], for research. **No outside implementation or
-/// vector confirms this combination**, nobody has analysed it, and it interoperates with nothing.
-#[derive(Clone)]
-pub struct DeoxysII128Skinny(skinny::Schedule);
+define_aead! {
+    traits: [AeadBatch];
 
-impl_named!([] DeoxysII128Skinny, "DeoxysII128Skinny");
-impl_keyed!([] DeoxysII128Skinny, key: U16, new: |key, backend| Self(skinny::Schedule::new(key, backend)));
-impl_aead!([] DeoxysII128Skinny, DeoxysIISkinny, nonce: U15, tag: U16, inline_if: not(debug_assertions));
+    /// The Deoxys-II mode over [`Skinny128_256`], for research. **No outside implementation or
+    /// vector confirms this combination**, nobody has analysed it, and it interoperates with nothing.
+    pub struct DeoxysII128Skinny { mode: DeoxysIISkinny, nonce: U15, tag: U16, inline_if: not(debug_assertions), key: U16, new: skinny::Schedule::new }
+}

@@ -5,9 +5,10 @@ use crate::alone::Alone;
 use crate::bc::{Bc, Schedule};
 use crate::deoxys_ii;
 use aead::consts::U16;
-use aeadkit_common::internal::mode::{self, Direction, HasBackend, Job, Next, OnePass, Part, Tag};
-use aeadkit_common::internal::{Block, secret::Secret, simd::Vector};
-use aeadkit_common::kernel;
+use aeadkit_common::cpu::{Block, HasBackend, Vector};
+use aeadkit_common::mode::{Direction, Job, Next, OnePass, Part, Tag};
+use aeadkit_common::secret::Secret;
+use aeadkit_common::{kernel, mode};
 
 /// A ciphertext between two pieces.
 pub struct Progress {
@@ -20,8 +21,7 @@ pub struct Progress {
 
 kernel! {
     #[cfg_attr(not(debug_assertions), inline)]
-    fn decrypt<A: Aes>(progress: &mut Progress, job: &mut Job<'_, Schedule>, next: Next)
-    where (!A::SLOW_TERNARY) {
+    fn decrypt<A: Aes>(progress: &mut Progress, job: &mut Job<'_, Schedule>, next: Next) {
         let Progress { nonce, received, blocks, auth } = progress;
         let before = *blocks;
         *blocks += job.io.len() as u64 / 16;

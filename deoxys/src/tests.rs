@@ -3,7 +3,8 @@
 use crate::alone::Tweakable;
 use crate::tweaks::Call;
 use crate::{bc, skinny};
-use aeadkit_common::internal::{secret::Zero, simd::Vector};
+use aeadkit_common::cpu::Vector;
+use aeadkit_common::secret::Zero;
 use aeadkit_common::{Backend, kernel};
 
 /// Two of the widest batches, and a few blocks more.

@@ -1,8 +1,8 @@
 //! What the two modes share: their tweaks, their hash, and what they need from the cipher.
 #![forbid(unsafe_code)]
 
-use aeadkit_common::internal::mode::{Direction, Job, Part, pad, tail};
-use aeadkit_common::internal::simd::Vector;
+use aeadkit_common::cpu::{Vector, from_integer};
+use aeadkit_common::mode::{Direction, Job, Part, pad, tail};
 
 /// The top four bits of a tweak, which keep the uses of the cipher apart.
 pub mod prefix {
@@ -16,7 +16,7 @@ pub mod prefix {
 /// The tweak `prefix || rest`.
 #[inline(always)]
 pub fn tweak<B: Vector>(prefix: u8, rest: u128) -> B {
-    B::from_integer((u128::from(prefix) << 124 | rest).swap_bytes())
+    from_integer::<B>((u128::from(prefix) << 124 | rest).swap_bytes())
 }
 
 /// `E(tweak, block)`, yet to be computed.

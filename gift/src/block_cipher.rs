@@ -1,29 +1,30 @@
 //! The block ciphers behind `cipher`'s traits.
 
+use crate::rounds::layout::Layout;
+use crate::rounds::schedule::Schedule;
 use crate::rounds::variant::{Block64, Block128};
-use crate::rounds::{layout::Layout, schedule::Schedule};
 use aead::array::AssocArraySize;
 use aead::consts::{U8, U16};
-use aeadkit_common::internal::{mode::Io, target::WIDE_WORDS};
-use cipher::{Block, BlockSizeUser, InOut, InOutBuf, ParBlocks, ParBlocksSizeUser};
-use cipher::{BlockCipherDecBackend, BlockCipherDecClosure, BlockCipherDecrypt};
-use cipher::{BlockCipherEncBackend, BlockCipherEncClosure, BlockCipherEncrypt};
+use aeadkit_common::cpu::target::WIDE_WORDS;
+use aeadkit_common::mode::Io;
+use cipher::{
+    Block, BlockCipherDecBackend, BlockCipherDecClosure, BlockCipherDecrypt, BlockCipherEncBackend,
+    BlockCipherEncClosure, BlockCipherEncrypt, BlockSizeUser, InOut, InOutBuf, ParBlocks,
+    ParBlocksSizeUser,
+};
 
 /// Modes keep this many blocks on the stack, so it is small on small CPUs.
 type Parallel = <[(); if WIDE_WORDS { 128 } else { 2 }] as AssocArraySize>::Size;
 
 /// GIFT-128 as the 2017 paper writes its blocks, a nibble for each S-box. A bare permutation, with
 /// no integrity.
-#[derive(Clone)]
 pub struct Gift128(Schedule<Block128>);
 
 /// GIFT-128 on blocks that are already bitsliced, as GIFT-COFB and SUNDAE-GIFT use it. Its bytes
 /// differ from [`Gift128`]'s. A bare permutation, with no integrity.
-#[derive(Clone)]
 pub struct Gift128b(Schedule<Block128>);
 
 /// GIFT-64. A bare permutation, whose 8-byte blocks start to collide after 32 GiB under one key.
-#[derive(Clone)]
 pub struct Gift64(Schedule<Block64>);
 
 /// What `cipher` calls a back end.
@@ -39,8 +40,7 @@ impl<C: BlockSizeUser> ParBlocksSizeUser for Keyed<'_, C> {
 
 macro_rules! block_ciphers {
     ($($name:ident: $size:ty, $layout:expr;)*) => {$(
-        aeadkit_common::impl_named!([] $name, stringify!($name));
-        aeadkit_common::impl_keyed!([] $name, key: U16, new: |key, backend| Self(Schedule::new(key, backend)));
+        aeadkit_common::impl_keyed!($name, key: U16, new: |key, backend| Self(Schedule::new(key, backend)));
 
         impl BlockSizeUser for $name {
             type BlockSize = $size;

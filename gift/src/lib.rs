@@ -20,7 +20,10 @@ pub use cofb::types::GiftCofb;
 /// What SUNDAE and LightMAC need. No part of it is stable: they pin this crate's exact version.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::rounds::columns::Columns;
     pub use crate::rounds::lanes::{EncryptLanes, most_lanes, with_lanes};
+    pub use crate::rounds::layout::Layout;
+    pub use crate::rounds::schedule::GiftKey;
     pub use crate::rounds::single::{OneAtATime, State, prefers_columns};
-    pub use crate::rounds::{columns::Columns, layout::Layout, schedule::GiftKey, words::Scalar};
+    pub use crate::rounds::words::Scalar;
 }

@@ -5,10 +5,11 @@ use crate::keyed::{Cipher, Counted};
 use crate::{alone, ctr};
 use aead::array::Array;
 use aead::consts::{U12, U16, U48};
-use aeadkit_common::internal::mode::{Direction, HasBackend, Job, Mode};
-use aeadkit_common::internal::secret::{SMALL_HELPERS, wiping_stack};
-use aeadkit_common::internal::{aes::KeyedAes, batch::Pool};
-use aeadkit_common::{Backend, array, inlined, named_aead};
+use aeadkit_common::aes::KeyedAes;
+use aeadkit_common::cpu::HasBackend;
+use aeadkit_common::mode::{Direction, Grouping, Job, Mode, Outline};
+use aeadkit_common::secret::{SMALL_HELPERS, wiping_stack};
+use aeadkit_common::{Backend, array, define_aead, inlined};
 use aeadkit_gift::internal::GiftKey;
 use core::slice;
 
@@ -31,7 +32,7 @@ macro_rules! modes {
                 }
             }
 
-            fn pool<'k>(backend: Backend) -> Option<&'k Pool<Self::Key>> {
+            fn grouping<'k>(backend: Backend, _: Outline) -> Option<&'k Grouping<Self::Key>> {
                 $pool(backend)
             }
         }
@@ -56,14 +57,16 @@ fn key<E: Cipher>(key: &Array<u8, U48>, backend: Backend) -> ctr::Key<Counted<E,
     )
 }
 
-named_aead! {
+define_aead! {
+    traits: [AeadBatch];
+
     /// AES-128 in counter mode, then [`LightMacAes128`](crate::LightMacAes128). The composition is
     /// this project's own, for research; **a nonce must never repeat**.
-    LightMacCtrAes128(OverAes), key: U48, nonce: U12, tag: U16, new: key;
+    pub struct LightMacCtrAes128 { mode: OverAes, nonce: U12, tag: U16, key: U48, new: key }
 
     /// `Gift128b` in counter mode, then [`LightMacGift128`](crate::LightMacGift128). The composition
     /// is this project's own, for research; **a nonce must never repeat**.
-    LightMacCtrGift128(OverGift), key: U48, nonce: U12, tag: U16, new: key;
+    pub struct LightMacCtrGift128 { mode: OverGift, nonce: U12, tag: U16, key: U48, new: key }
 }
 
 #[cfg(test)]
@@ -71,7 +74,7 @@ mod tests {
     #[test]
     #[cfg(target_pointer_width = "64")]
     fn the_longest_message_uses_every_counter_once() {
-        let check = aeadkit_common::internal::mode::check_lengths::<super::OverAes>;
+        let check = aeadkit_common::mode::check_lengths::<super::OverAes>;
         assert!(check(usize::MAX, 1 << 36).is_ok());
         assert!(check(0, (1 << 36) + 1).is_err());
     }

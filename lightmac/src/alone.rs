@@ -4,10 +4,10 @@ use crate::ctr::{Key, Messages, authenticated, ctr_then_mac};
 use crate::keyed::{Cipher, Counted};
 use crate::passes::Keystream;
 use crate::state::State;
+use aeadkit_common::cpu::Block;
 use aeadkit_common::inlined;
-use aeadkit_common::internal::Block;
-use aeadkit_common::internal::mode::{Direction, Job, Part};
-use aeadkit_common::internal::secret::{SMALL_HELPERS, Secret, wiping_stack};
+use aeadkit_common::mode::{Direction, Job, Part};
+use aeadkit_common::secret::{SMALL_HELPERS, Secret, wiping_stack};
 use core::iter;
 
 /// Does what `Mode::crypt` does.

@@ -8,9 +8,9 @@
 #![allow(non_snake_case, reason = "the specification's symbols")]
 
 use aeadkit_common::Backend;
-use aeadkit_common::internal::Block;
-use aeadkit_common::internal::mode::{Direction, HasBackend, Io, Job, Part};
-use aeadkit_common::internal::secret::{Verdict, release};
+use aeadkit_common::cpu::{Block, HasBackend};
+use aeadkit_common::mode::{Direction, Io, Job, Part};
+use aeadkit_common::secret::{Verdict, release};
 
 /// The keystream's counter has 32 bits.
 pub const MAX_MESSAGE: u64 = 16 << 32;

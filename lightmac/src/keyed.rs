@@ -4,7 +4,7 @@ use crate::passes::{Pass, Sum};
 use aead::array::{Array, ArraySize};
 use aead::consts::U16;
 use aeadkit_common::Backend;
-use aeadkit_common::internal::{Block, mode::HasBackend, simd::Simd};
+use aeadkit_common::cpu::{Block, HasBackend, Simd};
 
 /// What LightMAC needs from a keyed block cipher, with a counter of a fixed size.
 pub trait MacCipher {

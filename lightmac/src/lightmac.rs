@@ -8,7 +8,7 @@
 //! ```
 #![allow(non_snake_case, reason = "the specification's symbols")]
 
-use aeadkit_common::internal::mode::tail;
+use aeadkit_common::mode::tail;
 
 /// The V of one message, or those of several that take each step together.
 pub trait Sums {

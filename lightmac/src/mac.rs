@@ -5,18 +5,18 @@ use crate::keyed::{Cipher, Counted, MacCipher};
 use crate::state::{Core, State};
 use aead::array::typenum::{IsLess, Sum, True, Unsigned};
 use aead::array::{Array, ArraySize};
-use aead::common::AlgorithmName;
 use aead::consts::{U8, U16, U32};
 use aead::{Key, KeyInit, KeySizeUser};
-use aeadkit_common::internal::aes::KeyedAes;
-use aeadkit_common::internal::mode::{HasBackend, name_of};
-use aeadkit_common::internal::secret::{
-    SMALL_HELPERS, Secret, Verdict, building, release, wiping_stack,
-};
+use aeadkit_common::aes::KeyedAes;
+use aeadkit_common::api::name_of;
+use aeadkit_common::cpu::HasBackend;
+use aeadkit_common::secret::{SMALL_HELPERS, Secret, Verdict, building, release, wiping_stack};
 use aeadkit_common::{Backend, inlined};
 use aeadkit_gift::internal::GiftKey;
 use cipher::{BlockCipherEncrypt, BlockSizeUser};
-use core::{fmt, marker::PhantomData, ops::Add};
+use core::fmt;
+use core::marker::PhantomData;
+use core::ops::Add;
 use digest::{
     CtOutput, FixedOutput, FixedOutputReset, MacError, MacMarker, Output, OutputSizeUser, Reset,
     Update,
@@ -205,9 +205,7 @@ macro_rules! impl_bounded_mac {
 
 macro_rules! named_macs {
     ($($name:ident by $methods:ident;)*) => {$(
-        aeadkit_common::impl_clone!([] $name);
-        aeadkit_common::impl_named!([] $name, stringify!($name));
-        aeadkit_common::impl_keyed!([] $name, key: U32, new: Self::expand);
+        aeadkit_common::impl_keyed!($name, key: U32, new: Self::expand);
         $methods!([] $name);
 
         impl $name {
@@ -272,18 +270,7 @@ impl<C: BlockCipherEncrypt, S: ArraySize, T: ArraySize> LightMac<C, S, T> {
     }
 }
 
-aeadkit_common::impl_clone!([C: BlockCipherEncrypt + Clone, S: ArraySize, T: ArraySize] LightMac<C, S, T>, PhantomData);
-aeadkit_common::impl_name!(
-    [C: BlockCipherEncrypt + AlgorithmName, S: ArraySize, T: ArraySize] LightMac<C, S, T>,
-    "LightMac<{}, U{}, U{}>", name_of::<C>(), S::USIZE, T::USIZE
+aeadkit_common::impl_keyed!(
+    [C: BlockCipherEncrypt, S: ArraySize, T: ArraySize] LightMac<C, S, T>,
+    over: C, name: ("LightMac<{}, U{}, U{}>", name_of::<C>(), S::USIZE, T::USIZE)
 );
-
-#[cfg(feature = "zeroize")]
-const _: () = {
-    use aeadkit_common::internal::secret::ZeroizeOnDrop;
-
-    impl<C: BlockCipherEncrypt + ZeroizeOnDrop, S: ArraySize, T: ArraySize> ZeroizeOnDrop
-        for LightMac<C, S, T>
-    {
-    }
-};

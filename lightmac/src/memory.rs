@@ -1,8 +1,10 @@
 //! Passes through a cipher that is slow enough to work on blocks in memory.
 
 use crate::passes::Pass;
-use aeadkit_common::internal::simd::{Simd, Vector};
-use aeadkit_common::internal::{Block, batch::MAX_LANES, secret::Scratch, target::WIDE_WORDS};
+use aeadkit_common::cpu::target::WIDE_WORDS;
+use aeadkit_common::cpu::{Block, Simd, Vector};
+use aeadkit_common::mode::MAX_WIDTH;
+use aeadkit_common::secret::Scratch;
 use aeadkit_common::{array, each};
 use core::ptr;
 
@@ -30,7 +32,7 @@ pub fn run_each<'k, S: Simd, K: 'k>(
 ) {
     let (mut passes, mut buffer) = (passes.peekable(), Scratch::<[Block; STRETCH]>::default());
     while let Some(&(key, _)) = passes.peek() {
-        let (mut waiting, mut filled) = ([const { None }; MAX_LANES], 0);
+        let (mut waiting, mut filled) = ([const { None }; MAX_WIDTH], 0);
         for slot in &mut waiting {
             let Some((_, pass)) = passes.next_if(|(other, pass)| {
                 ptr::eq(*other, key) && (filled == 0 || filled + pass.blocks() <= STRETCH)

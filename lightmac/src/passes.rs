@@ -1,8 +1,7 @@
 //! The two passes over independent blocks: LightMAC's sum, and counter mode.
 
-use aeadkit_common::internal::Block;
-use aeadkit_common::internal::mode::{Io, Job};
-use aeadkit_common::internal::simd::{Vector, Words};
+use aeadkit_common::cpu::{Block, Vector, Words, swap_bytes};
+use aeadkit_common::mode::{Io, Job};
 use aeadkit_common::{array, each};
 
 /// Blocks that go through a 128-bit cipher in any order, `N` vectors at a time.
@@ -96,7 +95,7 @@ fn with_long_counters<V: Vector, const N: usize>(first: u64, chunks: &[u8]) -> [
     let steps = constant::<V>([0, 0, 1, 0, 2, 0, 3, 0, 4, 0, 5, 0, 6, 0, 7, 0]);
     array!(i => {
         let offsets = steps.add::<u64>(V::splat_word((i / 2 * 2 * V::LANES) as u64));
-        let counters = V::splat_word(first).add::<u64>(offsets).swap_bytes::<u64>();
+        let counters = swap_bytes::<u64, _>(V::splat_word(first).add::<u64>(offsets));
         let chunks = V::load(&chunks[i / 2 * V::BYTES..]);
         if i.is_multiple_of(2) { counters.zip_low::<u64>(chunks) } else { counters.zip_high::<u64>(chunks) }
     })
@@ -109,7 +108,7 @@ fn with_short_counters<V: Vector, const N: usize>(first: u32, chunks: &[u8]) -> 
     let steps = constant::<V>([0, 0, 0, 0, 1, 0, 0, 0, 2, 0, 0, 0, 3, 0, 0, 0]);
     array!(i => {
         let offsets = steps.add::<u32>(V::splat_word((i * V::LANES) as u32));
-        let counters = V::splat_word(first).add::<u32>(offsets).swap_bytes::<u32>();
+        let counters = swap_bytes::<u32, _>(V::splat_word(first).add::<u32>(offsets));
         // The last load starts early, so that it ends with the chunks.
         let early = if i == N - 1 { V::LANES } else { 0 };
         let words = V::load(&chunks[12 * V::LANES * i - 4 * early..]);
@@ -153,12 +152,12 @@ impl Pass for Keystream<'_> {
         if const { N == 1 } {
             return [V::splat_u128(nonce | u128::from(counter.swap_bytes()) << 96); N];
         }
-        let first = V::splat_u128(nonce).swap_bytes::<u32>()
+        let first = swap_bytes::<u32, _>(V::splat_u128(nonce))
             | V::splat_word(counter) & V::splat_u128(!0 << 96);
         let steps = constant::<V>([0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 2, 0, 0, 0, 3]);
         array!(i => {
             let offsets = steps.add::<u32>(V::splat_u128(((i * V::LANES) as u128) << 96));
-            first.add::<u32>(offsets).swap_bytes::<u32>()
+            swap_bytes::<u32, _>(first.add::<u32>(offsets))
         })
     }
 

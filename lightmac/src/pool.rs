@@ -15,11 +15,11 @@ use crate::keyed::{Counted, OnLevel};
 use crate::lightmac::{Sums, lightmac};
 use crate::memory::STRETCH;
 use crate::passes::{Keystream, Sum};
+use aeadkit_common::cpu::target::Align64;
+use aeadkit_common::cpu::{Block, Simd, Vector};
 use aeadkit_common::inlined;
-use aeadkit_common::internal::batch::{MAX_LANES, Pool};
-use aeadkit_common::internal::mode::{Direction, Job, Part, pad};
-use aeadkit_common::internal::simd::{Simd, Vector};
-use aeadkit_common::internal::{Block, secret::Secret, target::Align64};
+use aeadkit_common::mode::{Direction, Grouping, Job, MAX_WIDTH, Part, pad};
+use aeadkit_common::secret::Secret;
 
 type Keys<L> = Key<Counted<<L as OnLevel>::Cipher, 8>>;
 
@@ -31,18 +31,15 @@ pub struct Pooled<'a, 'j, L: OnLevel> {
 }
 
 impl<L: OnLevel> Pooled<'_, '_, L> {
-    pub const POOL: Pool<Keys<L>> = Pool {
-        fewest: 2,
-        longest: (8 * STRETCH).saturating_sub(FRAMING),
-        crypt: |jobs, direction| {
-            // The buffers are wiped, which a few short messages would notice if they were large.
-            if jobs.len() <= 4 && jobs.iter().all(|job| input_len(job) <= 320) {
-                Self::crypt::<4, 320>(jobs, direction);
-            } else {
-                Self::crypt::<MAX_LANES, { 12 * STRETCH }>(jobs, direction);
-            }
-        },
-    };
+    pub const POOL: Grouping<Keys<L>> = Grouping::new(MAX_WIDTH, 2, |jobs, direction| {
+        // The buffers are wiped, which a few short messages would notice if they were large.
+        if jobs.len() <= 4 && jobs.iter().all(|job| input_len(job) <= 320) {
+            Self::crypt::<4, 320>(jobs, direction);
+        } else {
+            Self::crypt::<MAX_WIDTH, { 12 * STRETCH }>(jobs, direction);
+        }
+    })
+    .up_to((8 * STRETCH).saturating_sub(FRAMING));
 
     #[inline(always)]
     fn crypt<const MOST: usize, const ROOM: usize>(

@@ -2,8 +2,9 @@
 
 use crate::keyed::MacCipher;
 use crate::lightmac::{Sums, lightmac};
-use aead::array::{Array, typenum::Unsigned};
-use aeadkit_common::internal::secret::{Secret, wipe};
+use aead::array::Array;
+use aead::array::typenum::Unsigned;
+use aeadkit_common::secret::{Secret, wipe};
 use core::iter;
 
 /// Short pieces are gathered up to this many bytes, so that the cipher gets many chunks at once.

@@ -6,10 +6,10 @@ use crate::mem::{Call, Messages, Variables, initialise};
 use crate::opp::Piece;
 use crate::permutation::{Many, One, with_forms};
 use crate::runs;
-use aeadkit_common::internal::mode::{Direction, Job, Tag};
-use aeadkit_common::internal::secret::{Scratch, Secret};
-use aeadkit_common::internal::simd::Simd;
-use aeadkit_common::internal::target::{PREFERS_CALLS, UNOPTIMISED};
+use aeadkit_common::cpu::Simd;
+use aeadkit_common::cpu::target::{PREFERS_CALLS, UNOPTIMISED};
+use aeadkit_common::mode::{Direction, Job, Tag};
+use aeadkit_common::secret::{Scratch, Secret};
 use aeadkit_common::{inlined, kernel};
 use core::slice;
 
@@ -73,20 +73,20 @@ impl Progress {
 }
 
 kernel! {
+    #[compile_if(S::HAS_VECTORS || S::NEON_ASSEMBLY)]
     /// A message that is not whole goes on from `progress`, and updates it.
-    pub fn opp<S: Simd>(job: &mut Job<'_, Key>, piece: Piece, progress: Option<&mut Progress>, direction: Direction)
-    where (S::HAS_VECTORS || S::NEON_ASSEMBLY) {
+    pub fn opp<S: Simd>(job: &mut Job<'_, Key>, piece: Piece, progress: Option<&mut Progress>, direction: Direction) {
         with_forms!(run_opp::<S>(job, piece, progress, direction))
     }
 
-    pub fn mro<S: Simd>(job: &mut Job<'_, Key>, direction: Direction)
-    where (S::HAS_VECTORS || S::NEON_ASSEMBLY) {
+    #[compile_if(S::HAS_VECTORS || S::NEON_ASSEMBLY)]
+    pub fn mro<S: Simd>(job: &mut Job<'_, Key>, direction: Direction) {
         with_forms!(run_mro::<S>(job, direction))
     }
 
+    #[compile_if(S::HAS_VECTORS || S::NEON_ASSEMBLY)]
     /// Encrypts or decrypts whole blocks, from the mask into which `select` turns L.
-    pub fn blocks<S: Simd>(job: &mut Job<'_, Key>, select: &dyn Fn(&mut Bytes), direction: Direction)
-    where (S::HAS_VECTORS || S::NEON_ASSEMBLY) {
+    pub fn blocks<S: Simd>(job: &mut Job<'_, Key>, select: &dyn Fn(&mut Bytes), direction: Direction) {
         with_forms!(run_blocks::<S>(job, select, direction))
     }
 }

@@ -1,10 +1,11 @@
 //! What the modes compute with: a key, and blocks of the permutation's size.
 
-use aead::{array::Array, consts::U32};
-use aeadkit_common::internal::mode::{HasBackend, Io};
-use aeadkit_common::internal::secret::{Secret, Zero};
-use aeadkit_common::internal::simd::{Bits, Words};
-use aeadkit_common::internal::target::WIDEST_VECTOR;
+use aead::array::Array;
+use aead::consts::U32;
+use aeadkit_common::cpu::target::WIDEST_VECTOR;
+use aeadkit_common::cpu::{Bits, HasBackend, Words};
+use aeadkit_common::mode::Io;
+use aeadkit_common::secret::{Secret, Zero};
 use aeadkit_common::{Backend, array, inlined};
 use core::ops::{BitXor, BitXorAssign};
 

@@ -5,10 +5,11 @@
 
 use crate::alone;
 use crate::block::{Bytes, Key};
-use aead::{Error, Result, consts::U32};
-use aeadkit_common::internal::mode::{Direction, Job};
-use aeadkit_common::internal::secret::{SMALL_HELPERS, wiping_stack};
+use aead::consts::U32;
+use aead::{Error, Result};
 use aeadkit_common::masks::{Lfsr1024w64, Mask};
+use aeadkit_common::mode::{Direction, Job};
+use aeadkit_common::secret::{SMALL_HELPERS, wiping_stack};
 
 /// A tweak of [`Mem4`] or [`Mem6`]. It selects the mask `phi0^alpha(phi1^beta(phi2^gamma(L)))`,
 /// where L comes from the key and the nonce.
@@ -59,11 +60,9 @@ macro_rules! block_ciphers {
     ($($name:ident: $rounds:literal;)*) => {$(
         #[doc = concat!("The MEM tweakable block cipher with ", $rounds, " rounds:")]
         /// a 32-byte key and a 128-byte block. A bare permutation, with no integrity.
-        #[derive(Clone)]
         pub struct $name(Key);
 
-        aeadkit_common::impl_named!([] $name, stringify!($name));
-        aeadkit_common::impl_keyed!([] $name, key: U32, new: |key, backend| Self(Key::new::<$rounds>(key, backend)));
+        aeadkit_common::impl_keyed!($name, key: U32, new: |key, backend| Self(Key::new::<$rounds>(key, backend)));
 
         impl $name {
             /// Encrypts one block.

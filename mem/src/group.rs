@@ -7,10 +7,10 @@ use crate::block::{BLOCK, Block, Key, one_by_one};
 use crate::mem::{Call, Messages, Step, Variables, keystream};
 use crate::permutation::{Many, One};
 use crate::runs::Runs;
+use aeadkit_common::cpu::target::{COMPACT, FREE_ROTATE, MANY_REGISTERS};
+use aeadkit_common::cpu::{Portable, Simd};
 use aeadkit_common::inlined;
-use aeadkit_common::internal::mode::{Direction, Job, Part};
-use aeadkit_common::internal::simd::{Portable, Simd};
-use aeadkit_common::internal::target::{COMPACT, FREE_ROTATE, MANY_REGISTERS};
+use aeadkit_common::mode::{Direction, Job, Part};
 use core::marker::PhantomData;
 
 /// Decryption hashes each stretch of this size while it is still in the nearest cache.

@@ -4,9 +4,9 @@
 //! φ2 is x² + x + 1.
 
 use crate::block::{BLOCK, Block, Bytes};
-use aeadkit_common::internal::secret::Zero;
-use aeadkit_common::internal::simd::Words;
+use aeadkit_common::cpu::Words;
 use aeadkit_common::masks::Lfsr1024w64;
+use aeadkit_common::secret::Zero;
 use aeadkit_common::{inlined, repeat};
 
 /// A mask's 16 words, and the three that the next steps append. The empty array aligns them.

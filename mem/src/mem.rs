@@ -13,8 +13,8 @@
 use crate::block::{BLOCK, Block, Key, TAG_BITS, words};
 use crate::mask::Mask;
 use aeadkit_common::inlined;
-use aeadkit_common::internal::mode::{Direction, Job, Part, Tag, tail};
-use aeadkit_common::internal::secret::Zero;
+use aeadkit_common::mode::{Direction, Job, Part, Tag, tail};
+use aeadkit_common::secret::Zero;
 
 /// What OPP and MRO keep for one message. The widest comes first, so that all are aligned.
 #[derive(Clone, Copy)]

@@ -13,7 +13,7 @@
 use crate::block::{BLOCK, Block};
 use crate::mem::{Call, Messages, hash_associated_data, hash_tail, initialise, keystream, step};
 use aeadkit_common::inlined;
-use aeadkit_common::internal::mode::{Direction, Part};
+use aeadkit_common::mode::{Direction, Part};
 
 /// Encrypts or decrypts, and sets the tags.
 #[inline(always)]

@@ -14,7 +14,7 @@
 #![allow(non_snake_case, reason = "the specification's symbols")]
 
 use crate::block::{BLOCK, Block, Key, TAG_BITS, words};
-use aeadkit_common::internal::mode::{Direction, Job, Part, tail};
+use aeadkit_common::mode::{Direction, Job, Part, tail};
 
 /// How many bytes one call of P encrypts.
 pub const RATE: usize = 96;

@@ -16,7 +16,7 @@
 use crate::block::{BLOCK, Block};
 use crate::mem::{Call, Messages, hash_associated_data, initialise, step};
 use aeadkit_common::inlined;
-use aeadkit_common::internal::mode::{Direction, Part, tail};
+use aeadkit_common::mode::{Direction, Part, tail};
 
 /// Which part of a message the jobs hold. Only the last can have a tail.
 #[derive(Clone, Copy)]

@@ -6,10 +6,9 @@ use crate::mem::{Call, Variables};
 use crate::mro::mro;
 use crate::opp::{Piece, opp};
 use crate::permutation::{PERMUTE_FRAMES, SetWord, State, permute_chosen, suits_batches};
-use aeadkit_common::internal::batch::{Cost, Groups, Lanes};
-use aeadkit_common::internal::mode::{Direction, Job};
-use aeadkit_common::internal::secret::{Scratch, wipe_below};
-use aeadkit_common::internal::simd::{Simd, Words};
+use aeadkit_common::cpu::{Simd, Words};
+use aeadkit_common::mode::{Direction, Grouping, Job};
+use aeadkit_common::secret::{Scratch, wipe_below};
 use aeadkit_common::{inlined, kernel};
 
 /// Sets of two repay the queue only with three-input logic. Without it, short messages took up to a
@@ -19,11 +18,11 @@ const fn has_queue<S: Simd>() -> bool {
 }
 
 kernel! {
-    pub fn opp_lanes<S: Simd>() -> Option<&'static Lanes<Key>> {
+    pub fn opp_lanes<S: Simd>() -> Option<&'static Grouping<Key>> {
         if const { has_queue::<S>() } { Some(&Queue::<S>::OPP) } else { None }
     }
 
-    pub fn mro_lanes<S: Simd>() -> Option<&'static Lanes<Key>> {
+    pub fn mro_lanes<S: Simd>() -> Option<&'static Grouping<Key>> {
         if const { has_queue::<S>() } { Some(&Queue::<S>::MRO) } else { None }
     }
 }
@@ -44,21 +43,13 @@ impl<S: Simd> Queue<'_, S> {
 
     const WIDTH: usize = if Self::COUNT > 4 { MOST } else { 8 };
 
-    /// The costs are the cycles for short messages on Zen 5, and for the smallest group that gains. A
-    /// larger one gains more. A byte takes no longer in a group than alone, and so is left out.
-    const OPP: Lanes<Key> = Lanes {
-        crypt: |jobs, direction| {
-            Self::run(jobs, inlined!(|group| opp(group, Piece::WHOLE, direction)))
-        },
-        alone: Cost::new(430.0, 0.0),
-        groups: Groups::new(const { &[(Self::WIDTH, Cost::new(1900.0, 0.0))] }),
-    };
+    const OPP: Grouping<Key> = Grouping::new(Self::WIDTH, 5, |jobs, direction| {
+        Self::run(jobs, inlined!(|group| opp(group, Piece::WHOLE, direction)))
+    });
 
-    const MRO: Lanes<Key> = Lanes {
-        crypt: |jobs, direction| Self::run(jobs, inlined!(|group| mro(group, direction))),
-        alone: Cost::new(630.0, 0.0),
-        groups: Groups::new(const { &[(Self::WIDTH, Cost::new(2600.0, 0.0))] }),
-    };
+    const MRO: Grouping<Key> = Grouping::new(Self::WIDTH, 5, |jobs, direction| {
+        Self::run(jobs, inlined!(|group| mro(group, direction)))
+    });
 
     #[inline(always)]
     fn run<'j>(jobs: &mut [Job<'j, Key>], mode: impl Fn(&mut InLanes<'_, 'j, S>)) {

@@ -5,11 +5,12 @@ use crate::mask::Mask;
 use crate::mem::Call;
 use crate::permutation::{Many, One, assembly};
 use crate::window::Window;
+use aeadkit_common::cpu::target::Align64;
+use aeadkit_common::cpu::{Simd, Words};
 use aeadkit_common::inlined;
-use aeadkit_common::internal::mode::Io;
-use aeadkit_common::internal::simd::{Simd, Words};
-use aeadkit_common::internal::target::Align64;
-use core::{hint::black_box, marker::PhantomData};
+use aeadkit_common::mode::Io;
+use core::hint::black_box;
+use core::marker::PhantomData;
 
 /// Fewer blocks than this are faster one by one than in a set that they do not fill. A run must not
 /// end with such a set.
@@ -186,7 +187,7 @@ mod tests {
 
     #[test]
     fn block_numbers_carry() {
-        type B = Scalar<aeadkit_common::internal::simd::Portable>;
+        type B = Scalar<aeadkit_common::cpu::Portable>;
         for backend in Backend::available() {
             for carry in [1 << 8, 1 << 16, 1 << 32] {
                 let mut stream = [[0; BLOCK]; 20];

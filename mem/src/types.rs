@@ -5,35 +5,38 @@ use crate::block::Key;
 use crate::opp::Piece;
 use crate::{queue, sponges};
 use aead::consts::{U16, U32, U128};
-use aeadkit_common::internal::batch::Lanes;
-use aeadkit_common::internal::mode::{self, Direction, Job, Mode, Next, OnePass};
-use aeadkit_common::{Backend, impl_piecewise, named_aead};
+use aeadkit_common::mode::{Direction, Grouping, Job, Mode, Next, OnePass, Outline};
+use aeadkit_common::{Backend, define_aead, mode};
 
-named_aead! {
+define_aead! {
+    traits: [AeadBatch, Piecewise];
+
     /// OPP (as repaired in 2018) with 4 rounds. One pass; **a nonce must never repeat**.
-    Opp4(Opp), key: U32, nonce: U16, tag: U32, new: Key::new::<4>;
+    pub struct Opp4 { mode: Opp, nonce: U16, tag: U32, key: U32, new: Key::new::<4> }
 
     /// OPP (as repaired in 2018) with 6 rounds. One pass; **a nonce must never repeat**.
-    Opp6(Opp), key: U32, nonce: U16, tag: U32, new: Key::new::<6>;
+    pub struct Opp6 { mode: Opp, nonce: U16, tag: U32, key: U32, new: Key::new::<6> }
+}
+
+define_aead! {
+    traits: [AeadBatch];
 
     /// MRO with 4 rounds. Two parallel passes; a repeated nonce reveals only whether the whole
     /// input was repeated.
-    Mro4(Mro), key: U32, nonce: U16, tag: U32, new: Key::new::<4>;
+    pub struct Mro4 { mode: Mro, nonce: U16, tag: U32, key: U32, new: Key::new::<4> }
 
     /// MRO with 6 rounds. Two parallel passes; a repeated nonce reveals only whether the whole
     /// input was repeated.
-    Mro6(Mro), key: U32, nonce: U16, tag: U32, new: Key::new::<6>;
+    pub struct Mro6 { mode: Mro, nonce: U16, tag: U32, key: U32, new: Key::new::<6> }
 
     /// MRS with 4 rounds. Two serial passes; a repeated nonce reveals only whether the whole input
     /// was repeated.
-    Mrs4(Mrs), key: U32, nonce: U16, tag: U32, new: Key::new::<4>;
+    pub struct Mrs4 { mode: Mrs, nonce: U16, tag: U32, key: U32, new: Key::new::<4> }
 
     /// MRS with 6 rounds. Two serial passes; a repeated nonce reveals only whether the whole input
     /// was repeated.
-    Mrs6(Mrs), key: U32, nonce: U16, tag: U32, new: Key::new::<6>;
+    pub struct Mrs6 { mode: Mrs, nonce: U16, tag: U32, key: U32, new: Key::new::<6> }
 }
-impl_piecewise!([] Opp4, Opp);
-impl_piecewise!([] Opp6, Opp);
 
 /// Defines a `Mode` from its function for one message, and the one that finds its lanes.
 macro_rules! modes {
@@ -49,7 +52,7 @@ macro_rules! modes {
             }
 
             #[inline]
-            fn lanes<'k>(backend: Backend) -> Option<&'k Lanes<Key>> {
+            fn grouping<'k>(backend: Backend, _: Outline) -> Option<&'k Grouping<Key>> {
                 $lanes(backend)
             }
         }

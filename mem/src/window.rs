@@ -7,9 +7,9 @@
 use crate::block::{BLOCK, Block, Bytes};
 use crate::mask::{Mask, extend};
 use crate::permutation::Many;
+use aeadkit_common::cpu::target::{Align64, PREFERS_CALLS, WIDEST_VECTOR};
 use aeadkit_common::inlined;
-use aeadkit_common::internal::secret::Secret;
-use aeadkit_common::internal::target::{Align64, PREFERS_CALLS, WIDEST_VECTOR};
+use aeadkit_common::secret::Secret;
 
 /// How many words are ready: a mask, and eight more. Those were stored a set before they are
 /// needed, because a load stalls if it straddles two recent stores.

@@ -4,12 +4,13 @@ use crate::duplex::{Duplex, STEP_FRAME, suits_vectors};
 use crate::group::Group;
 use crate::mode::{Branches, Domain, Duplexes, OneState, Piece, norx};
 use crate::word::{Key, State, Width};
-use aeadkit_common::internal::mode::{Direction, Job};
-use aeadkit_common::internal::secret::{Scratch, Zero, wipe_below};
-use aeadkit_common::internal::simd::Simd;
-use aeadkit_common::internal::target::WIDE_WORDS;
+use aeadkit_common::cpu::Simd;
+use aeadkit_common::cpu::target::WIDE_WORDS;
 use aeadkit_common::kernel;
-use core::{iter, marker::PhantomData};
+use aeadkit_common::mode::{Direction, Job};
+use aeadkit_common::secret::{Scratch, Zero, wipe_below};
+use core::iter;
+use core::marker::PhantomData;
 
 struct Alone<'a, 'j, S, W: Width> {
     state: &'a mut State<W>,
@@ -66,13 +67,13 @@ pub struct Request<'a, 'j, W: Width> {
 
 // Two kernels, so that a program with p = 1 alone links no code for lanes.
 kernel! {
-    pub fn serial<S: Simd, W: Width>(request: &mut Request<'_, '_, W>)
-    where (suits_vectors::<S>() || S::NEON_ASSEMBLY) {
+    #[compile_if(suits_vectors::<S>() || S::NEON_ASSEMBLY)]
+    pub fn serial<S: Simd, W: Width>(request: &mut Request<'_, '_, W>) {
         run::<S, W>(request, None)
     }
 
-    pub fn parallel<S: Simd, W: Width>(request: &mut Request<'_, '_, W>, lanes: &mut [State<W>], sum: &mut State<W>)
-    where (Group::<S, W>::WIDTH > 1 || S::NEON_ASSEMBLY) {
+    #[compile_if(Group::<S, W>::WIDTH > 1 || S::NEON_ASSEMBLY)]
+    pub fn parallel<S: Simd, W: Width>(request: &mut Request<'_, '_, W>, lanes: &mut [State<W>], sum: &mut State<W>) {
         const ROOM: usize = if WIDE_WORDS { 16 } else { 4 };
         const { assert!(Group::<S, W>::WIDTH <= ROOM) };
         let mut room = None::<Scratch<[State<W>; ROOM]>>;

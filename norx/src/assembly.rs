@@ -4,8 +4,8 @@
 
 use crate::mode::Domain;
 use crate::word::{State, Width};
-use aeadkit_common::internal::mode::{Data, Direction};
-use aeadkit_common::internal::simd::Simd;
+use aeadkit_common::cpu::Simd;
+use aeadkit_common::mode::{Data, Direction};
 use aeadkit_common::{neon_columns, neon_diagonals};
 use core::ptr::{null, null_mut};
 

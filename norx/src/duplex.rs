@@ -4,11 +4,11 @@ use crate::assembly;
 use crate::mode::{Domain, OneState};
 use crate::permutation::{step_in_integers, step_in_vectors};
 use crate::word::{State, Width};
-use aeadkit_common::internal::cores::slow_rotated_operands;
-use aeadkit_common::internal::mode::{Data, Direction};
-use aeadkit_common::internal::simd::{Portable, Simd, Vector, Words};
-use aeadkit_common::internal::square::Row;
-use aeadkit_common::internal::target::{FREE_ROTATE, MANY_REGISTERS, PREFERS_CALLS};
+use aeadkit_common::cpu::cores::slow_rotated_operands;
+use aeadkit_common::cpu::target::{FREE_ROTATE, MANY_REGISTERS, PREFERS_CALLS};
+use aeadkit_common::cpu::{Portable, Simd, Vector, Words, byte_at};
+use aeadkit_common::mode::{Data, Direction};
+use aeadkit_common::square::Row;
 use aeadkit_common::{array, each, inlined, repeat};
 use core::marker::PhantomData;
 
@@ -199,10 +199,10 @@ fn exchange_vectors<W: Width, V: Vector, D: Data>(
         } else if i == whole {
             short_output = s ^ short_input;
             let plaintext = direction.plaintext(short_input, short_output & V::first_bytes(rest));
-            s = s ^ plaintext ^ V::byte_at(rest, 0x01);
+            s = s ^ plaintext ^ byte_at::<V>(rest, 0x01);
         }
         if i + 1 == W::BLOCK / V::BYTES && len < W::BLOCK {
-            s = s ^ V::byte_at(V::BYTES - 1, 0x80);
+            s = s ^ byte_at::<V>(V::BYTES - 1, 0x80);
         }
         s.store(&mut rate[i * V::BYTES..]);
     });

@@ -4,12 +4,12 @@ use crate::duplex::{Duplex, OneRow};
 use crate::mode::{Domain, ManyStates, OneState};
 use crate::permutation::step_in_vectors;
 use crate::word::{State, Width};
-use aeadkit_common::internal::batch::{Step, Streams};
-use aeadkit_common::internal::mode::{Data, Direction, Io};
-use aeadkit_common::internal::simd::{Bits, Simd, Vector, Words};
-use aeadkit_common::internal::square::{self, Row};
-use aeadkit_common::internal::target::FREE_ROTATE;
-use aeadkit_common::{array, each, inlined};
+use aeadkit_common::batch::{Step, Streams};
+use aeadkit_common::cpu::target::FREE_ROTATE;
+use aeadkit_common::cpu::{Bits, Simd, Vector, Words};
+use aeadkit_common::mode::{Data, Direction, Io};
+use aeadkit_common::square::Row;
+use aeadkit_common::{array, each, inlined, square};
 use core::marker::PhantomData;
 
 /// The most states in a group, on any level.

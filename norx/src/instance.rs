@@ -4,11 +4,12 @@ use crate::alone::{Request, parallel, serial};
 use crate::lanes::lanes;
 use crate::mode::Piece;
 use crate::word::{Key, State, Width};
-use aead::{array::Array, consts::U96};
-use aeadkit_common::Backend;
-use aeadkit_common::internal::batch::Lanes;
-use aeadkit_common::internal::mode::{self, Direction, Job, Mode, Next, OnePass};
-use aeadkit_common::internal::{secret::Secret, target::Aligned};
+use aead::array::Array;
+use aead::consts::U96;
+use aeadkit_common::cpu::target::Aligned;
+use aeadkit_common::mode::{Direction, Grouping, Job, Mode, Next, OnePass, Outline};
+use aeadkit_common::secret::Secret;
+use aeadkit_common::{Backend, mode};
 use core::marker::PhantomData;
 
 /// The kernels of one word size. A generic function would be compiled in the user's crate.
@@ -19,7 +20,7 @@ pub trait Kernels: Width {
         lanes: &mut [State<Self>],
         sum: &mut State<Self>,
     );
-    fn lanes(backend: Backend) -> Option<&'static Lanes<Key<Self>>>;
+    fn lanes(backend: Backend) -> Option<&'static Grouping<Key<Self>>>;
 }
 
 macro_rules! kernels {
@@ -33,7 +34,7 @@ macro_rules! kernels {
                 parallel(request.job.key.backend, request, lanes, sum);
             }
 
-            fn lanes(backend: Backend) -> Option<&'static Lanes<Key<Self>>> {
+            fn lanes(backend: Backend) -> Option<&'static Grouping<Key<Self>>> {
                 lanes(backend)
             }
         }
@@ -80,7 +81,7 @@ impl<W: Kernels, const L: usize, const P: usize> Mode for Instance<W, L, P> {
     }
 
     #[inline]
-    fn lanes<'k>(backend: Backend) -> Option<&'k Lanes<Key<W>>> {
+    fn grouping<'k>(backend: Backend, _: Outline) -> Option<&'k Grouping<Key<W>>> {
         if P == 1 { W::lanes(backend) } else { None }
     }
 }
@@ -148,7 +149,7 @@ impl<W: Kernels, const P: usize> mode::Progress for Progress<W, P> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use aeadkit_common::internal::mode::{Io, Progress as _, check_lengths};
+    use aeadkit_common::mode::{Io, Progress as _, check_lengths};
 
     #[test]
     fn lane_numbers_cannot_wrap() {

@@ -3,16 +3,15 @@
 use crate::group::{Group, MOST};
 use crate::mode::{Branches, Domain, Duplexes, ManyStates, OneState, Piece, norx};
 use crate::word::{Key, State, Width};
-use aeadkit_common::internal::batch::{Cost, Groups, Lanes};
-use aeadkit_common::internal::mode::{Direction, Job};
-use aeadkit_common::internal::secret::Scratch;
-use aeadkit_common::internal::simd::{Simd, Vector};
-use aeadkit_common::internal::target::Aligned;
+use aeadkit_common::cpu::Simd;
+use aeadkit_common::cpu::target::Aligned;
+use aeadkit_common::mode::{Direction, Grouping, Job};
+use aeadkit_common::secret::Scratch;
 use aeadkit_common::{inlined, kernel};
 
 kernel! {
-    pub fn lanes<S: Simd, W: Width>() -> Option<&'static Lanes<Key<W>>>
-    where (Group::<S, W>::WIDTH > 1) {
+    #[compile_if(Group::<S, W>::WIDTH > 1)]
+    pub fn lanes<S: Simd, W: Width>() -> Option<&'static Grouping<Key<W>>> {
         if const { Group::<S, W>::WIDTH > 1 } { Some(&SideBySide::<S, W>::LANES) } else { None }
     }
 }
@@ -24,43 +23,17 @@ struct SideBySide<'a, 'j, S, W: Width> {
 }
 
 impl<S: Simd, W: Width> SideBySide<'_, '_, S, W> {
-    /// The cycles for a block of one message alone, and then of one, two and four sets. They were
-    /// measured with four rounds on Zen 3, for SSSE3 and AVX2, and stand in for the other levels.
-    /// The 330 is scaled from Zen 5.
-    const CYCLES: [f32; 4] = match (W::BITS, S::Wide::LANES) {
-        (32, 1) => [190.0, 200.0, 240.0, 430.0],
-        (32, _) => [172.0, 175.0, 240.0, 375.0],
-        (_, 1) => [230.0, 240.0, 330.0, f32::MAX],
-        _ => [190.0, 200.0, 260.0, 350.0],
-    };
-
-    /// With `1 << log_sets` sets. A message takes three steps, and on average half of one for padding.
-    const fn cost(log_sets: usize) -> (usize, Cost) {
-        let (width, block) = (Group::<S, W>::PER_SET << log_sets, Self::CYCLES[1 + log_sets]);
-        (width, Cost::new(3.5 * block + 80.0 * width as f32 + 200.0, block / W::BLOCK as f32))
-    }
-
-    const LANES: Lanes<Key<W>> = Lanes {
-        alone: Cost::new(3.5 * Self::CYCLES[0], Self::CYCLES[0] / W::BLOCK as f32),
-        groups: Groups::new(
-            const {
-                match Group::<S, W>::SETS {
-                    4 => &[Self::cost(0), Self::cost(1), Self::cost(2)],
-                    _ => &[Self::cost(0), Self::cost(1)],
-                }
-            },
-        ),
-        crypt: |jobs, direction| {
-            // No more states than can be used, as they have to be wiped.
-            if const { Group::<S, W>::WIDTH <= 4 } {
-                Self::crypt::<4>(jobs, direction);
-            } else if const { Group::<S, W>::WIDTH <= 8 } {
-                Self::crypt::<8>(jobs, direction);
-            } else {
-                Self::crypt::<MOST>(jobs, direction);
-            }
-        },
-    };
+    const LANES: Grouping<Key<W>> = Grouping::new(Group::<S, W>::WIDTH, 3, |jobs, direction| {
+        // No more states than can be used, as they have to be wiped.
+        if const { Group::<S, W>::WIDTH <= 4 } {
+            Self::crypt::<4>(jobs, direction);
+        } else if const { Group::<S, W>::WIDTH <= 8 } {
+            Self::crypt::<8>(jobs, direction);
+        } else {
+            Self::crypt::<MOST>(jobs, direction);
+        }
+    })
+    .in_lanes(1.4);
 
     #[inline(always)]
     fn crypt<const ROOM: usize>(jobs: &mut [Job<'_, Key<W>>], direction: Direction) {

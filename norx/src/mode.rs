@@ -16,9 +16,9 @@
 #![allow(non_snake_case, reason = "the specification's symbols")]
 
 use crate::word::{Key, State, Width};
-use aeadkit_common::internal::mode::{Data, Direction, Io, Job, tail};
-use aeadkit_common::internal::simd::{Vector, Words};
-use aeadkit_common::internal::square::Row;
+use aeadkit_common::cpu::{Vector, Words};
+use aeadkit_common::mode::{Data, Direction, Io, Job, tail};
+use aeadkit_common::square::Row;
 use aeadkit_common::{array, each};
 
 /// The row of the state that is its capacity.

@@ -9,11 +9,11 @@
 
 use crate::mode::Domain;
 use crate::word::{State, Width};
-use aeadkit_common::internal::bits::transpose_words;
-use aeadkit_common::internal::simd::{Packed, Simd, Vector, Words};
-use aeadkit_common::internal::square::{self, Mix, Row};
-use aeadkit_common::internal::target::{FREE_ROTATE, MANY_REGISTERS, WIDE_WORDS};
-use aeadkit_common::{array, each, inlined};
+use aeadkit_common::cpu::bits::transpose_words;
+use aeadkit_common::cpu::target::{FREE_ROTATE, MANY_REGISTERS, WIDE_WORDS};
+use aeadkit_common::cpu::{Packed, Simd, Vector, Words};
+use aeadkit_common::square::{Mix, Row};
+use aeadkit_common::{array, each, inlined, square};
 
 /// Where x, y and z are among a, b, c and d.
 #[inline(always)]
@@ -97,7 +97,7 @@ impl<W: Width> Mix<W> for LateRotations {
 
 /// The step on one state in general registers. `SLOW_OPERANDS` is [`slow_rotated_operands`].
 ///
-/// [`slow_rotated_operands`]: aeadkit_common::internal::cores::slow_rotated_operands
+/// [`slow_rotated_operands`]: aeadkit_common::cpu::cores::slow_rotated_operands
 #[inline(always)]
 pub fn step_in_integers<W: Width, const SLOW_OPERANDS: bool>(
     state: &mut State<W>,

@@ -2,10 +2,11 @@
 
 use crate::instance::{Instance, Kernels};
 use crate::word::Key;
-use aead::{Nonce, Result, Tag, inout::InOutBuf};
-use aeadkit_common::internal::mode::{self, Direction, Io, Job, check_lengths};
-use aeadkit_common::internal::secret::{Secret, Verdict, release};
-use aeadkit_common::{impl_aead, impl_keyed, impl_named, impl_piecewise, impl_piecewise_decrypt};
+use aead::inout::InOutBuf;
+use aead::{Nonce, Result, Tag};
+use aeadkit_common::mode::{Direction, Io, Job, check_lengths};
+use aeadkit_common::secret::{Secret, Verdict, release};
+use aeadkit_common::{define_aead, mode};
 
 /// The word of a NORX instance: `u32` or `u64`.
 pub trait Word: Kernels {}
@@ -39,7 +40,6 @@ impl Word for u64 {}
 /// ```compile_fail
 /// fn with_short_words(_: aeadkit_norx::Norx<u16, 4, 1>) {}
 /// ```
-#[derive(Clone)]
 pub struct Norx<W: Word, const L: usize, const P: usize>(Key<W>);
 
 /// NORX64-4-1, the designers' first choice.
@@ -63,13 +63,15 @@ pub type Norx64_4_2 = Norx<u64, 4, 2>;
 /// NORX64-4-0: four rounds, and a lane for each block.
 pub type Norx64_4_0 = Norx<u64, 4, 0>;
 
-impl_named!([W: Word, const L: usize, const P: usize] Norx<W, L, P>, "Norx{}_{}_{}", W::BITS, L, P);
-impl_keyed!([W: Word, const L: usize, const P: usize] Norx<W, L, P>, key: W::RowSize,
-    new: |key, backend| Self(Instance::<W, L, P>::key(key, backend)));
-impl_aead!([W: Word, const L: usize, const P: usize] Norx<W, L, P>, Instance<W, L, P>,
-    nonce: W::RowSize, tag: W::RowSize);
-impl_piecewise!([W: Word, const L: usize, const P: usize] Norx<W, L, P>, Instance<W, L, P>);
-impl_piecewise_decrypt!([W: Word, const L: usize, const P: usize] Norx<W, L, P>, Instance<W, L, P>);
+define_aead! {
+    traits: [AeadBatch, Piecewise, PiecewiseDecrypt];
+
+    impl[W: Word, const L: usize, const P: usize] Norx<W, L, P> {
+        mode: Instance<W, L, P>, nonce: W::RowSize, tag: W::RowSize, key: W::RowSize,
+        new: |key, backend| Self(Instance::<W, L, P>::key(key, backend)),
+        name: ("Norx{}_{L}_{P}", W::BITS),
+    }
+}
 
 impl<W: Word, const L: usize, const P: usize> Norx<W, L, P> {
     /// Encrypts `buffer`, and returns a tag that also covers a header and a trailer.

@@ -3,9 +3,8 @@
 use aead::array::{Array, ArraySize};
 use aead::consts::{U16, U32};
 use aeadkit_common::Backend;
-use aeadkit_common::internal::mode::HasBackend;
-use aeadkit_common::internal::secret::{Secret, Zero};
-use aeadkit_common::internal::simd::{Simd, Vector, Word};
+use aeadkit_common::cpu::{HasBackend, Simd, Vector, Word};
+use aeadkit_common::secret::{Secret, Zero};
 
 /// A word of w bits.
 pub trait Width: Word {

@@ -9,10 +9,10 @@ use crate::permutation::lanes::{self, Sliced};
 use crate::permutation::suits_columns;
 use crate::run::Run;
 use crate::size::Size;
-use aeadkit_common::internal::secret::{Scratch, Zero, wipe_below};
-use aeadkit_common::internal::simd::{Bits, Packed, Simd, Vector, Word, Words, pin_reference};
-use aeadkit_common::internal::square::align_the_stack;
-use aeadkit_common::internal::target::WIDEST_VECTOR;
+use aeadkit_common::cpu::target::WIDEST_VECTOR;
+use aeadkit_common::cpu::{Bits, Packed, Simd, Vector, Word, Words, pin_reference};
+use aeadkit_common::secret::{Scratch, Zero, wipe_below};
+use aeadkit_common::square::align_the_stack;
 use aeadkit_common::{array, each, inlined};
 
 /// The most bytes in a batch on any back end.

@@ -2,8 +2,8 @@
 
 use crate::size::Size;
 use aead::array::Array;
-use aeadkit_common::internal::secret::Zero;
-use aeadkit_common::internal::target::Align4;
+use aeadkit_common::cpu::target::Align4;
+use aeadkit_common::secret::Zero;
 use core::ops::{BitXor, BitXorAssign, Deref, DerefMut};
 
 /// The first byte of all padding. Zeros follow.

@@ -1,6 +1,6 @@
 //! The blocks of a padded message.
 
-use aeadkit_common::internal::mode::Io;
+use aeadkit_common::mode::Io;
 
 /// The blocks still to be transformed.
 ///

@@ -12,7 +12,7 @@
 use crate::block::Block;
 use crate::run::Run;
 use crate::size::Size;
-use aeadkit_common::internal::secret::Zero;
+use aeadkit_common::secret::Zero;
 
 pub const FORWARD: bool = false;
 pub const INVERSE: bool = true;

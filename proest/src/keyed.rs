@@ -10,9 +10,9 @@ use crate::otr::{self, OtrKey};
 use crate::padded::PaddedMode;
 use crate::permutation::{Permutation, inverted, permuted, with_state};
 use crate::size::Size;
-use aeadkit_common::internal::mode::{Direction, HasBackend};
-use aeadkit_common::internal::secret::{Secret, Verdict};
-use aeadkit_common::internal::simd::{Simd, Vector};
+use aeadkit_common::cpu::{HasBackend, Simd, Vector};
+use aeadkit_common::mode::Direction;
+use aeadkit_common::secret::{Secret, Verdict};
 use aeadkit_common::{Backend, each, inlined, kernel};
 
 /// The key of COPA or OTR.

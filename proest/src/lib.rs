@@ -23,92 +23,42 @@ pub use aeadkit_common::{Backend, WithBackend};
 pub use permutation::{Proest128, Proest256};
 
 use aead::consts::{U16, U32, U48, U64, U96};
-use aead::{Buffer, Result, TagPosition, inout::InOutBuf};
-use aeadkit_common::internal::secret::{building, wiping_stack};
+use aeadkit_common::define_aead;
 use keyed::{Ape, Copa, Otr};
-use padded::PaddedMode;
+use padded::Padded;
 use size::{P128, P256};
 
-macro_rules! padded_aeads {
-    ($(
-        $(#[$doc:meta])*
-        $name:ident($mode:ty), key: $key_size:ty, nonce: $nonce_size:ty, expansion: $most:ty;
-    )*) => {$(
-        $(#[$doc])*
-        ///
-        /// `TagSize` is the most that a message can grow: see the [crate's page](crate).
-        pub struct $name($mode);
+define_aead! {
+    traits: [];
 
-        aeadkit_common::impl_clone!([] $name);
-        aeadkit_common::impl_named!([] $name, stringify!($name));
-        aeadkit_common::impl_keyed!([] $name, key: $key_size, new: |key, backend| building(|| Self(<$mode>::new(key, backend))));
-
-        impl AeadCore for $name {
-            type NonceSize = $nonce_size;
-            type TagSize = $most;
-            const TAG_POSITION: TagPosition = TagPosition::Postfix;
-        }
-
-        impl AeadInOut for $name {
-            fn encrypt_inout_detached(
-                &self,
-                nonce: &Nonce<Self>,
-                associated_data: &[u8],
-                buffer: InOutBuf<'_, '_, u8>,
-            ) -> Result<Tag<Self>> {
-                let mut tag = Tag::<Self>::default();
-                wiping_stack(<$mode>::STACK, || padded::seal_detached(&self.0, nonce, associated_data, buffer.into(), &mut tag));
-                Ok(tag)
-            }
-
-            fn decrypt_inout_detached(
-                &self,
-                nonce: &Nonce<Self>,
-                associated_data: &[u8],
-                buffer: InOutBuf<'_, '_, u8>,
-                tag: &Tag<Self>,
-            ) -> Result<()> {
-                wiping_stack(<$mode>::STACK, || padded::open_detached(&self.0, nonce, associated_data, buffer.into(), tag))
-            }
-
-            fn encrypt_in_place(
-                &self,
-                nonce: &Nonce<Self>,
-                associated_data: &[u8],
-                buffer: &mut dyn Buffer,
-            ) -> Result<()> {
-                wiping_stack(<$mode>::STACK, || padded::seal_in_place(&self.0, nonce, associated_data, buffer, &mut Tag::<Self>::default()))
-            }
-
-            fn decrypt_in_place(
-                &self,
-                nonce: &Nonce<Self>,
-                associated_data: &[u8],
-                buffer: &mut dyn Buffer,
-            ) -> Result<()> {
-                wiping_stack(<$mode>::STACK, || padded::open_in_place(&self.0, nonce, associated_data, buffer))
-            }
-        }
-    )*};
-}
-
-padded_aeads! {
     /// COPA over Prøst-128. A repeated nonce reveals which leading blocks two messages share.
-    Proest128Copa(Copa<P128>), key: U32, nonce: U16, expansion: U48;
+    ///
+    /// `TagSize` is the most that a message can grow: see the [crate's page](crate).
+    pub struct Proest128Copa { mode: Padded<Copa<P128>>, nonce: U16, tag: U48, key: U32, new: padded::key }
 
     /// COPA over Prøst-256. A repeated nonce reveals which leading blocks two messages share.
-    Proest256Copa(Copa<P256>), key: U64, nonce: U32, expansion: U96;
+    ///
+    /// `TagSize` is the most that a message can grow: see the [crate's page](crate).
+    pub struct Proest256Copa { mode: Padded<Copa<P256>>, nonce: U32, tag: U96, key: U64, new: padded::key }
 
     /// OTR over Prøst-128. **A nonce must never repeat, and keys must be independent.**
-    Proest128Otr(Otr<P128>), key: U32, nonce: U16, expansion: U48;
+    ///
+    /// `TagSize` is the most that a message can grow: see the [crate's page](crate).
+    pub struct Proest128Otr { mode: Padded<Otr<P128>>, nonce: U16, tag: U48, key: U32, new: padded::key }
 
     /// OTR over Prøst-256. **A nonce must never repeat, and keys must be independent.**
-    Proest256Otr(Otr<P256>), key: U64, nonce: U32, expansion: U96;
+    ///
+    /// `TagSize` is the most that a message can grow: see the [crate's page](crate).
+    pub struct Proest256Otr { mode: Padded<Otr<P256>>, nonce: U32, tag: U96, key: U64, new: padded::key }
 
     /// APE over Prøst-128, with **only 64 bits of security**. A repeated nonce reveals which
     /// leading blocks two messages share.
-    Proest128Ape(Ape<P128>), key: U16, nonce: U32, expansion: U32;
+    ///
+    /// `TagSize` is the most that a message can grow: see the [crate's page](crate).
+    pub struct Proest128Ape { mode: Padded<Ape<P128>>, nonce: U32, tag: U32, key: U16, new: padded::key }
 
     /// APE over Prøst-256. A repeated nonce reveals which leading blocks two messages share.
-    Proest256Ape(Ape<P256>), key: U32, nonce: U64, expansion: U64;
+    ///
+    /// `TagSize` is the most that a message can grow: see the [crate's page](crate).
+    pub struct Proest256Ape { mode: Padded<Ape<P256>>, nonce: U64, tag: U64, key: U32, new: padded::key }
 }

@@ -20,8 +20,8 @@ use crate::even_mansour::{Cipher, FORWARD, Key, absorb};
 use crate::run::Run;
 use crate::size::Size;
 use aeadkit_common::inlined;
-use aeadkit_common::internal::mode::Direction;
-use aeadkit_common::internal::secret::Zero;
+use aeadkit_common::mode::Direction;
+use aeadkit_common::secret::Zero;
 
 /// A key that may have batches for OTR.
 pub trait OtrKey<P: Size>: Key<P> {

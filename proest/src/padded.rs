@@ -6,11 +6,13 @@
 use crate::block::{Block, PAD_MARKER};
 use crate::blocks::Blocks;
 use crate::size::Size;
+use aead::array::{Array, ArraySize};
 use aead::{Buffer, Error, Result};
 use aeadkit_common::Backend;
-use aeadkit_common::internal::mode::{Io, append};
-use aeadkit_common::internal::secret::{Secret, Verdict, release};
-use aeadkit_common::internal::simd::Bits;
+use aeadkit_common::cpu::Bits;
+use aeadkit_common::mode::{Io, Wire, append};
+use aeadkit_common::secret::{Secret, Verdict, building, release, wiping_stack};
+use core::marker::PhantomData;
 
 /// The core of a mode. It sees whole blocks, and nonces and tags of the right size.
 pub trait PaddedMode {
@@ -33,6 +35,54 @@ pub trait PaddedMode {
     fn open(&self, nonce: &[u8], ad: &[u8], blocks: Blocks<'_>, tag: &[u8]) -> Verdict;
 }
 
+/// Sets up the key of a mode.
+#[inline]
+pub fn key<M: PaddedMode>(key: &[u8], backend: Backend) -> M {
+    building(|| M::new(key, backend))
+}
+
+/// The mode `M`, with its padding and its tag. A detached tag has `BLOCK + TAG` bytes.
+pub struct Padded<M>(PhantomData<M>);
+
+impl<M: PaddedMode> Wire for Padded<M> {
+    type Key = M;
+
+    fn seal_detached<T: ArraySize>(
+        mode: &M,
+        nonce: &[u8],
+        ad: &[u8],
+        io: Io<'_>,
+    ) -> Result<Array<u8, T>> {
+        let mut tag = Array::default();
+        wiping_stack(M::STACK, || seal_detached(mode, nonce, ad, io, &mut tag));
+        Ok(tag)
+    }
+
+    fn open_detached(mode: &M, nonce: &[u8], ad: &[u8], io: Io<'_>, tag: &[u8]) -> Result<()> {
+        wiping_stack(M::STACK, || open_detached(mode, nonce, ad, io, tag))
+    }
+
+    fn seal_in_place<T: ArraySize>(
+        mode: &M,
+        nonce: &[u8],
+        ad: &[u8],
+        buffer: &mut dyn Buffer,
+    ) -> Result<()> {
+        wiping_stack(M::STACK, || {
+            seal_in_place(mode, nonce, ad, buffer, &mut Array::<u8, T>::default())
+        })
+    }
+
+    fn open_in_place<T: ArraySize>(
+        mode: &M,
+        nonce: &[u8],
+        ad: &[u8],
+        buffer: &mut dyn Buffer,
+    ) -> Result<()> {
+        wiping_stack(M::STACK, || open_in_place(mode, nonce, ad, buffer))
+    }
+}
+
 /// Cuts what goes on the wire into its blocks and its tag.
 fn split_wire<M: PaddedMode>(wire: &mut [u8]) -> (&mut [u8], &mut [u8], &mut [u8]) {
     let (blocks, tag) = wire.split_at_mut(wire.len() - M::TAG);
@@ -53,7 +103,7 @@ fn find_padding(block: &[u8]) -> (usize, Verdict) {
 
 /// `AeadInOut::encrypt_in_place`, given a `tag` of `BLOCK + TAG` zeros to work in. A buffer that has no
 /// room for the padding and the tag gets its message back.
-pub fn seal_in_place<M: PaddedMode>(
+fn seal_in_place<M: PaddedMode>(
     mode: &M,
     nonce: &[u8],
     ad: &[u8],
@@ -67,7 +117,7 @@ pub fn seal_in_place<M: PaddedMode>(
 }
 
 /// `AeadInOut::decrypt_in_place`. Bad padding and a bad tag are one and the same error.
-pub fn open_in_place<M: PaddedMode>(
+fn open_in_place<M: PaddedMode>(
     mode: &M,
     nonce: &[u8],
     ad: &[u8],
@@ -87,13 +137,7 @@ pub fn open_in_place<M: PaddedMode>(
 }
 
 /// `AeadInOut::encrypt_inout_detached`, into a `tag` of `BLOCK + TAG` zeros.
-pub fn seal_detached<M: PaddedMode>(
-    mode: &M,
-    nonce: &[u8],
-    ad: &[u8],
-    mut io: Io<'_>,
-    tag: &mut [u8],
-) {
+fn seal_detached<M: PaddedMode>(mode: &M, nonce: &[u8], ad: &[u8], mut io: Io<'_>, tag: &mut [u8]) {
     let (whole_len, tail_len) = (io.len() / M::BLOCK * M::BLOCK, io.len() % M::BLOCK);
     let last = &mut Block::<M::Size>::padded(&io.input()[whole_len..])[..M::BLOCK];
     let (overhang, wire_tag) = tag.split_at_mut(M::BLOCK - tail_len);
@@ -103,7 +147,7 @@ pub fn seal_detached<M: PaddedMode>(
 }
 
 /// `AeadInOut::decrypt_inout_detached`. The padding must start where the buffer ends.
-pub fn open_detached<M: PaddedMode>(
+fn open_detached<M: PaddedMode>(
     mode: &M,
     nonce: &[u8],
     ad: &[u8],

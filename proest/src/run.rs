@@ -4,7 +4,7 @@ use crate::block::Block;
 use crate::blocks::Blocks;
 use crate::size::Size;
 use aeadkit_common::each;
-use aeadkit_common::internal::secret::Zero;
+use aeadkit_common::secret::Zero;
 
 /// [`COUNT`](Self::COUNT) blocks. A mode has more batches than registers, so each operation works
 /// in place.

@@ -2,8 +2,8 @@
 
 use aead::array::{Array, ArraySize};
 use aead::consts::{U32, U64};
-use aeadkit_common::internal::simd::Word;
-use aeadkit_common::internal::target::Align16;
+use aeadkit_common::cpu::Word;
+use aeadkit_common::cpu::target::Align16;
 use aeadkit_common::masks::{Double256, Double512};
 
 /// Those of Prøst-256.

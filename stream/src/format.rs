@@ -13,9 +13,11 @@ use crate::{Error, Suite};
 use aead::array::typenum::Unsigned;
 use aead::inout::InOutBuf;
 use aead::{AeadCore, AeadInOut, Key, KeyInit, KeySizeUser, Nonce, Tag, TagPosition};
-use aeadkit_common::internal::secret::{Verdict, release};
-use core::{ffi::CStr, ops::Range};
-use digest::{Output, OutputSizeUser, common::BlockSizeUser};
+use aeadkit_common::secret::{Verdict, release};
+use core::ffi::CStr;
+use core::ops::Range;
+use digest::common::BlockSizeUser;
+use digest::{Output, OutputSizeUser};
 use hkdf::SimpleHkdf;
 use zeroize::{Zeroize, Zeroizing};
 

@@ -3,7 +3,7 @@
 //! `tests/stream/tests/stack.rs` checks the depths to which the stack is wiped.
 
 use crate::Suite;
-use aeadkit_common::internal::secret::wiping_stack;
+use aeadkit_common::secret::wiping_stack;
 
 /// The stack that `hkdf`, the hash and the cipher's key setup may use. With SHA-512 they take 5.5 KiB.
 const DERIVATION_STACK: usize = 8 << 10;

@@ -1,8 +1,9 @@
 //! The mode on one message.
 
 use crate::mode::{self, Chains, Key, end_string, flags};
-use aeadkit_common::internal::mode::{Direction, Job, pad, tail};
-use aeadkit_common::internal::{Block, secret::Zero, simd::Vector};
+use aeadkit_common::cpu::{Block, Vector, byte_at, clip_nth};
+use aeadkit_common::mode::{Direction, Job, pad, tail};
+use aeadkit_common::secret::Zero;
 use core::iter;
 
 /// A keyed block cipher on one CPU level, for calls that each wait for the last.
@@ -122,8 +123,7 @@ impl<C: Chained, E> Chains for Alone<'_, C, E> {
             let plaintext = cipher.leave(states[0]) ^ ciphertext;
             io.store(0, plaintext);
             // The MAC took in the unused keystream, where it should have had the padding.
-            correction =
-                plaintext ^ plaintext.clip_nth(io.len(), 0) ^ Vector::byte_at(io.len(), 0x80);
+            correction = plaintext ^ clip_nth(plaintext, io.len(), 0) ^ byte_at(io.len(), 0x80);
         }
         self.mac = end_string(cipher.leave(states[1]) ^ correction, self.job.io.len());
     }

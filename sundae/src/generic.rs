@@ -1,14 +1,13 @@
 //! SUNDAE over a block cipher of the user's choice.
 
-use crate::ciphers::foreign::Foreign;
+use crate::ciphers::foreign::Over;
 use crate::mode;
 use aead::array::ArraySize;
-use aead::common::AlgorithmName;
 use aead::consts::{U0, U8, U12, U16};
-use aead::{Key, KeyInit, KeySizeUser};
-use aeadkit_common::internal::secret::building;
-use aeadkit_common::internal::{Sealed, mode::name_of};
-use aeadkit_common::{impl_aead, impl_clone, impl_name};
+use aeadkit_common::api::name_of;
+use aeadkit_common::define_aead;
+use aeadkit_common::mode::Foreign;
+use aeadkit_common::secret::building;
 use cipher::BlockCipherEncrypt;
 use core::marker::PhantomData;
 
@@ -65,33 +64,16 @@ impl<C: BlockCipherEncrypt<BlockSize = U16>, N: NonceSize> Sundae<C, N> {
     /// Takes a cipher that already has its key, such as a chip's AES peripheral. **Nothing else may
     /// use that key.**
     pub fn from_cipher(cipher: C) -> Self {
-        building(|| Self(Foreign::key(cipher, N::USIZE), PhantomData))
+        building(|| Self(Over::key(cipher, N::USIZE), PhantomData))
     }
 }
 
-impl<C, N> Sealed for Sundae<C, N> {}
+define_aead! {
+    traits: [AeadBatch];
 
-impl<C: KeySizeUser, N> KeySizeUser for Sundae<C, N> {
-    type KeySize = C::KeySize;
-}
-
-impl<C: BlockCipherEncrypt<BlockSize = U16> + KeyInit, N: NonceSize> KeyInit for Sundae<C, N> {
-    fn new(key: &Key<Self>) -> Self {
-        building(|| Self::from_cipher(C::new(key)))
+    impl[C, N: NonceSize] Sundae<C, N> {
+        mode: Over<C>, nonce: N, tag: U16,
+        over: C where [C: BlockCipherEncrypt<BlockSize = U16>],
+        name: ("Sundae<{}, U{}>", name_of::<C>(), N::USIZE),
     }
 }
-
-impl_aead!(
-    [C: BlockCipherEncrypt<BlockSize = U16>, N: NonceSize] Sundae<C, N>,
-    Foreign<C>, nonce: N, tag: U16
-);
-
-impl_clone!([C: Clone, N] Sundae<C, N>, PhantomData);
-impl_name!([C: AlgorithmName, N: NonceSize] Sundae<C, N>, "Sundae<{}, U{}>", name_of::<C>(), N::USIZE);
-
-#[cfg(feature = "zeroize")]
-const _: () = {
-    use aeadkit_common::internal::secret::ZeroizeOnDrop;
-
-    impl<C: ZeroizeOnDrop, N> ZeroizeOnDrop for Sundae<C, N> {}
-};

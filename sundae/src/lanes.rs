@@ -4,10 +4,10 @@
 //! the one before it is still waiting for its last rounds.
 
 use crate::mode::{self, Chains, Key, end_string, text};
-use aeadkit_common::internal::batch::{MAX_LANES, Streams};
-use aeadkit_common::internal::mode::{Data, Direction, Io, Job, pad, tail};
-use aeadkit_common::internal::secret::{Scratch, Zero};
-use aeadkit_common::internal::simd::{Bits, Simd, Vector, pin_reference};
+use aeadkit_common::batch::Streams;
+use aeadkit_common::cpu::{Bits, Simd, Vector, pin_reference};
+use aeadkit_common::mode::{Data, Direction, Io, Job, MAX_WIDTH, pad, tail};
+use aeadkit_common::secret::{Scratch, Zero};
 use aeadkit_common::{array, each, inlined};
 use core::mem;
 
@@ -49,7 +49,7 @@ pub fn crypt<P: Parallel<N>, E, const N: usize, const WIDTH: usize>(
 
 struct SideBySide<'a, 'j, P: Parallel<N>, E, const N: usize, const WIDTH: usize> {
     cipher: &'a P,
-    macs: &'a mut [Lane<P, N>; MAX_LANES],
+    macs: &'a mut [Lane<P, N>; MAX_WIDTH],
     jobs: &'a mut [Job<'j, Key<E>>],
 }
 

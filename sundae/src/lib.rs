@@ -16,30 +16,33 @@ pub use cipher;
 pub use generic::{NonceSize, Sundae};
 
 use aead::consts::{U0, U8, U12, U16};
-use ciphers::{aes::OverAes, gift::OverGift};
+use ciphers::aes::OverAes;
+use ciphers::gift::OverGift;
 
-aeadkit_common::named_aead! {
+aeadkit_common::define_aead! {
+    traits: [AeadBatch];
+
     /// SUNDAE-GIFT (v1.0) with no nonce: equal inputs give equal outputs.
-    SundaeGift0(OverGift), key: U16, nonce: U0, tag: U16, new: OverGift::key::<0>;
+    pub struct SundaeGift0 { mode: OverGift, nonce: U0, tag: U16, key: U16, new: OverGift::key::<0> }
 
     /// SUNDAE-GIFT (v1.0) with a 64-bit nonce.
-    SundaeGift64(OverGift), key: U16, nonce: U8, tag: U16, new: OverGift::key::<8>;
+    pub struct SundaeGift64 { mode: OverGift, nonce: U8, tag: U16, key: U16, new: OverGift::key::<8> }
 
     /// SUNDAE-GIFT (v1.0) with a 96-bit nonce, the designers' primary member.
-    SundaeGift96(OverGift), key: U16, nonce: U12, tag: U16, new: OverGift::key::<12>;
+    pub struct SundaeGift96 { mode: OverGift, nonce: U12, tag: U16, key: U16, new: OverGift::key::<12> }
 
     /// SUNDAE-GIFT (v1.0) with a 128-bit nonce.
-    SundaeGift128(OverGift), key: U16, nonce: U16, tag: U16, new: OverGift::key::<16>;
+    pub struct SundaeGift128 { mode: OverGift, nonce: U16, tag: U16, key: U16, new: OverGift::key::<16> }
 
     /// SUNDAE over AES-128 with no nonce: equal inputs give equal outputs.
-    SundaeAes0(OverAes), key: U16, nonce: U0, tag: U16, new: OverAes::key::<0>;
+    pub struct SundaeAes0 { mode: OverAes, nonce: U0, tag: U16, key: U16, new: OverAes::key::<0> }
 
     /// SUNDAE over AES-128 with a 64-bit nonce.
-    SundaeAes64(OverAes), key: U16, nonce: U8, tag: U16, new: OverAes::key::<8>;
+    pub struct SundaeAes64 { mode: OverAes, nonce: U8, tag: U16, key: U16, new: OverAes::key::<8> }
 
     /// SUNDAE over AES-128 with a 96-bit nonce.
-    SundaeAes96(OverAes), key: U16, nonce: U12, tag: U16, new: OverAes::key::<12>;
+    pub struct SundaeAes96 { mode: OverAes, nonce: U12, tag: U16, key: U16, new: OverAes::key::<12> }
 
     /// SUNDAE over AES-128 with a 128-bit nonce.
-    SundaeAes128(OverAes), key: U16, nonce: U16, tag: U16, new: OverAes::key::<16>;
+    pub struct SundaeAes128 { mode: OverAes, nonce: U16, tag: U16, key: U16, new: OverAes::key::<16> }
 }

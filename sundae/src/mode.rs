@@ -14,9 +14,9 @@
 #![allow(non_snake_case, reason = "the specification's symbols")]
 
 use aeadkit_common::Backend;
-use aeadkit_common::internal::mode::{Direction, HasBackend, Job, pad};
-use aeadkit_common::internal::simd::{Vector, Words};
-use aeadkit_common::internal::{Block, secret::Secret};
+use aeadkit_common::cpu::{Block, HasBackend, Vector, Words, from_integer};
+use aeadkit_common::mode::{Direction, Job, pad};
+use aeadkit_common::secret::Secret;
 
 /// A key of SUNDAE over the cipher `E`, for one size of nonce.
 #[derive(Clone)]
@@ -93,8 +93,8 @@ fn first_block<B: Vector>(N: &[u8], A: &[u8], start: &Block) -> B {
     let word = |at: usize| u128::from(u64::read_le(&N[at..]));
     let block = match N.len() {
         0 => A,
-        8 => B::from_integer(word(0)) ^ A.shift_bytes_up(8),
-        12 => B::from_integer(word(0) | word(4) >> 32 << 64) ^ A.shift_bytes_up(12),
+        8 => from_integer::<B>(word(0)) ^ A.shift_bytes_up(8),
+        12 => from_integer::<B>(word(0) | word(4) >> 32 << 64) ^ A.shift_bytes_up(12),
         _ => B::load_nth(N, 0),
     };
     block ^ B::load_nth(start, 0)

@@ -1,8 +1,9 @@
 //! AES-128 and the bare round on every back end, against the vectors and the `aes` crate.
 
-use aeadkit_common::internal::aes::{Aes, Aes128Key, Rounds};
-use aeadkit_common::internal::{Block, simd::Vector};
-use aeadkit_suite::{backends, random::Stream, vectors};
+use aeadkit_common::aes::{Aes, Aes128Key, Rounds};
+use aeadkit_common::cpu::{Block, Vector};
+use aeadkit_suite::random::Stream;
+use aeadkit_suite::{backends, vectors};
 use aes::cipher::{BlockCipherEncrypt, KeyInit};
 use aes::hazmat;
 

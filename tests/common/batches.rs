@@ -2,11 +2,10 @@
 
 use aead::array::Array;
 use aead::consts::{U0, U2};
-use aeadkit_common::internal::batch::{
-    Cost, Groups, Lanes, MAX_LANES, Pool, Streams, under_own_keys,
-};
-use aeadkit_common::internal::mode::Direction::{self, Decrypt, Encrypt};
-use aeadkit_common::internal::mode::{HasBackend, Io, Job, Mode};
+use aeadkit_common::batch::{Streams, under_own_keys};
+use aeadkit_common::cpu::HasBackend;
+use aeadkit_common::mode::Direction::{Decrypt, Encrypt};
+use aeadkit_common::mode::{Direction, Grouping, Io, Job, MAX_WIDTH, Mode, Outline};
 use aeadkit_common::{Backend, Message};
 use aeadkit_suite::memory::{Place, Placed};
 use aeadkit_suite::random::Stream;
@@ -45,14 +44,17 @@ impl<const POOLED: bool> Mode for Toy<POOLED> {
         crypt(std::slice::from_mut(job), direction);
     }
 
-    /// Four lanes take as long as two and a half messages.
-    fn lanes<'k>(_: Backend) -> Option<&'k Lanes<Key>> {
-        const GROUPS: Groups = Groups::new(const { &[(4, Cost::new(25.0, 2.5))] });
-        (!POOLED).then_some(&const { Lanes { alone: Cost::new(10.0, 1.0), groups: GROUPS, crypt } })
-    }
-
-    fn pool<'k>(_: Backend) -> Option<&'k Pool<Key>> {
-        POOLED.then_some(&Pool { fewest: 3, longest: 1000, crypt })
+    /// Four lanes take as long as two and a half long messages, or three empty ones.
+    fn grouping<'k>(_: Backend, _: Outline) -> Option<&'k Grouping<Key>> {
+        Some(
+            &const {
+                if POOLED {
+                    Grouping::new(MAX_WIDTH, 3, crypt).up_to(1000)
+                } else {
+                    Grouping::new(4, 3, crypt).in_lanes(2.5)
+                }
+            },
+        )
     }
 }
 
@@ -79,9 +81,9 @@ fn texts<const N: usize>(lengths: [usize; N]) -> [(usize, usize); N] {
 }
 
 #[test]
-#[should_panic = "wider than `MAX_LANES`"]
+#[should_panic = "from 1 to `MAX_WIDTH` messages"]
 fn a_group_cannot_be_wider_than_the_driver() {
-    Groups::new(const { &[(4, Cost::new(1.0, 1.0)), (MAX_LANES + 1, Cost::new(1.0, 1.0))] });
+    Grouping::new(MAX_WIDTH + 1, 2, crypt);
 }
 
 #[test]
@@ -95,11 +97,11 @@ fn lanes_are_used_only_where_they_are_faster() {
 }
 
 #[test]
-fn messages_that_are_alike_fill_the_lanes_as_they_come() {
-    // Sorting would have left the first one out.
-    assert_eq!(groups::<false>(&texts([62, 64, 63, 64, 64])), [4, 4, 4, 4, 1]);
+fn the_longest_messages_fill_the_lanes_first() {
+    assert_eq!(groups::<false>(&texts([62, 64, 63, 64, 64])), [1, 4, 4, 4, 4]);
+    assert_eq!(groups::<false>(&texts([64; 5])), [4, 4, 4, 4, 1]);
     assert_eq!(groups::<false>(&texts([20, 64, 63, 64, 64])), [1, 4, 4, 4, 4]);
-    assert_eq!(groups::<false>(&texts([5000, 5001, 5000, 5000])), [1, 0, 1, 1]);
+    assert_eq!(groups::<false>(&texts([5000, 5001, 5000, 5000])), [3, 0, 3, 3]);
 }
 
 #[test]
@@ -133,8 +135,8 @@ fn a_message_keeps_nothing_from_its_last_batch() {
 
 #[test]
 fn a_long_batch_is_taken_a_part_at_a_time() {
-    let lengths = vec![(1, 2); 100_000 / MAX_LANES * MAX_LANES];
-    assert!(groups::<true>(&lengths).iter().all(|&size| usize::from(size) == MAX_LANES));
+    let lengths = vec![(1, 2); 100_000 / MAX_WIDTH * MAX_WIDTH];
+    assert!(groups::<true>(&lengths).iter().all(|&size| usize::from(size) == MAX_WIDTH));
     assert!(groups::<false>(&lengths).iter().all(|&size| size == 4));
 }
 

@@ -3,11 +3,13 @@
 use aead::array::Array;
 use aead::consts::{U0, U4};
 use aead::{Buffer, Error, TagPosition};
-use aeadkit_common::internal::batch::under_one_key;
-use aeadkit_common::internal::mode::Direction::{Decrypt, Encrypt};
-use aeadkit_common::internal::mode::*;
-use aeadkit_common::internal::secret::{Verdict, release};
-use aeadkit_common::{Backend, Message, Verifier, hazmat::Decryptor};
+use aeadkit_common::batch::under_one_key;
+use aeadkit_common::cpu::HasBackend;
+use aeadkit_common::hazmat::Decryptor;
+use aeadkit_common::mode::Direction::{Decrypt, Encrypt};
+use aeadkit_common::mode::*;
+use aeadkit_common::secret::{Verdict, release};
+use aeadkit_common::{Backend, Message, Verifier};
 use aeadkit_suite::memory::{Place, Placed};
 
 /// It inverts the message, and has one tag for all.
@@ -57,11 +59,18 @@ struct Public<const LIMIT: u64>(Toy<LIMIT>);
 impl<const LIMIT: u64> aead::AeadCore for Public<LIMIT> {
     type NonceSize = U0;
     type TagSize = U4;
-    const TAG_POSITION: TagPosition = Toy::<LIMIT>::TAG_POSITION;
+    const TAG_POSITION: TagPosition = <Toy<LIMIT> as Mode>::TAG_POSITION;
 }
 
-impl<const LIMIT: u64> aeadkit_common::internal::Sealed for Public<LIMIT> {}
-aeadkit_common::impl_piecewise_decrypt!([const LIMIT: u64] Public<LIMIT>, Toy<LIMIT>);
+impl<const LIMIT: u64> aeadkit_common::api::Sealed for Public<LIMIT> {}
+
+impl<const LIMIT: u64> aeadkit_common::PiecewiseDecrypt for Public<LIMIT> {
+    type Mode = Toy<LIMIT>;
+
+    fn mode_key(cipher: &Self) -> &Toy<LIMIT> {
+        &cipher.0
+    }
+}
 
 #[test]
 fn every_byte_of_the_first_tag_and_of_the_last_counts() {
@@ -107,12 +116,12 @@ fn in_batch(message: Message<'_, Public<20>>, direction: Direction) -> bool {
 fn every_interface_stops_at_the_same_lengths() {
     type Interface = fn(&[u8], &mut Vec<u8>) -> bool;
     let interfaces: [Interface; 6] = [
-        |ad, body| seal_detached::<Toy, U4>(&Toy, &[], ad, (&mut body[..]).into()).is_ok(),
-        |ad, body| open_detached::<Toy>(&Toy, &[], ad, (&mut body[..]).into(), &TAG).is_ok(),
-        |ad, body| seal_in_place::<Toy, U4>(&Toy, &[], ad, body).is_ok(),
+        |ad, body| <Toy>::seal_detached::<U4>(&Toy, &[], ad, (&mut body[..]).into()).is_ok(),
+        |ad, body| <Toy>::open_detached(&Toy, &[], ad, (&mut body[..]).into(), &TAG).is_ok(),
+        |ad, body| <Toy>::seal_in_place::<U4>(&Toy, &[], ad, body).is_ok(),
         |ad, body| {
             body.splice(..0, TAG);
-            let outcome = open_in_place::<Toy, U4>(&Toy, &[], ad, body);
+            let outcome = <Toy>::open_in_place::<U4>(&Toy, &[], ad, body);
             outcome.inspect_err(|_| drop(body.drain(..4))).is_ok()
         },
         |ad, body| in_batch(Message::new(NONCE, ad, body), Encrypt),
@@ -195,7 +204,7 @@ fn removing_a_leading_tag_leaves_no_plaintext_past_the_end() {
     }
 
     let mut buffer = Uncut([9, 9, 9, 9, !1, !2, !3, !4, !5, !6]);
-    assert_eq!(open_in_place::<Toy, U4>(&Toy, &[], &[], &mut buffer), Ok(()));
+    assert_eq!(<Toy>::open_in_place::<U4>(&Toy, &[], &[], &mut buffer), Ok(()));
     assert_eq!(buffer.0, [1, 2, 3, 4, 5, 6, 0, 0, 0, 0]);
 }
 

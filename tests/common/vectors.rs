@@ -1,8 +1,9 @@
 //! Every vector operation on every back end, against its definition on bytes.
 
-use aeadkit_common::internal::gf128::{double, double_times};
-use aeadkit_common::internal::simd::{Bits, Vector, Word};
-use aeadkit_suite::{backends, random::Stream, vectors};
+use aeadkit_common::cpu::{Bits, Vector, Word, byte_at, clip_nth, shuffle_u32, swap_bytes};
+use aeadkit_common::gf128::{double, double_times};
+use aeadkit_suite::random::Stream;
+use aeadkit_suite::{backends, vectors};
 
 fn bytes<V: Vector>(vector: V) -> Vec<u8> {
     let mut bytes = vec![0; V::BYTES];
@@ -33,7 +34,7 @@ fn check_words<V: Vector, W: Word>(a: &[u8], b: &[u8]) {
     check(V::splat_word(a[0]), |_| a[0]);
     check(x.add::<W>(y), |i| a[i].add(b[i]));
     check(x.sub::<W>(y), |i| a[i].sub(b[i]));
-    check(x.swap_bytes::<W>(), |i| a[i].swap_bytes());
+    check(swap_bytes::<W, _>(x), |i| a[i].swap_bytes());
     for count in 0..W::BITS {
         check(x.shl::<W>(count), |i| a[i].shl(count));
         check(x.shr::<W>(count), |i| a[i].shr(count));
@@ -59,8 +60,8 @@ fn check_memory<V: Vector>(a: &[u8]) {
     for len in 0..=V::BYTES {
         let clipped = |i: usize| if i < len { a[i] } else { 0 };
         check(V::load_nth(&a[..len], 0), clipped);
-        check(V::load(a).clip_nth(V::BYTES + len, 1), clipped);
-        check(V::byte_at(len, 0x80), |i| if i == len { 0x80_u8 } else { 0 });
+        check(clip_nth(V::load(a), V::BYTES + len, 1), clipped);
+        check(byte_at::<V>(len, 0x80), |i| if i == len { 0x80_u8 } else { 0 });
         let mut written = [7; 70];
         V::load(a).store_nth(&mut written[..len], 0);
         assert!(written[..len] == a[..len] && written[len..].iter().all(|&byte| byte == 7));
@@ -97,7 +98,7 @@ fn check_shuffles<V: Vector>(a: &[u8], b: &[u8]) {
         words::<u32>(a)[usize::from(b[4 * i]) % count]
     });
     let order = [b[0] % 4, b[1] % 4, b[2] % 4, b[3] % 4];
-    check(x.shuffle_u32(order), |i| words::<u32>(a)[i / 4 * 4 + usize::from(order[i % 4])]);
+    check(shuffle_u32(x, order), |i| words::<u32>(a)[i / 4 * 4 + usize::from(order[i % 4])]);
     let counts = [0, 1, 2, 3].map(|i| u32::from(b[i] % 32));
     check(x.rotr_each_u32(counts), |i| words::<u32>(a)[i].rotate_right(counts[i % 4]));
     check(x.reverse_bytes(), |i| a[i ^ 15]);

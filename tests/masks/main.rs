@@ -1,12 +1,13 @@
 //! The public masks.
 
 use aead::array::{Array, ArraySize};
-use aeadkit_common::internal::gf128::{double, double_times};
-use aeadkit_common::internal::simd::Vector;
+use aeadkit_common::cpu::Vector;
+use aeadkit_common::gf128::{double, double_times};
 use aeadkit_common::masks::*;
+use aeadkit_suite::backends;
 use aeadkit_suite::keys::check_wiped;
+use aeadkit_suite::random::Stream;
 use aeadkit_suite::vectors::{Row, rows};
-use aeadkit_suite::{backends, random::Stream};
 use std::fmt::Debug;
 use zeroize::ZeroizeOnDrop;
 

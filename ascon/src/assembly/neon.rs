@@ -2,8 +2,8 @@
 
 use crate::format::Format;
 use crate::permutation::{CONSTANTS, State};
-use aeadkit_common::internal::mode::Data;
-use aeadkit_common::internal::simd::Simd;
+use aeadkit_common::cpu::Simd;
+use aeadkit_common::mode::Data;
 
 /// Takes in the whole blocks of `data`, with a permutation after each.
 #[inline(always)]

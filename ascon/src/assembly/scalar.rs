@@ -4,7 +4,7 @@
 //! and spends a third of its instructions on the stack.
 
 use crate::permutation::{State, StateWord};
-use aeadkit_common::internal::target::ARM_ASSEMBLY;
+use aeadkit_common::cpu::target::ARM_ASSEMBLY;
 
 /// Runs a round for each of the `constants`. A word `T` is its even bits and then its odd bits.
 #[inline(always)]

@@ -4,9 +4,12 @@
 
 use crate::assembly;
 use crate::colm::{State, inverse_rho, rho};
-use aeadkit_common::internal::aes::{Aes, Aes128Key, in_memory};
-use aeadkit_common::internal::secret::{Scratch, Zero};
-use aeadkit_common::internal::{gf128::double, mode::Io, simd::Vector, target::WIDE_WORDS};
+use aeadkit_common::aes::{Aes, Aes128Key, in_memory};
+use aeadkit_common::cpu::Vector;
+use aeadkit_common::cpu::target::WIDE_WORDS;
+use aeadkit_common::gf128::double;
+use aeadkit_common::mode::Io;
+use aeadkit_common::secret::{Scratch, Zero};
 
 const STRETCH: usize = if WIDE_WORDS { 1024 } else { 512 };
 

@@ -5,8 +5,8 @@
 //! | One or two | Doubling is the cheapest product, so each lane doubles its way through a stretch of blocks. The *rows* that result are then put in the order of the blocks |
 //! | Four | That chain would be slower than AES, so each vector is one larger product away from an earlier one. Those need the bytes reversed |
 
-use aeadkit_common::internal::gf128::{double, double_times, times_x_to};
-use aeadkit_common::internal::simd::Vector;
+use aeadkit_common::cpu::Vector;
+use aeadkit_common::gf128::{double, double_times, times_x_to};
 use aeadkit_common::{array, inlined};
 
 /// The `N` vectors of masks that follow `last`.

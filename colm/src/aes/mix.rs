@@ -11,10 +11,10 @@
 //! Decrypting, W is the running XOR of the Y, which is the same window without the factors.
 
 use crate::colm::{inverse_rho, rho};
+use aeadkit_common::cpu::{Bits, Vector};
+use aeadkit_common::gf128::{double, times_x_to};
 use aeadkit_common::inlined;
-use aeadkit_common::internal::gf128::{double, times_x_to};
-use aeadkit_common::internal::secret::Zero;
-use aeadkit_common::internal::simd::{Bits, Vector};
+use aeadkit_common::secret::Zero;
 
 pub struct Mix<V: Vector, const INVERSE: bool> {
     /// The latest W, if the blocks go one by one.

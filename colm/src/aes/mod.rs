@@ -6,12 +6,11 @@ mod mix;
 mod runs;
 
 use crate::colm::{Cipher, State};
-use aeadkit_common::Backend;
-use aeadkit_common::internal::aes::{Aes, Aes128Key, RoundKeys};
-use aeadkit_common::internal::mode::{Direction, HasBackend, Io};
-use aeadkit_common::internal::secret::{Secret, Zero};
-use aeadkit_common::internal::{Block, simd::Vector};
-use aeadkit_common::kernel;
+use aeadkit_common::aes::{Aes, Aes128Key, RoundKeys};
+use aeadkit_common::cpu::{Block, HasBackend, Vector};
+use aeadkit_common::mode::{Direction, Io};
+use aeadkit_common::secret::{Secret, Zero};
+use aeadkit_common::{Backend, kernel};
 use core::marker::PhantomData;
 
 /// The round keys, and L = E(0), from which all masks come.
@@ -49,7 +48,7 @@ kernel! {
     }
 }
 
-/// A key on the CPU level that expanded it. For `Only`, see [`Sealing`](aeadkit_common::internal::mode::Sealing).
+/// A key on the CPU level that expanded it. For `Only`, see [`Sealing`](aeadkit_common::mode::Sealing).
 pub struct Aes128<'a, A: Aes, Only = ()> {
     key: &'a Key,
     /// Software unpacks the round keys once. Instructions read them afresh, which frees registers.

@@ -10,14 +10,15 @@
 //! the second layer and the output masks of batch b
 //! ```
 
-use super::{masks, mix::Mix};
+use super::masks;
+use super::mix::Mix;
 use crate::colm::State;
-use aeadkit_common::internal::aes::{Aes, Aes128Key, Blocks, RoundKeys, Rounds};
-use aeadkit_common::internal::gf128::double_times;
-use aeadkit_common::internal::mode::Io;
-use aeadkit_common::internal::secret::{WIPES_STACK, Zero};
-use aeadkit_common::internal::simd::{Bits, Vector};
-use aeadkit_common::internal::target::{COMPACT, UNOPTIMISED};
+use aeadkit_common::aes::{Aes, Aes128Key, Blocks, RoundKeys, Rounds};
+use aeadkit_common::cpu::target::{COMPACT, UNOPTIMISED};
+use aeadkit_common::cpu::{Bits, Vector, clip_nth, load_blocks, store_blocks};
+use aeadkit_common::gf128::double_times;
+use aeadkit_common::mode::Io;
+use aeadkit_common::secret::{WIPES_STACK, Zero};
 use aeadkit_common::{array, each, inlined};
 
 /// Something to do with a run. Only its last batch may not be full.
@@ -46,14 +47,14 @@ fn load<V: Vector, const N: usize>(blocks: &[u8]) -> [V; N] {
     if const { N >= 4 } && blocks.len() >= N * V::BYTES {
         array!(n => V::load(&blocks[n * V::BYTES..]))
     } else {
-        array!(n => V::load_blocks(blocks, n))
+        array!(n => load_blocks::<V>(blocks, n))
     }
 }
 
 /// Adds the first `len` bytes of `terms` to a sum.
 #[inline(always)]
 fn add<V: Vector, const N: usize>(mut sum: V, terms: &[V; N], len: usize) -> V {
-    each!(n in N => sum = sum ^ terms[n].clip_nth(len, n));
+    each!(n in N => sum = sum ^ clip_nth(terms[n], len, n));
     // Or the compiler puts off the sum, and keeps its terms on the stack until then.
     sum.pin()
 }
@@ -161,7 +162,7 @@ impl<A: Aes, const INVERSE: bool> Crypt<'_, A, INVERSE> {
     #[inline(always)]
     fn write<const N: usize>(&mut self, len: usize, blocks: [Blocks<A>; N], masks: [Blocks<A>; N]) {
         let (mut io, outputs) = (self.io.take(len), array!(n => blocks[n] ^ masks[n]));
-        each!(n in N => outputs[n].store_blocks(io.output(), n));
+        each!(n in N => store_blocks(outputs[n], io.output(), n));
         if const { INVERSE } {
             self.checksum = add::<_, N>(self.checksum, &outputs, len);
         }

@@ -1,8 +1,9 @@
 //! Powering-up: multiplication by x in GF(2^b).
 
 use super::{Mask, read_words, reduction, xor_words_into};
-use crate::internal::target::{FREE_ROTATE, WIDE_WORDS};
-use crate::internal::{secret::Secret, simd::Bits};
+use crate::cpu::Bits;
+use crate::cpu::target::{FREE_ROTATE, WIDE_WORDS};
+use crate::secret::Secret;
 use aead::array::Array;
 use aead::consts::{U8, U16, U32, U64, U128};
 
@@ -83,7 +84,7 @@ macro_rules! doublings {
             }
         }
 
-        crate::impl_named!([] $name, stringify!($name));
+        crate::impl_named!($name);
     )*};
 }
 

@@ -1,7 +1,7 @@
 //! Gray-code masking.
 
 use super::Mask;
-use crate::internal::secret::Secret;
+use crate::secret::Secret;
 use aead::array::Array;
 
 /// One step in 256 needs a multiple beyond these, and computes it.

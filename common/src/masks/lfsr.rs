@@ -1,8 +1,8 @@
 //! The word LFSRs of Granger, Jovanovic, Mennink and Neves.
 
 use super::{Mask, read_words, xor_words_into};
-use crate::internal::secret::Secret;
-use crate::internal::simd::{Word, Words};
+use crate::cpu::{Word, Words};
+use crate::secret::Secret;
 use aead::array::Array;
 use aead::consts::{U16, U32, U64, U100, U128, U200};
 
@@ -161,7 +161,7 @@ macro_rules! lfsrs {
             }
         }
 
-        crate::impl_named!([] $name, stringify!($name));
+        crate::impl_named!($name);
     )*};
 }
 

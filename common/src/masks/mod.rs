@@ -47,7 +47,7 @@ pub use lfsr::{
 };
 pub use tower::{Tower128w8, Tower128w16, Tower128w32};
 
-use crate::internal::simd::Word;
+use crate::cpu::Word;
 use aead::array::{Array, ArraySize};
 
 /// A position in a sequence of secret masks.

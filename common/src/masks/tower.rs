@@ -1,9 +1,10 @@
 //! Word-based powering-up, after Chakraborty and Sarkar.
 
 use super::{Mask, read_words, reduction, xor_words_into};
-use crate::internal::secret::Secret;
-use crate::internal::simd::Word;
-use aead::{array::Array, consts::U16};
+use crate::cpu::Word;
+use crate::secret::Secret;
+use aead::array::Array;
+use aead::consts::U16;
 
 /// Multiplies by z modulo z^N + z^`tap` + z + a, where a doubles a word modulo `rho`.
 #[inline(always)]
@@ -48,7 +49,7 @@ macro_rules! towers {
             }
         }
 
-        crate::impl_named!([] $name, stringify!($name));
+        crate::impl_named!($name);
     )*};
 }
 

@@ -8,10 +8,11 @@ use crate::alone::Alone;
 use crate::bc::{Bc, Schedule};
 use crate::deoxys_ii::deoxys_ii;
 use crate::skinny::{self, Skinny};
-use crate::tweaks::{Ciphers, last_block, prefix::ASSOCIATED_DATA};
-use aeadkit_common::internal::mode::Direction::{Decrypt, Encrypt};
-use aeadkit_common::internal::mode::{Direction, HasBackend, Job, Mode, Part};
-use aeadkit_common::internal::{Block, batch::Pool, simd::Vector};
+use crate::tweaks::prefix::ASSOCIATED_DATA;
+use crate::tweaks::{Ciphers, last_block};
+use aeadkit_common::cpu::{Block, HasBackend, Vector};
+use aeadkit_common::mode::Direction::{Decrypt, Encrypt};
+use aeadkit_common::mode::{Direction, Grouping, Job, Mode, Outline, Part};
 use aeadkit_common::{Backend, inlined, kernel};
 use one::{open_i, pool_i, seal_i};
 use two::{open_ii, pool_ii, seal_ii};
@@ -37,7 +38,7 @@ macro_rules! modes {
             }
 
             $(#[inline]
-            fn pool<'k>(backend: Backend) -> Option<&'k Pool<$key>> {
+            fn grouping<'k>(backend: Backend, _: Outline) -> Option<&'k Grouping<$key>> {
                 $pool(backend)
             })?
         }
@@ -62,7 +63,7 @@ kernel! {
     }
 
     #[cfg_attr(not(debug_assertions), inline)]
-    pub fn hash_ad<A: Aes>(job: &mut Job<'_, Schedule>) -> Block where (!A::SLOW_TERNARY) {
+    pub fn hash_ad<A: Aes>(job: &mut Job<'_, Schedule>) -> Block {
         let cipher = &mut Alone::new(Bc::<A>::new(job.key), job);
         cipher.add_blocks(ASSOCIATED_DATA, Part::Ad);
         cipher.encrypt(

@@ -5,47 +5,40 @@ use crate::alone::Alone;
 use crate::bc::{Bc, Pooled, Queued, Schedule};
 use crate::deoxys_i::{self, deoxys_i};
 use aead::consts::U16;
-use aeadkit_common::internal::mode::Direction::{Decrypt, Encrypt};
-use aeadkit_common::internal::mode::{
-    self, Direction, HasBackend, Job, Mode, Next, OnePass, Sealing,
-};
-use aeadkit_common::internal::{
-    Block,
-    aes::{Aes, Blocks},
-    batch::Pool,
-    secret::Secret,
-    simd::Vector,
-    target::COMPACT,
-};
-use aeadkit_common::{inlined, kernel};
+use aeadkit_common::aes::{Aes, Blocks};
+use aeadkit_common::cpu::target::COMPACT;
+use aeadkit_common::cpu::{Block, HasBackend, Vector};
+use aeadkit_common::mode::Direction::{Decrypt, Encrypt};
+use aeadkit_common::mode::{Direction, Grouping, Job, MAX_WIDTH, Mode, Next, OnePass, Sealing};
+use aeadkit_common::secret::Secret;
+use aeadkit_common::{inlined, kernel, mode};
 
 kernel! {
     #[cfg_attr(not(debug_assertions), inline)]
-    pub fn seal_i<A: Aes>(job: &mut Job<'_, Schedule>) where (!A::SLOW_TERNARY) {
+    pub fn seal_i<A: Aes>(job: &mut Job<'_, Schedule>) {
         deoxys_i(&mut Alone::new(Bc::<A, Sealing>::new(job.key), job), Encrypt);
     }
 
     #[cfg_attr(not(debug_assertions), inline)]
-    pub fn open_i<A: Aes>(job: &mut Job<'_, Schedule>) where (!A::SLOW_TERNARY) {
+    pub fn open_i<A: Aes>(job: &mut Job<'_, Schedule>) {
         deoxys_i(&mut Alone::new(Bc::<A>::new(job.key), job), Decrypt);
     }
 
     #[cfg_attr(not(debug_assertions), inline)]
-    pub fn pool_i<A: Aes>() -> Option<&'static Pool<Schedule>> where (!A::SLOW_TERNARY) {
+    pub fn pool_i<A: Aes>() -> Option<&'static Grouping<Schedule>> {
         if const { A::BITSLICES } {
-            Some(&const { Pool { fewest: Queued::<A>::FEWEST, longest: Queued::<A>::LONGEST, crypt: queued_i::<A> } })
+            Some(&const { Grouping::new(MAX_WIDTH, Queued::<A>::FEWEST, queued_i::<A>).up_to(Queued::<A>::LONGEST) })
         } else if const { A::HARDWARE && !COMPACT && A::ROUND_REGISTERS > 16 } {
             // A plain loop already overlaps its calls. With 16 registers, or with AVX-512 on longer
             // messages, a pool is no faster on whole blocks and a fifth slower on other lengths.
-            Some(&const { Pool { fewest: 12, longest: if Blocks::<A>::LANES > 1 { 96 } else { 192 }, crypt: pooled_i::<A> } })
+            Some(&const { Grouping::new(MAX_WIDTH, 12, pooled_i::<A>).up_to(if Blocks::<A>::LANES > 1 { 96 } else { 192 }) })
         } else {
             None
         }
     }
 
     #[cfg_attr(not(debug_assertions), inline)]
-    fn advance<A: Aes>(progress: &mut Progress, job: &mut Job<'_, Schedule>, next: Next, direction: Direction)
-    where (!A::SLOW_TERNARY) {
+    fn advance<A: Aes>(progress: &mut Progress, job: &mut Job<'_, Schedule>, next: Next, direction: Direction) {
         progress.take::<A>(job.reborrow(), next, direction);
     }
 }

@@ -4,37 +4,34 @@ use super::DeoxysII;
 use crate::alone::Alone;
 use crate::bc::{Bc, LONGEST, Pooled, Queued, Schedule};
 use crate::deoxys_ii::deoxys_ii;
-use aeadkit_common::internal::mode::Direction::{Decrypt, Encrypt};
-use aeadkit_common::internal::mode::{Direction, Job, Mode, Sealing, Tag};
-use aeadkit_common::internal::simd::Vector;
-use aeadkit_common::internal::{
-    aes::{Aes, Blocks},
-    batch::Pool,
-    secret::Secret,
-    target::COMPACT,
-};
+use aeadkit_common::aes::{Aes, Blocks};
+use aeadkit_common::cpu::Vector;
+use aeadkit_common::cpu::target::COMPACT;
+use aeadkit_common::mode::Direction::{Decrypt, Encrypt};
+use aeadkit_common::mode::{Direction, Grouping, Job, MAX_WIDTH, Mode, Sealing, Tag};
+use aeadkit_common::secret::Secret;
 use aeadkit_common::{inlined, kernel};
 
 kernel! {
-    pub fn seal_ii<A: Aes>(job: &mut Job<'_, Schedule>) where (!A::SLOW_TERNARY) {
+    pub fn seal_ii<A: Aes>(job: &mut Job<'_, Schedule>) {
         deoxys_ii(&mut Alone::new(Bc::<A, Sealing>::new(job.key), job), Encrypt);
     }
 
-    pub fn open_ii<A: Aes>(job: &mut Job<'_, Schedule>) where (!A::SLOW_TERNARY) {
+    pub fn open_ii<A: Aes>(job: &mut Job<'_, Schedule>) {
         deoxys_ii(&mut Alone::new(Bc::<A>::new(job.key), job), Decrypt);
     }
 
     #[cfg_attr(not(debug_assertions), inline)]
-    pub fn pool_ii<A: Aes>() -> Option<&'static Pool<Schedule>> where (!A::SLOW_TERNARY) {
+    pub fn pool_ii<A: Aes>() -> Option<&'static Grouping<Schedule>> {
         if const { A::BITSLICES } {
-            Some(&const { Pool { fewest: Queued::<A>::FEWEST, longest: Queued::<A>::LONGEST, crypt: queued_ii::<A> } })
+            Some(&const { Grouping::new(MAX_WIDTH, Queued::<A>::FEWEST, queued_ii::<A>).up_to(Queued::<A>::LONGEST) })
         } else if const { !A::HARDWARE || COMPACT } {
             None
         } else if const { Blocks::<A>::LANES * A::ROUND_REGISTERS <= 16 } {
             // The registers hold only 16 blocks, so a pool gains less.
-            Some(&Pool { fewest: 4, longest: 256, crypt: pooled_ii::<A> })
+            Some(&const { Grouping::new(MAX_WIDTH, 4, pooled_ii::<A>).up_to(256) })
         } else {
-            Some(&const { Pool { fewest: if A::ROUND_REGISTERS > 16 { 3 } else { 4 }, longest: LONGEST, crypt: pooled_ii::<A> } })
+            Some(&const { Grouping::new(MAX_WIDTH, if A::ROUND_REGISTERS > 16 { 3 } else { 4 }, pooled_ii::<A>).up_to(LONGEST) })
         }
     }
 }

@@ -3,8 +3,7 @@
 
 use super::schedule::Schedule;
 use super::tables::H_POWERS;
-use aeadkit_common::internal::Block;
-use aeadkit_common::internal::simd::{Simd, Vector};
+use aeadkit_common::cpu::{Block, Simd, Vector};
 
 /// Encrypts, or decrypts, 1, 2, 4 or 8 blocks. Block n has the tweak `first ^ n`.
 #[inline(always)]

@@ -1,9 +1,9 @@
 //! Deoxys-BC on several vectors side by side, with AES instructions.
 
 use super::tables::{H_POWERS, Numbers};
-use aeadkit_common::internal::aes::Rounds;
-use aeadkit_common::internal::secret::Zero;
-use aeadkit_common::internal::simd::Vector;
+use aeadkit_common::aes::Rounds;
+use aeadkit_common::cpu::Vector;
+use aeadkit_common::secret::Zero;
 use aeadkit_common::{array, each, inlined};
 use core::ops::Range;
 

@@ -31,9 +31,10 @@ pub use schedule::Schedule;
 
 use crate::alone::{BothWays, Tweakable, in_two_passes};
 use crate::tweaks::Call;
-use aeadkit_common::internal::aes::{Aes, Blocks};
-use aeadkit_common::internal::mode::{Direction, Io};
-use aeadkit_common::internal::{secret::Zero, simd::Vector};
+use aeadkit_common::aes::{Aes, Blocks};
+use aeadkit_common::cpu::Vector;
+use aeadkit_common::mode::{Direction, Io};
+use aeadkit_common::secret::Zero;
 use aeadkit_common::{array, inlined};
 use core::marker::PhantomData;
 use runs::{run, run_apart};
@@ -42,7 +43,7 @@ use uses::{Checksummed, Hash, Keystream};
 /// Decryption hashes each stretch of this many bytes while it is still in the nearest cache.
 const STRETCH: usize = 8192;
 
-/// A key on the CPU level that expanded it. For `Only`, see [`Sealing`](aeadkit_common::internal::mode::Sealing).
+/// A key on the CPU level that expanded it. For `Only`, see [`Sealing`](aeadkit_common::mode::Sealing).
 pub struct Bc<'a, A, Only = ()>(&'a Schedule, PhantomData<(A, Only)>);
 
 impl<'a, A: Aes, Only> Bc<'a, A, Only> {

@@ -2,11 +2,9 @@
 
 use super::schedule::Schedule;
 use super::tables::H_POWERS;
-use aeadkit_common::internal::aes::planes::{
-    cipher, in_phase, own_keys, shared_key, transpose, xor,
-};
-use aeadkit_common::internal::aes::{Aes, Blocks};
-use aeadkit_common::internal::simd::{Bits, Vector};
+use aeadkit_common::aes::planes::{cipher, in_phase, own_keys, shared_key, transpose, xor};
+use aeadkit_common::aes::{Aes, Blocks};
+use aeadkit_common::cpu::{Bits, Vector};
 use aeadkit_common::{array, each, inlined};
 use core::ptr;
 

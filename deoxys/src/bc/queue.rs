@@ -3,14 +3,16 @@
 //! Each step of the mode is taken for all messages before the next. Its calls of the cipher wait in
 //! a queue until they fill the planes, whichever messages and keys they belong to.
 
-use super::{planes, runs::crypt_vector, schedule::Schedule};
+use super::planes;
+use super::runs::crypt_vector;
+use super::schedule::Schedule;
 use crate::tweaks::{Call, Ciphers, Invertible, tweak};
+use aeadkit_common::aes::planes::FEWEST;
+use aeadkit_common::aes::{Aes, Blocks};
+use aeadkit_common::cpu::{Block, Vector};
 use aeadkit_common::inlined;
-use aeadkit_common::internal::aes::{Aes, Blocks, planes::FEWEST};
-use aeadkit_common::internal::batch::MAX_LANES;
-use aeadkit_common::internal::mode::{Direction, Job, Part};
-use aeadkit_common::internal::secret::Scratch;
-use aeadkit_common::internal::{Block, simd::Vector};
+use aeadkit_common::mode::{Direction, Job, MAX_WIDTH, Part};
+use aeadkit_common::secret::Scratch;
 
 /// The most blocks that any level's planes hold.
 const WIDEST: usize = 16;
@@ -29,7 +31,7 @@ impl<A: Aes> Queued<'_, '_, A> {
     #[inline(always)]
     pub fn run(jobs: &mut [Job<'_, Schedule>], mode: impl FnOnce(&mut Queued<'_, '_, A>)) {
         A::call(inlined!(move || {
-            let mut sums = Scratch::<[_; MAX_LANES]>::default();
+            let mut sums = Scratch::<[_; MAX_WIDTH]>::default();
             mode(&mut Queued { sums: &mut sums[..jobs.len()], jobs });
         }));
     }
@@ -110,7 +112,7 @@ impl<A: Aes> Ciphers for Queued<'_, '_, A> {
         calls: impl Fn(Job<'_, Schedule>, A::V128) -> [Option<Call<A::V128>>; N],
         then: impl Fn(Job<'_, Schedule>, A::V128, [A::V128; N]) -> A::V128,
     ) {
-        let mut outputs = Scratch::<[[_; N]; MAX_LANES]>::default();
+        let mut outputs = Scratch::<[[_; N]; MAX_WIDTH]>::default();
         self.make_calls::<false>(
             inlined!(|_| N),
             inlined!(|job, sum, i| calls(job, sum)[i]),

@@ -6,10 +6,10 @@ use super::tables::WINDOW;
 use super::uses::Use;
 use super::window::WindowKeys;
 use super::{assembly, planes, software};
+use aeadkit_common::aes::{Aes, Blocks, Rounds};
+use aeadkit_common::cpu::target::COMPACT;
+use aeadkit_common::cpu::{Simd, Vector};
 use aeadkit_common::inlined;
-use aeadkit_common::internal::aes::{Aes, Blocks, Rounds};
-use aeadkit_common::internal::simd::{Simd, Vector};
-use aeadkit_common::internal::target::COMPACT;
 
 /// Encrypts, or decrypts, one vector of blocks, each under a tweak of its own.
 #[inline(always)]

@@ -7,9 +7,10 @@
 //! h moves bytes, and L2 and L3 are linear maps of each byte.
 
 use super::tables::{H_POWERS, SLOTS};
-use aeadkit_common::internal::aes::{Aes, Rounds, field};
-use aeadkit_common::internal::simd::{Bits, Vector};
-use aeadkit_common::internal::{Block, mode::HasBackend, secret::Secret, target::Align16};
+use aeadkit_common::aes::{Aes, Rounds, field};
+use aeadkit_common::cpu::target::Align16;
+use aeadkit_common::cpu::{Bits, Block, HasBackend, Vector, nibbles};
+use aeadkit_common::secret::Secret;
 use aeadkit_common::{Backend, each, kernel};
 
 /// The round keys of either cipher, in one back end's stored form.
@@ -98,7 +99,7 @@ fn all_at_once<V: Vector>(tk2: &[u8], tk3: &[u8], keys: &mut [Block; SLOTS]) {
     const L3_POWERS: &[[Block; SLOTS]; 2] = &lfsr_powers(true);
     let slots = if tk3.is_empty() { 15 } else { 17 };
     let (tk2, tk3_nibbles) =
-        (V::splat(Vector::load(tk2)).nibbles(), V::splat(Vector::load_nth(tk3, 0)).nibbles());
+        (nibbles(V::splat(Vector::load(tk2))), nibbles(V::splat(Vector::load_nth(tk3, 0))));
     each!(round in SLOTS => if round < slots && round.is_multiple_of(V::LANES) {
         let mut bytes = look_up(L2_POWERS, round, tk2);
         if !tk3.is_empty() {

@@ -3,8 +3,9 @@
 //! Those rounds are long, so all callers share one copy of each direction.
 
 use super::schedule::Schedule;
+use aeadkit_common::aes::Rounds;
+use aeadkit_common::cpu::Simd;
 use aeadkit_common::inlined;
-use aeadkit_common::internal::{aes::Rounds, simd::Simd};
 
 /// h moves each column up by one byte, and then does ShiftRows. The result is for `round`.
 #[inline(always)]

@@ -1,6 +1,8 @@
 //! The tweak schedule as constants. It is linear, so each part of a tweak can be looked up alone.
 
-use aeadkit_common::internal::{Block, aes::field, simd::pin_reference, target::Align64};
+use aeadkit_common::aes::field;
+use aeadkit_common::cpu::target::Align64;
+use aeadkit_common::cpu::{Block, pin_reference};
 
 /// Deoxys-BC-384's 17 rounds of keys, and one more to fill a vector of two.
 pub const SLOTS: usize = 18;

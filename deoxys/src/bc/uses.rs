@@ -1,8 +1,8 @@
 //! What goes into the cipher in a run of blocks, and what becomes of its output.
 
-use aeadkit_common::internal::mode::Io;
-use aeadkit_common::internal::secret::Zero;
-use aeadkit_common::internal::simd::{Vector, prefetch};
+use aeadkit_common::cpu::{Vector, clip_nth, load_blocks, prefetch, store_blocks};
+use aeadkit_common::mode::Io;
+use aeadkit_common::secret::Zero;
 use aeadkit_common::{array, each};
 use core::ops::Range;
 
@@ -177,7 +177,7 @@ impl<'a, V: Vector, const INVERSE: bool> Use<V> for Checksummed<'a, V, INVERSE> 
         if const { N >= FULL } {
             each!(n in N => outputs[n].store(&mut io.output()[n * V::BYTES..]));
         } else {
-            each!(n in N => outputs[n].store_blocks(io.output(), n));
+            each!(n in N => store_blocks(outputs[n], io.output(), n));
         }
         if const { INVERSE } {
             self.sum = add(self.sum, outputs, len);
@@ -202,12 +202,12 @@ const FULL: usize = 8;
 
 #[inline(always)]
 fn load<V: Vector, const N: usize>(blocks: &[u8]) -> [V; N] {
-    array!(n => if const { N >= FULL } { V::load(&blocks[n * V::BYTES..]) } else { V::load_blocks(blocks, n) })
+    array!(n => if const { N >= FULL } { V::load(&blocks[n * V::BYTES..]) } else { load_blocks::<V>(blocks, n) })
 }
 
 /// Adds the first `len` bytes of `terms` to a sum.
 #[inline(always)]
 fn add<V: Vector, const N: usize>(mut sum: V, terms: [V; N], len: usize) -> V {
-    each!(n in N => sum = sum ^ if const { N >= FULL } { terms[n] } else { terms[n].clip_nth(len, n) });
+    each!(n in N => sum = sum ^ if const { N >= FULL } { terms[n] } else { clip_nth(terms[n], len, n) });
     sum
 }

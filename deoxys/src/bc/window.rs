@@ -18,9 +18,10 @@
 use super::instructions::Subtweakeys;
 use super::schedule::Schedule;
 use super::tables::{H_POWERS, Numbers, SLOTS};
-use aeadkit_common::internal::aes::{Aes, Rounds};
-use aeadkit_common::internal::simd::{Bits, Vector};
-use aeadkit_common::internal::{Block, secret::Secret, target::Align32};
+use aeadkit_common::aes::{Aes, Rounds};
+use aeadkit_common::cpu::target::Align32;
+use aeadkit_common::cpu::{Bits, Block, Vector};
+use aeadkit_common::secret::Secret;
 use aeadkit_common::{array, each};
 
 /// The subtweakeys of a window's first block, for one direction.

@@ -4,10 +4,9 @@
 //! going on to the next batch flips a few of its bytes. No tweak is ever sliced or stored.
 
 use super::schedule::{FIRST_PAIR, MAX_PAIRS, NEXT_PAIR, PERIOD, Schedule, shuffle};
-use aeadkit_common::internal::Block;
-use aeadkit_common::internal::secret::Secret;
-use aeadkit_common::internal::simd::{Bits, Simd, Vector, Words};
-use aeadkit_common::internal::target::Align64;
+use aeadkit_common::cpu::target::Align64;
+use aeadkit_common::cpu::{Bits, Block, Simd, Vector, Words};
+use aeadkit_common::secret::Secret;
 use aeadkit_common::{array, each, inlined};
 
 /// By how many cells each row still has to be rotated at the start of a round.

@@ -19,9 +19,9 @@ pub use schedule::Schedule;
 
 use crate::alone::Tweakable;
 use crate::tweaks::Call;
-use aeadkit_common::internal::mode::Io;
-use aeadkit_common::internal::secret::Zero;
-use aeadkit_common::internal::simd::{Packed, Simd, Vector};
+use aeadkit_common::cpu::{Packed, Simd, Vector, clip_nth};
+use aeadkit_common::mode::Io;
+use aeadkit_common::secret::Zero;
 use aeadkit_common::{array, inlined};
 use core::marker::PhantomData;
 use sliced::Cells;
@@ -124,7 +124,7 @@ impl<S: Simd> Tweakable for Skinny<'_, S> {
                 let blocks = array!(n => Vector::load_nth(step, n));
                 let [front, back] =
                     shuffled::encrypt::<S, _, 2>(key, Self::tweaks(base, number), blocks);
-                sum = sum ^ (front.clip_nth(step.len(), 0) ^ back.clip_nth(step.len(), 1)).fold();
+                sum = sum ^ (clip_nth(front, step.len(), 0) ^ clip_nth(back, step.len(), 1)).fold();
                 number += Self::STEP as u64;
             }
         }

@@ -3,9 +3,9 @@
 use super::masks::{Masks, spread};
 use super::schedule::Schedule;
 use super::sliced::{self, Cells, DECRYPTION_COMPLEMENT, ENCRYPTION_COMPLEMENT, State, transpose};
-use aeadkit_common::internal::mode::Io;
-use aeadkit_common::internal::secret::Scratch;
-use aeadkit_common::internal::simd::{Simd, Vector, Words};
+use aeadkit_common::cpu::{Simd, Vector, Words};
+use aeadkit_common::mode::Io;
+use aeadkit_common::secret::Scratch;
 use aeadkit_common::{array, each, inlined};
 
 #[inline(always)]

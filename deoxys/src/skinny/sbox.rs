@@ -1,7 +1,6 @@
 //! The S-box: eight gates `target ^= NOR(x, y)` on the bits of a cell, and a new order of the bits.
 
-use aeadkit_common::internal::Block;
-use aeadkit_common::internal::simd::{Bits, Vector};
+use aeadkit_common::cpu::{Bits, Block, Vector, nibbles};
 use aeadkit_common::{array, each};
 
 /// The bits `[target, x, y]` of each gate.
@@ -85,9 +84,9 @@ pub fn on_bytes<V: Vector>(cells: V, key: V) -> V {
         *b"\x80\x84\x33\x34\x43\x44\x63\x64\x13\x14\xa0\xa4\xc0\xc4\xe0\xe4",
     ];
     let tables: [V; 4] = array!(i => V::splat_block(&TABLES[i]));
-    let (low, high) = cells.nibbles();
+    let (low, high) = nibbles(cells);
     let middle = tables[0].lookup(low) ^ tables[1].lookup(high);
-    let (low, high) = middle.nibbles();
+    let (low, high) = nibbles(middle);
     // The last gate has an input in each nibble.
     (tables[2].lookup(low) ^ key)
         .hide()

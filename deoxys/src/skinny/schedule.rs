@@ -3,10 +3,8 @@
 //! A round uses half of each tweakey word and the next round the other half. So 16 bytes, a *pair*,
 //! serve two rounds, and one shuffle of each half gives the next pair.
 
-use aeadkit_common::internal::Block;
-use aeadkit_common::internal::mode::HasBackend;
-use aeadkit_common::internal::secret::Secret;
-use aeadkit_common::internal::simd::{Bits, Vector};
+use aeadkit_common::cpu::{Bits, Block, HasBackend, Vector};
+use aeadkit_common::secret::Secret;
 use aeadkit_common::{Backend, kernel};
 
 pub const MAX_PAIRS: usize = 28;

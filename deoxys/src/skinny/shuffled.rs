@@ -2,8 +2,7 @@
 
 use super::sbox;
 use super::schedule::{FIRST_PAIR, NEXT_PAIR, PERIOD, PREVIOUS_PAIR, Schedule, shuffle};
-use aeadkit_common::internal::Block;
-use aeadkit_common::internal::simd::{Simd, Vector};
+use aeadkit_common::cpu::{Block, Simd, Vector};
 use aeadkit_common::{array, each, inlined};
 
 /// As a row or as a cell's index, this gives zeros.

@@ -5,8 +5,8 @@
 
 use super::masks::{Masks, OFFSETS, last_cell};
 use super::sbox::{self, complemented_after};
-use aeadkit_common::internal::bits::{transpose_bits, transpose_words};
-use aeadkit_common::internal::simd::{Packed, Simd, Vector, Words};
+use aeadkit_common::cpu::bits::{transpose_bits, transpose_words};
+use aeadkit_common::cpu::{Packed, Simd, Vector, Words};
 use aeadkit_common::{array, each, inlined};
 
 pub type State<W> = [[W; 8]; 4];

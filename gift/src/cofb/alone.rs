@@ -5,10 +5,10 @@ use crate::one_at_a_time;
 use crate::rounds::schedule::GiftKey;
 use crate::rounds::single::{OneAtATime, prefers_columns};
 use aead::consts::U16;
-use aeadkit_common::internal::mode::{Data, Direction, HasBackend, Job, Next, Progress};
-use aeadkit_common::internal::secret::{Secret, Zero};
-use aeadkit_common::internal::simd::Vector;
-use aeadkit_common::{internal::Block, kernel};
+use aeadkit_common::cpu::{Block, HasBackend, Vector};
+use aeadkit_common::kernel;
+use aeadkit_common::mode::{Data, Direction, Job, Next, Progress};
+use aeadkit_common::secret::{Secret, Zero};
 use core::iter;
 
 struct Alone<'a, 'j, C: OneAtATime<State: Form>> {
@@ -118,17 +118,18 @@ impl Progress for Unfinished {
 }
 
 kernel! {
-    pub fn crypt<S: Simd>(job: &mut Job<'_, GiftKey>, direction: Direction)
-    where (prefers_columns::<S>()) {
+    #[compile_if(prefers_columns::<S>())]
+    pub fn crypt<S: Simd>(job: &mut Job<'_, GiftKey>, direction: Direction) {
         one_at_a_time!(S, job.key, |cipher| mode::cofb(&mut Alone::new(cipher, job), direction))
     }
 
+    #[compile_if(prefers_columns::<S>())]
     /// Takes in a piece of the text, or else the nonce and the associated data.
     fn take_step<S: Simd>(
         message: &mut Unfinished,
         job: &mut Job<'_, GiftKey>,
         piece: Option<(Next, Direction)>,
-    ) where (prefers_columns::<S>()) {
+    ) {
         one_at_a_time!(S, job.key, |cipher| message.take_step(Alone::new(cipher, job), piece))
     }
 }

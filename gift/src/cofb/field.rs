@@ -1,6 +1,6 @@
 //! Multiplication in GF(2^64), modulo x^64 + x^4 + x^3 + x + 1.
 
-use aeadkit_common::internal::simd::Words;
+use aeadkit_common::cpu::Words;
 
 /// Multiplies by x.
 #[inline(always)]

@@ -3,9 +3,11 @@
 //! Working in place spares a chain of blocks two changes of layout for each.
 
 use super::mode::Form;
-use crate::rounds::{columns::ByParity, layout::Layout, single::State, words::Slices};
-use aeadkit_common::internal::Block;
-use aeadkit_common::internal::simd::{Packed, Vector, Words};
+use crate::rounds::columns::ByParity;
+use crate::rounds::layout::Layout;
+use crate::rounds::single::State;
+use crate::rounds::words::Slices;
+use aeadkit_common::cpu::{Block, Packed, Vector, Words, swap_bytes};
 
 /// Blocks as they are in memory, one in each lane.
 impl<V: Vector> Form for V {
@@ -40,8 +42,8 @@ impl<V: Vector> Form for V {
 
     #[inline(always)]
     fn rotate_second_half(self) -> V {
-        let second = self.zip_high::<u64>(self).swap_bytes::<u64>();
-        self.zip_low::<u64>(second.rotr::<u64>(63).swap_bytes::<u64>())
+        let second = swap_bytes::<u64, _>(self.zip_high::<u64>(self));
+        self.zip_low::<u64>(swap_bytes::<u64, _>(second.rotr::<u64>(63)))
     }
 }
 

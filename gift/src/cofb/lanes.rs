@@ -3,52 +3,38 @@
 use super::mode::{self, Chains, State, inner_block, inner_len};
 use crate::rounds::lanes::{EncryptLanes, most_lanes, with_lanes};
 use crate::rounds::schedule::GiftKey;
-use aeadkit_common::internal::Block;
-use aeadkit_common::internal::batch::{Cost, Groups, Lanes, MAX_LANES, Streams};
-use aeadkit_common::internal::mode::{Data, Direction, Job};
-use aeadkit_common::internal::secret::Scratch;
-use aeadkit_common::internal::simd::{Packed, Simd, Vector};
+use aeadkit_common::batch::Streams;
+use aeadkit_common::cpu::{Block, Packed, Simd, Vector};
+use aeadkit_common::mode::{Data, Direction, Grouping, Job, MAX_WIDTH};
+use aeadkit_common::secret::Scratch;
 use aeadkit_common::{each, inlined, kernel};
 
 kernel! {
-    pub fn lanes<S: Simd>() -> Option<&'static Lanes<GiftKey>> {
+    pub fn lanes<S: Simd>() -> Option<&'static Grouping<GiftKey>> {
         if const { S::HAS_VECTORS } { Some(&SideBySide::<S>::LANES) } else { None }
     }
 }
 
 struct SideBySide<'a, 'j, S: Simd> {
     cipher: EncryptLanes<'a>,
-    states: &'a mut [State<S::V128>; MAX_LANES],
+    states: &'a mut [State<S::V128>; MAX_WIDTH],
     jobs: &'a mut [Job<'j, GiftKey>],
 }
 
 impl<S: Simd> SideBySide<'_, '_, S> {
-    const LANES: Lanes<GiftKey> = Lanes {
-        alone: if S::TERNARY { Cost::new(1100.0, 29.0) } else { Cost::new(1400.0, 35.5) },
-        groups: Groups::new(
-            const {
-                match most_lanes::<S>() / S::Wide::LANES {
-                    8 => &[(8 * S::Wide::LANES, Cost::new(3500.0, 62.0))],
-                    _ => &[
-                        (8 * S::Wide::LANES, Cost::new(3500.0, 72.0)),
-                        (16 * S::Wide::LANES, Cost::new(6000.0, 95.0)),
-                    ],
-                }
+    const LANES: Grouping<GiftKey> = Grouping::new(most_lanes::<S>(), 3, |jobs, direction| {
+        with_lanes(
+            jobs,
+            |key| key,
+            |jobs, cipher| {
+                S::call(inlined!(move || {
+                    let states = &mut Scratch::default();
+                    mode::cofb(&mut SideBySide::<S> { cipher, states, jobs }, direction);
+                }))
             },
-        ),
-        crypt: |jobs, direction| {
-            with_lanes(
-                jobs,
-                |key| key,
-                |jobs, cipher| {
-                    S::call(inlined!(move || {
-                        let states = &mut Scratch::default();
-                        mode::cofb(&mut SideBySide::<S> { cipher, states, jobs }, direction);
-                    }))
-                },
-            )
-        },
-    };
+        )
+    })
+    .in_lanes(2.2);
 }
 
 impl<S: Simd> Chains for SideBySide<'_, '_, S> {
@@ -63,7 +49,7 @@ impl<S: Simd> Chains for SideBySide<'_, '_, S> {
     #[inline(always)]
     fn encipher(&mut self, chosen: impl Fn(&Job<'_, GiftKey>) -> bool) {
         let Some(last) = self.jobs.iter().rposition(&chosen) else { return };
-        let mut blocks = Scratch::<[Block; MAX_LANES]>::default();
+        let mut blocks = Scratch::<[Block; MAX_WIDTH]>::default();
         for (state, block) in self.states[..=last].iter().zip(&mut *blocks) {
             state.Y.store(block);
         }
@@ -97,12 +83,12 @@ impl<S: Simd> Chains for SideBySide<'_, '_, S> {
 #[inline(always)]
 fn inner_blocks<S: Simd, D: Data>(
     cipher: EncryptLanes<'_>,
-    states: &mut [State<S::V128>; MAX_LANES],
+    states: &mut [State<S::V128>; MAX_WIDTH],
     strings: impl Iterator<Item = D>,
     direction: Direction,
 ) {
-    let mut streams = Streams::<D, MAX_LANES>::new(most_lanes::<S>(), 16, strings);
-    let [ys, ls] = &mut *Scratch::<[[Block; MAX_LANES]; 2]>::default();
+    let mut streams = Streams::<D, MAX_WIDTH>::new(most_lanes::<S>(), 16, strings);
+    let [ys, ls] = &mut *Scratch::<[[Block; MAX_WIDTH]; 2]>::default();
     for lane in 0..most_lanes::<S>() {
         (ys[lane], ls[lane]) = (states[lane].Y.to_block(), states[lane].L.0.to_block());
     }

@@ -13,9 +13,9 @@
 #![allow(non_snake_case, reason = "the specification's symbols")]
 
 use super::field::{times_2, times_3_to};
-use aeadkit_common::internal::mode::{Direction, Job, pad};
-use aeadkit_common::internal::secret::Zero;
-use aeadkit_common::internal::simd::{Vector, Words};
+use aeadkit_common::cpu::{Vector, Words, byte_at, clip_nth};
+use aeadkit_common::mode::{Direction, Job, pad};
+use aeadkit_common::secret::Zero;
 use core::ops::BitXor;
 
 /// A block, or one in each lane, laid out as some form of the cipher wants it.
@@ -109,8 +109,7 @@ pub fn process_text<F: Form>(chains: &mut impl Chains<Form = F>, direction: Dire
             let input = last.load::<F::Bytes>(0);
             let output = input ^ Y.to_bytes();
             last.store(0, output);
-            let padded =
-                direction.plaintext(input, output.clip_nth(len, 0)) ^ Vector::byte_at(len, 0x80);
+            let padded = direction.plaintext(input, clip_nth(output, len, 0)) ^ byte_at(len, 0x80);
             *L = times_3_to(if len == 16 { 1 } else { 2 }, *L);
             *Y = F::from_bytes(padded) ^ F::from_first_half(*L) ^ G(*Y);
         }

@@ -4,9 +4,9 @@ use super::alone::{self, Unfinished};
 use super::lanes::lanes;
 use crate::rounds::schedule::GiftKey;
 use aead::consts::U16;
-use aeadkit_common::internal::batch::Lanes;
-use aeadkit_common::internal::mode::{Direction, HasBackend, Job, Mode, OnePass};
-use aeadkit_common::{Backend, impl_piecewise, impl_piecewise_decrypt, named_aead};
+use aeadkit_common::cpu::HasBackend;
+use aeadkit_common::mode::{Direction, Grouping, Job, Mode, OnePass, Outline};
+use aeadkit_common::{Backend, define_aead};
 
 /// The security proof covers 2^51 blocks.
 const MAX_LEN: u64 = 16 << 51;
@@ -23,7 +23,7 @@ impl Mode for Cofb {
     }
 
     #[inline]
-    fn lanes<'k>(backend: Backend) -> Option<&'k Lanes<GiftKey>> {
+    fn grouping<'k>(backend: Backend, _: Outline) -> Option<&'k Grouping<GiftKey>> {
         lanes(backend)
     }
 }
@@ -36,9 +36,9 @@ impl OnePass for Cofb {
     }
 }
 
-named_aead! {
+define_aead! {
+    traits: [AeadBatch, Piecewise, PiecewiseDecrypt];
+
     /// GIFT-COFB. One pass; **a nonce must never repeat**.
-    GiftCofb(Cofb), key: U16, nonce: U16, tag: U16, new: GiftKey::new;
+    pub struct GiftCofb { mode: Cofb, nonce: U16, tag: U16, key: U16, new: GiftKey::new }
 }
-impl_piecewise!([] GiftCofb, Cofb);
-impl_piecewise_decrypt!([] GiftCofb, Cofb);

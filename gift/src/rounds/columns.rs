@@ -4,20 +4,19 @@
 //! result, of which only that slice's bit is kept. With three-input logic a round is four steps
 //! deep, against fourteen in general registers.
 
+use super::layout::Layout;
 use super::moves::move_bytes;
+use super::sbox;
+use super::schedule::Schedule;
+use super::single::{OneAtATime, State};
 use super::variant::{ByteTable, MAX_PERIODS, Period, Variant, each_phase, slot};
-use super::{
-    layout::Layout,
-    sbox,
-    schedule::Schedule,
-    single::{OneAtATime, State},
-};
-use aeadkit_common::internal::bits::nibbles::{deinterleave, interleave};
-use aeadkit_common::internal::secret::{Secret, Zero};
-use aeadkit_common::internal::simd::{Bits, Simd, Vector};
-use aeadkit_common::internal::{Block, target::Align64};
+use aeadkit_common::cpu::bits::nibbles::{deinterleave, interleave};
+use aeadkit_common::cpu::target::Align64;
+use aeadkit_common::cpu::{Bits, Block, Simd, Vector, nibbles, swap_bytes};
+use aeadkit_common::secret::{Secret, Zero};
 use aeadkit_common::{array, each, inlined};
-use core::{marker::PhantomData, ops::BitXor};
+use core::marker::PhantomData;
+use core::ops::BitXor;
 
 /// The even and the odd columns of one state in each lane.
 #[derive(Clone, Copy)]
@@ -65,18 +64,18 @@ impl<V: Vector<Lane = V>> State for ByParity<V> {
 
     #[inline(always)]
     fn enter(layout: Layout, block: V) -> Self {
-        let nibbles = match layout {
-            Layout::Slices => interleave(block.swap_bytes::<u32>()),
+        let bytes = match layout {
+            Layout::Slices => interleave(swap_bytes::<u32, _>(block)),
             Layout::Nibbles => block.reverse_bytes(),
         };
-        ByParity(nibbles.nibbles().into())
+        ByParity(nibbles(bytes).into())
     }
 
     #[inline(always)]
     fn leave(self, layout: Layout) -> V {
         let nibbles = self.0[0] | self.0[1].shl::<u16>(4);
         match layout {
-            Layout::Slices => deinterleave(nibbles).swap_bytes::<u32>(),
+            Layout::Slices => swap_bytes::<u32, _>(deinterleave(nibbles)),
             Layout::Nibbles => nibbles.reverse_bytes(),
         }
     }

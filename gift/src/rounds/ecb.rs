@@ -1,16 +1,14 @@
 //! Any number of independent blocks, each stretch in the form that suits its length.
 
+use super::layout::Layout;
 use super::planes::{self, SharedKey};
 use super::schedule::{GiftKey, Schedule};
-use super::{
-    layout::Layout,
-    single::{OneAtATime, State},
-    variant::Variant,
-};
+use super::single::{OneAtATime, State};
+use super::variant::Variant;
 use crate::one_at_a_time;
-use aeadkit_common::internal::mode::{HasBackend, Io};
-use aeadkit_common::internal::secret::Scratch;
-use aeadkit_common::internal::simd::{Simd, Vector};
+use aeadkit_common::cpu::{HasBackend, Simd, Vector};
+use aeadkit_common::mode::Io;
+use aeadkit_common::secret::Scratch;
 use aeadkit_common::{array, each, inlined, kernel};
 
 /// Up to this many bytes go faster one state after another than as a mostly empty group.

@@ -1,21 +1,22 @@
 //! `Gift128b` for a batch: a block and a key in each lane, in one group of planes or two.
 
+use super::layout::Layout;
 use super::planes::{OwnKeys, SharedKey, apply};
-use super::{layout::Layout, schedule::GiftKey, variant::Block128};
-use aeadkit_common::internal::mode::{HasBackend, Job};
-use aeadkit_common::internal::simd::{Simd, Vector};
-use aeadkit_common::internal::{Block, batch::MAX_LANES};
+use super::schedule::GiftKey;
+use super::variant::Block128;
+use aeadkit_common::cpu::{Block, HasBackend, Simd, Vector};
+use aeadkit_common::mode::{Job, MAX_WIDTH};
 use aeadkit_common::{inlined, kernel};
 use core::{iter, ptr};
 
 /// Encrypts so many blocks, each under its lane's key. It may change those after them, too.
 ///
 /// A call takes a thousand cycles, so it can be indirect, and all modes share its code.
-pub type EncryptLanes<'a> = &'a dyn Fn(&mut [Block; MAX_LANES], usize);
+pub type EncryptLanes<'a> = &'a dyn Fn(&mut [Block; MAX_WIDTH], usize);
 
 /// How many keys [`with_lanes`] takes. The second group fills the time that the first one waits.
 pub const fn most_lanes<S: Simd>() -> usize {
-    if 16 * S::Wide::LANES <= MAX_LANES { 16 * S::Wide::LANES } else { 8 * S::Wide::LANES }
+    if 16 * S::Wide::LANES <= MAX_WIDTH { 16 * S::Wide::LANES } else { 8 * S::Wide::LANES }
 }
 
 /// Prepares the jobs' keys, whose back end has vectors, and gives `body` the cipher.
@@ -25,7 +26,7 @@ pub fn with_lanes<K>(
     key_of: impl Fn(&K) -> &GiftKey,
     mut body: impl FnMut(&mut [Job<'_, K>], EncryptLanes<'_>),
 ) {
-    let mut keys = [key_of(jobs[0].key); MAX_LANES];
+    let mut keys = [key_of(jobs[0].key); MAX_WIDTH];
     keys.iter_mut().zip(&*jobs).for_each(|(key, job)| *key = key_of(job.key));
     prepare(keys[0].backend(), &keys, jobs.len(), &mut |cipher| body(jobs, cipher));
 }
@@ -33,7 +34,7 @@ pub fn with_lanes<K>(
 type Body<'a> = &'a mut dyn FnMut(EncryptLanes<'_>);
 
 kernel! {
-    fn prepare<S: Simd>(keys: &[&GiftKey; MAX_LANES], count: usize, body: Body<'_>) {
+    fn prepare<S: Simd>(keys: &[&GiftKey; MAX_WIDTH], count: usize, body: Body<'_>) {
         if const { !S::HAS_VECTORS } {
             unreachable!("no mode has lanes here");
         } else if keys.iter().all(|&key| ptr::eq(key, keys[0])) {
@@ -60,7 +61,7 @@ fn under_one_key<S: Simd>(key: &GiftKey, body: Body<'_>) {
 }
 
 #[inline(always)]
-fn under_own_keys<S: Simd>(keys: &[&GiftKey; MAX_LANES], count: usize, body: Body<'_>) {
+fn under_own_keys<S: Simd>(keys: &[&GiftKey; MAX_WIDTH], count: usize, body: Body<'_>) {
     let group = 8 * S::Wide::LANES;
     // Not an array of options, which would be built in one place and then copied.
     let (mut first, mut second) = (OwnKeys::<S>::empty(), None);

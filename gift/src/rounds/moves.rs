@@ -2,9 +2,9 @@
 
 use super::variant::Variant;
 use aeadkit_common::array;
-use aeadkit_common::internal::bits::nibbles::delta_swap;
-use aeadkit_common::internal::simd::{Bits, Vector, Words};
-use aeadkit_common::internal::target::{FREE_ROTATE, WIDE_WORDS};
+use aeadkit_common::cpu::bits::nibbles::delta_swap;
+use aeadkit_common::cpu::target::{FREE_ROTATE, WIDE_WORDS};
+use aeadkit_common::cpu::{Bits, Vector, Words};
 use core::marker::PhantomData;
 
 /// How a slice moves in the rounds of a phase, or back: a rotation within groups of four columns.

@@ -2,14 +2,19 @@
 //!
 //! The S-box is then logic on whole vectors, and every move is a renaming or one byte shuffle.
 
+use super::layout::Layout;
 use super::moves::{Move, move_bytes};
-use super::variant::{Block128, ByteTable, MAX_PERIODS, MAX_PHASES, Period, Variant};
-use super::variant::{each_phase, slot};
-use super::{layout::Layout, sbox, schedule::GiftKey, schedule::Schedule};
-use aeadkit_common::internal::bits::{nibbles::interleave, transpose_bits, transpose_words};
-use aeadkit_common::internal::secret::{Scratch, Zero};
-use aeadkit_common::internal::simd::{Bits, Packed, Simd, Vector};
-use aeadkit_common::internal::{Block, mode::Io, target::Align64};
+use super::sbox;
+use super::schedule::{GiftKey, Schedule};
+use super::variant::{
+    Block128, ByteTable, MAX_PERIODS, MAX_PHASES, Period, Variant, each_phase, slot,
+};
+use aeadkit_common::cpu::bits::nibbles::interleave;
+use aeadkit_common::cpu::bits::{transpose_bits, transpose_words};
+use aeadkit_common::cpu::target::Align64;
+use aeadkit_common::cpu::{Bits, Block, Packed, Simd, Vector, swap_bytes};
+use aeadkit_common::mode::Io;
+use aeadkit_common::secret::{Scratch, Zero};
 use aeadkit_common::{array, each, inlined};
 use core::marker::PhantomData;
 
@@ -149,7 +154,7 @@ impl<S: Simd> OwnKeys<S> {
                     let keys = &keys[i * S::Wide::LANES..][..S::Wide::LANES];
                     let words =
                         S::Wide::from_lanes(inlined!(|n| keys[n].period_pairs(phase, pair)));
-                    (words.swap_bytes::<u32>() ^ complement)
+                    (swap_bytes::<u32, _>(words) ^ complement)
                         .store(&mut blocks[i * S::Wide::BYTES..]);
                 }
                 enter::<S>(Layout::Slices, &*blocks, group);

@@ -4,7 +4,7 @@
 //! both slices again, so slice 1 is complemented between any two rounds, at no cost.
 
 use super::variant::Variant;
-use aeadkit_common::internal::{Block, simd::Bits};
+use aeadkit_common::cpu::{Bits, Block};
 
 const GIFT: Block = [1, 0xa, 4, 0xc, 6, 0xf, 3, 9, 2, 0xd, 0xb, 7, 5, 0, 8, 0xe];
 

@@ -1,10 +1,11 @@
 //! The round keys.
 
 use super::variant::{Block128, MAX_PERIODS, MAX_PHASES, Variant};
-use aead::{array::Array, consts::U16};
-use aeadkit_common::internal::secret::{SMALL_HELPERS, Secret, wiping_stack};
-use aeadkit_common::internal::simd::{Vector, Words};
-use aeadkit_common::internal::{Block, mode::HasBackend, target::Align4};
+use aead::array::Array;
+use aead::consts::U16;
+use aeadkit_common::cpu::target::Align4;
+use aeadkit_common::cpu::{Block, HasBackend, Vector, Words};
+use aeadkit_common::secret::{SMALL_HELPERS, Secret, wiping_stack};
 use aeadkit_common::{Backend, inlined, repeat};
 use core::marker::PhantomData;
 

@@ -1,8 +1,8 @@
 //! What the two forms for one state at a time have in common.
 
 use super::layout::Layout;
-use aeadkit_common::internal::simd::{Simd, Vector};
-use aeadkit_common::internal::target::FREE_ROTATE;
+use aeadkit_common::cpu::target::FREE_ROTATE;
+use aeadkit_common::cpu::{Simd, Vector};
 use core::ops::BitXor;
 
 /// One state as the rounds want it. The change from a block is linear, so a chaining value can stay

@@ -1,6 +1,7 @@
 //! What sets GIFT-128 and GIFT-64 apart.
 
-use aeadkit_common::internal::{Block, bits::nibbles::delta_swap, simd::Vector};
+use aeadkit_common::cpu::bits::nibbles::delta_swap;
+use aeadkit_common::cpu::{Block, Vector};
 
 /// The moves repeat every few rounds. Round `period * PHASES + phase` has that phase's moves.
 pub const MAX_PHASES: usize = 5;

@@ -1,16 +1,15 @@
 //! A slice in each of four general registers.
 
+use super::layout::Layout;
 use super::moves::{move_and_add, move_bits};
+use super::sbox;
+use super::schedule::Schedule;
+use super::single::{OneAtATime, State};
 use super::variant::{Variant, each_phase};
-use super::{
-    layout::Layout,
-    sbox,
-    schedule::Schedule,
-    single::{OneAtATime, State},
-};
-use aeadkit_common::internal::bits::nibbles::{BYTE_OF_SLICE, bytes_to_nibbles, nibbles_to_bytes};
-use aeadkit_common::internal::simd::{Portable, Simd, Vector};
-use aeadkit_common::internal::{Block, bits::InOrder, target::PREFERS_CALLS};
+use aeadkit_common::cpu::bits::InOrder;
+use aeadkit_common::cpu::bits::nibbles::{BYTE_OF_SLICE, bytes_to_nibbles, nibbles_to_bytes};
+use aeadkit_common::cpu::target::PREFERS_CALLS;
+use aeadkit_common::cpu::{Block, Portable, Simd, Vector};
 use aeadkit_common::{array, each};
 use core::ops::BitXor;
 

@@ -1,11 +1,15 @@
 //! AES-128.
 
 use crate::keyed::{Cipher, Counted, OnLevel};
-use crate::{ctr, memory, passes::Pass, pool::Pooled};
-use aead::{array::Array, consts::U16};
-use aeadkit_common::internal::aes::{Aes, Aes128Key, Blocks, KeyedAes, Rounds, in_memory};
-use aeadkit_common::internal::simd::{Vector, pin_reference};
-use aeadkit_common::internal::{Block, batch::Pool, target::WIDE_WORDS};
+use crate::passes::Pass;
+use crate::pool::Pooled;
+use crate::{ctr, memory};
+use aead::array::Array;
+use aead::consts::U16;
+use aeadkit_common::aes::{Aes, Aes128Key, Blocks, KeyedAes, Rounds, in_memory};
+use aeadkit_common::cpu::target::WIDE_WORDS;
+use aeadkit_common::cpu::{Block, Vector, pin_reference};
+use aeadkit_common::mode::Grouping;
 use aeadkit_common::{Backend, array, each, inlined, kernel};
 use core::marker::PhantomData;
 
@@ -46,7 +50,7 @@ kernel! {
         }
     }
 
-    pub fn pool<A: Aes>() -> Option<&'static Pool<ctr::Key<Counted<KeyedAes, 8>>>> {
+    pub fn pool<A: Aes>() -> Option<&'static Grouping<ctr::Key<Counted<KeyedAes, 8>>>> {
         if const { WIDE_WORDS && (A::HARDWARE || A::IN_EIGHTS || Blocks::<A>::LANES > 1) } { Some(&Pooled::<AesOn<A>>::POOL) } else { None }
     }
 }

@@ -1,8 +1,9 @@
 //! A block cipher of the user's choice.
 
 use crate::keyed::MacCipher;
-use aead::array::{ArraySize, typenum::Unsigned};
-use aeadkit_common::internal::secret::{FOREIGN_CIPHER, wipe, wiping_stack};
+use aead::array::ArraySize;
+use aead::array::typenum::Unsigned;
+use aeadkit_common::secret::{FOREIGN_CIPHER, wipe, wiping_stack};
 use cipher::{
     Block, BlockCipherEncBackend, BlockCipherEncClosure, BlockCipherEncrypt, BlockSizeUser,
     ParBlocks,

@@ -1,11 +1,14 @@
 //! `Gift128b`.
 
 use crate::keyed::{Cipher, Counted, OnLevel};
-use crate::{ctr, memory, passes::Pass, pool::Pooled};
-use aead::{array::Array, consts::U16};
-use aeadkit_common::internal::{
-    Block, batch::Pool, mode::HasBackend, simd::Simd, target::WIDE_WORDS,
-};
+use crate::passes::Pass;
+use crate::pool::Pooled;
+use crate::{ctr, memory};
+use aead::array::Array;
+use aead::consts::U16;
+use aeadkit_common::cpu::target::WIDE_WORDS;
+use aeadkit_common::cpu::{Block, HasBackend, Simd};
+use aeadkit_common::mode::Grouping;
 use aeadkit_common::{Backend, kernel};
 use aeadkit_gift::internal::GiftKey;
 use core::marker::PhantomData;
@@ -31,7 +34,7 @@ kernel! {
         memory::run::<S>(pass, |blocks| key.encrypt_sliced(blocks));
     }
 
-    pub fn pool<S: Simd>() -> Option<&'static Pool<ctr::Key<Counted<GiftKey, 8>>>> {
+    pub fn pool<S: Simd>() -> Option<&'static Grouping<ctr::Key<Counted<GiftKey, 8>>>> {
         if const { S::HAS_VECTORS && WIDE_WORDS } { Some(&Pooled::<GiftOn<S>>::POOL) } else { None }
     }
 }

@@ -3,7 +3,8 @@
 use super::State;
 use crate::keyed::{Cipher, Counted};
 use crate::passes::Keystream;
-use aeadkit_common::{Backend, internal::aes::KeyedAes};
+use aeadkit_common::Backend;
+use aeadkit_common::aes::KeyedAes;
 use aeadkit_gift::internal::GiftKey;
 
 const CARRIES: [u64; 3] = [1 << 8, 1 << 16, 1 << 32];

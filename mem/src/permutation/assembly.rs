@@ -5,8 +5,8 @@
 #![cfg_attr(not(target_arch = "arm"), allow(unused))]
 
 use crate::block::{BLOCK, Bytes};
-use aeadkit_common::internal::mode::{Data, Io};
-use aeadkit_common::internal::simd::Simd;
+use aeadkit_common::cpu::Simd;
+use aeadkit_common::mode::{Data, Io};
 use aeadkit_common::{neon_columns, neon_diagonals};
 use core::ptr::{null, null_mut};
 

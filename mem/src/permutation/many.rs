@@ -6,9 +6,9 @@
 use super::one::{One, Scalar};
 use super::round::{each_round, round};
 use crate::block::{BLOCK, Block, Bytes};
-use aeadkit_common::internal::mode::Io;
-use aeadkit_common::internal::simd::{Packed, Simd, Vector, Words, array, unroll};
-use aeadkit_common::internal::target::PREFERS_CALLS;
+use aeadkit_common::cpu::target::PREFERS_CALLS;
+use aeadkit_common::cpu::{Packed, Simd, Vector, Words, array, unroll};
+use aeadkit_common::mode::Io;
 use aeadkit_common::{array, each, inlined};
 
 /// Calls `body` with each number below `N`.

@@ -3,16 +3,14 @@
 use super::assembly;
 use super::round::{each_round, round, round_of_rows};
 use crate::block::{BLOCK, Block, Bytes, words};
-use aeadkit_common::internal::mode::Io;
-use aeadkit_common::internal::secret::Zero;
-use aeadkit_common::internal::simd::{Bits, Portable, Simd, Vector, Words};
-use aeadkit_common::internal::square::Row;
-use aeadkit_common::internal::target::{MANY_REGISTERS, PREFERS_CALLS, UNOPTIMISED, WIDE_WORDS};
+use aeadkit_common::cpu::target::{MANY_REGISTERS, PREFERS_CALLS, UNOPTIMISED, WIDE_WORDS};
+use aeadkit_common::cpu::{Bits, Portable, Simd, Vector, Words};
+use aeadkit_common::mode::Io;
+use aeadkit_common::secret::Zero;
+use aeadkit_common::square::Row;
 use aeadkit_common::{array, each, inlined};
-use core::{
-    marker::PhantomData,
-    ops::{BitXor, BitXorAssign},
-};
+use core::marker::PhantomData;
+use core::ops::{BitXor, BitXorAssign};
 
 /// A block that is also a state of P.
 pub trait One: Block {

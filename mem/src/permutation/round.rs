@@ -1,9 +1,9 @@
 //! A round of P, and its inverse.
 
-use aeadkit_common::each;
-use aeadkit_common::internal::simd::{Vector, Words};
-use aeadkit_common::internal::square::{self, Mix, Row};
-use aeadkit_common::internal::target::FREE_ROTATE;
+use aeadkit_common::cpu::target::FREE_ROTATE;
+use aeadkit_common::cpu::{Vector, Words};
+use aeadkit_common::square::{Mix, Row};
+use aeadkit_common::{each, square};
 use core::ops::Range;
 
 /// BLAKE2b's quarter-round.

@@ -4,9 +4,9 @@ use super::many::Many;
 use super::one::{InVectors, One, suits_rows};
 use super::round::{each_round, round_of_sets};
 use crate::block::Block;
-use aeadkit_common::internal::simd::{Packed, Simd, Vector, Words};
-use aeadkit_common::internal::square::align_the_stack;
-use aeadkit_common::internal::target::{MANY_REGISTERS, WIDEST_VECTOR};
+use aeadkit_common::cpu::target::{MANY_REGISTERS, WIDEST_VECTOR};
+use aeadkit_common::cpu::{Packed, Simd, Vector, Words};
+use aeadkit_common::square::align_the_stack;
 use aeadkit_common::{array, each, inlined};
 
 /// The most states that any level permutes at once.

@@ -4,12 +4,12 @@ use super::one::{absorb, crypt, exchange};
 use crate::block::{BLOCK, Key};
 use crate::mrs::{RATE, Sponge, Sponges};
 use crate::permutation::{InVectors, One, Scalar, suits_subroutines};
-use aeadkit_common::internal::mode::{Direction, Job, Part};
 use aeadkit_common::kernel;
+use aeadkit_common::mode::{Direction, Job, Part};
 
 kernel! {
-    pub fn mrs<S: Simd>(job: &mut Job<'_, Key>, direction: Direction)
-    where (S::HAS_VECTORS || S::NEON_ASSEMBLY) {
+    #[compile_if(S::HAS_VECTORS || S::NEON_ASSEMBLY)]
+    pub fn mrs<S: Simd>(job: &mut Job<'_, Key>, direction: Direction) {
         if const { suits_subroutines::<S>() } {
             run::<Scalar<S>>(job.reborrow(), direction);
         } else {

@@ -7,15 +7,15 @@ use crate::permutation::{
     MOST_AT_ONCE, Many, PERMUTE_FRAMES, SetWord, State, few, most_sets, permute_all,
     permute_chosen, suits_batches,
 };
-use aeadkit_common::internal::batch::{Cost, Groups, Lanes, MAX_LANES, Streams};
-use aeadkit_common::internal::mode::{Data, Direction, Io, Job, Part};
-use aeadkit_common::internal::secret::{Scratch, wipe_below};
-use aeadkit_common::internal::simd::{Simd, Vector, Words};
-use aeadkit_common::internal::square::align_the_stack;
+use aeadkit_common::batch::Streams;
+use aeadkit_common::cpu::{Simd, Words};
+use aeadkit_common::mode::{Data, Direction, Grouping, Io, Job, MAX_WIDTH, Part};
+use aeadkit_common::secret::{Scratch, wipe_below};
+use aeadkit_common::square::align_the_stack;
 use aeadkit_common::{array, each, inlined, kernel};
 
 kernel! {
-    pub fn mrs_lanes<S: Simd>() -> Option<&'static Lanes<Key>> {
+    pub fn mrs_lanes<S: Simd>() -> Option<&'static Grouping<Key>> {
         if const { suits_batches::<S>() } { Some(&SideBySide::<S>::LANES) } else { None }
     }
 }
@@ -30,27 +30,14 @@ struct SideBySide<'a, 'j, S: Simd> {
 impl<S: Simd> SideBySide<'_, '_, S> {
     const COUNT: usize = SetWord::<S>::COUNT;
 
-    /// The costs are the cycles for short messages on Zen 5, and for the smallest group that gains. More
-    /// or longer ones gain more. NEON has not been timed, and waits for one more message.
-    const LANES: Lanes<Key> = Lanes {
-        alone: Cost::new(600.0, 0.0),
-        groups: Groups::new(
-            const {
-                match S::Wide::LANES {
-                    1 => &[(MAX_LANES, Cost::new(2000.0, 0.0))],
-                    _ => &[(MAX_LANES, Cost::new(1800.0, 0.0))],
-                }
-            },
-        ),
-        crypt: |jobs, direction| {
-            // No more states than are near to being used, as they have to be wiped.
-            if jobs.len() <= 8 {
-                Self::with_room::<8>(jobs, direction);
-            } else {
-                Self::with_room::<MAX_LANES>(jobs, direction);
-            }
-        },
-    };
+    const LANES: Grouping<Key> = Grouping::new(MAX_WIDTH, 4, |jobs, direction| {
+        // No more states than are near to being used, as they have to be wiped.
+        if jobs.len() <= 8 {
+            Self::with_room::<8>(jobs, direction);
+        } else {
+            Self::with_room::<MAX_WIDTH>(jobs, direction);
+        }
+    });
 
     #[inline(always)]
     fn with_room<const ROOM: usize>(jobs: &mut [Job<'_, Key>], direction: Direction) {
@@ -126,12 +113,12 @@ struct Turn {
 }
 
 /// How many bytes of whole blocks are left of each job's string.
-struct Left([usize; MAX_LANES]);
+struct Left([usize; MAX_WIDTH]);
 
 impl Left {
     #[inline(always)]
     fn new(lengths: impl Iterator<Item = usize>, block: usize) -> Self {
-        let mut left = [0; MAX_LANES];
+        let mut left = [0; MAX_WIDTH];
         left.iter_mut()
             .zip(lengths)
             .for_each(|(left, len)| *left = one_by_one(len) / block * block);

@@ -3,9 +3,9 @@
 use crate::block::{BLOCK, Bytes, words};
 use crate::mrs::RATE;
 use crate::permutation::{One, in_integers};
-use aeadkit_common::internal::mode::{Data, Direction, Io};
-use aeadkit_common::internal::simd::{Bits, Portable, Simd, Words};
-use aeadkit_common::internal::target::PREFERS_CALLS;
+use aeadkit_common::cpu::target::PREFERS_CALLS;
+use aeadkit_common::cpu::{Bits, Portable, Simd, Words};
+use aeadkit_common::mode::{Data, Direction, Io};
 use aeadkit_common::{each, inlined};
 
 #[inline(always)]

@@ -7,9 +7,9 @@ use super::sbox::sub_row;
 use crate::block::Block;
 use crate::size::{ColumnConstants, Size};
 use crate::state::State;
-use aeadkit_common::internal::bits::transpose_words;
-use aeadkit_common::internal::secret::Zero;
-use aeadkit_common::internal::simd::{Vector, Word};
+use aeadkit_common::cpu::bits::transpose_words;
+use aeadkit_common::cpu::{Vector, Word, shuffle_u32};
+use aeadkit_common::secret::Zero;
 use aeadkit_common::{array, each};
 use core::marker::PhantomData;
 
@@ -23,7 +23,7 @@ pub struct Columns<P, V>([V; 4], PhantomData<P>);
 /// fetches r ^ 1, and one more fetches the terms of the other two, already summed.
 #[inline(always)]
 fn mix_slices<V: Vector>(x: [V; 4], own: [V; 4]) -> [V; 4] {
-    let near: [V; 4] = array!(c => x[c].shuffle_u32([1, 0, 3, 2]).hide());
+    let near: [V; 4] = array!(c => shuffle_u32(x[c], [1, 0, 3, 2]).hide());
     let far = [
         near[0].xor3(x[2], near[2]) ^ near[3],
         near[0].xor3(x[3], near[3]),
@@ -32,7 +32,7 @@ fn mix_slices<V: Vector>(x: [V; 4], own: [V; 4]) -> [V; 4] {
     ];
     array!(c => {
         let own = if c == 0 { own[0] ^ near[0] } else { own[c] };
-        own.xor3(near[(c + 3) % 4], far[c].shuffle_u32([2, 3, 0, 1]))
+        own.xor3(near[(c + 3) % 4], shuffle_u32(far[c], [2, 3, 0, 1]))
     })
 }
 

@@ -5,9 +5,9 @@ use super::sbox::sub_row;
 use crate::block::Block;
 use crate::size::{P256, Size};
 use crate::state::State;
-use aeadkit_common::internal::bits::InOrder;
-use aeadkit_common::internal::secret::Zero;
-use aeadkit_common::internal::simd::{Bits, Packed, Simd, Vector, Words};
+use aeadkit_common::cpu::bits::InOrder;
+use aeadkit_common::cpu::{Bits, Packed, Simd, Vector, Words};
+use aeadkit_common::secret::Zero;
 use aeadkit_common::{array, repeat};
 use core::marker::PhantomData;
 

@@ -1,7 +1,7 @@
 //! MixSlices, which is its own inverse, as two short programs. Its matrix has 88 ones, so the plain
 //! sums would take 72 XORs.
 
-use aeadkit_common::internal::simd::Bits;
+use aeadkit_common::cpu::Bits;
 
 /// In 42 XORs, in an order that spills little with 14 registers.
 #[inline(always)]

@@ -11,8 +11,8 @@ mod sbox;
 use crate::block::Block;
 use crate::size::{P128, P256, Size};
 use crate::state::State;
-use aeadkit_common::internal::secret::{SMALL_HELPERS, wiping_stack};
-use aeadkit_common::internal::simd::{Simd, Vector};
+use aeadkit_common::cpu::{Simd, Vector};
+use aeadkit_common::secret::{SMALL_HELPERS, wiping_stack};
 use aeadkit_common::{Backend, kernel};
 
 /// A size, and its state in general registers.

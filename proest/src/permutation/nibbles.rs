@@ -7,10 +7,10 @@ use super::sbox::sub_row;
 use crate::block::Block;
 use crate::size::{MAX_ROUNDS, Size, constant};
 use crate::state::State;
-use aeadkit_common::internal::bits::nibbles::{deinterleave, interleave};
-use aeadkit_common::internal::secret::Zero;
-use aeadkit_common::internal::simd::{Vector, Word};
-use aeadkit_common::internal::target::Align32;
+use aeadkit_common::cpu::bits::nibbles::{deinterleave, interleave};
+use aeadkit_common::cpu::target::Align32;
+use aeadkit_common::cpu::{Vector, Word, nibbles};
+use aeadkit_common::secret::Zero;
 use aeadkit_common::{array, each};
 use core::marker::PhantomData;
 
@@ -117,10 +117,10 @@ impl<P: Size, V: Vector, const N: usize> State<P> for Nibbles<P, V, N> {
     fn load(bytes: &[u8]) -> Self {
         let rows = array!(row => {
             let lanes = if Self::BITS == 32 {
-                interleave(V::Lane::load_nth(bytes, row)).nibbles().into()
+                nibbles(interleave(V::Lane::load_nth(bytes, row))).into()
             } else {
                 let words = V::Lane::load_nth(bytes, row / 2).shuffle_bytes(Vector::load(&PAIR_ROWS));
-                let (even, odd) = interleave(words).nibbles();
+                let (even, odd) = nibbles(interleave(words));
                 [if row.is_multiple_of(2) { even.zip_low::<u64>(odd) } else { even.zip_high::<u64>(odd) }; 2]
             };
             array!(n => V::from_lanes(#[inline(always)] |lane| lanes[n + lane]))

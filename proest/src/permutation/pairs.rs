@@ -7,8 +7,8 @@ use super::sbox::sub_row;
 use crate::block::Block;
 use crate::size::{P128, Size, constant};
 use crate::state::State;
-use aeadkit_common::internal::secret::Zero;
-use aeadkit_common::internal::simd::{Bits, Words};
+use aeadkit_common::cpu::{Bits, Words};
+use aeadkit_common::secret::Zero;
 use aeadkit_common::{array, each, repeat};
 
 /// A word for each column, with the even row in its low half.

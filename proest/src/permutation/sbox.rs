@@ -1,6 +1,6 @@
 //! SubRows.
 
-use aeadkit_common::internal::simd::Bits;
+use aeadkit_common::cpu::Bits;
 
 /// The S-box on the four lanes of a row. It is its own inverse.
 #[inline(always)]

@@ -3,14 +3,16 @@
 use crate::alone::{self, Chained};
 use crate::lanes::{self, Parallel};
 use crate::mode::Key;
-use aead::{TagPosition, array::Array, consts::U16};
-use aeadkit_common::internal::aes::{Aes, Aes128Key, Blocks, KeyedAes, RoundKeys, Rounds, planes};
-use aeadkit_common::internal::batch::{Cost, Groups, Lanes, MAX_LANES};
-use aeadkit_common::internal::mode::{Direction, HasBackend, Job, Mode};
-use aeadkit_common::internal::secret::{Secret, Zero};
-use aeadkit_common::internal::simd::{Bits, Vector, pin_reference};
+use aead::TagPosition;
+use aead::array::Array;
+use aead::consts::U16;
+use aeadkit_common::aes::{Aes, Aes128Key, Blocks, KeyedAes, RoundKeys, Rounds, planes};
+use aeadkit_common::cpu::{Bits, HasBackend, Vector, pin_reference};
+use aeadkit_common::mode::{Direction, Grouping, Job, MAX_WIDTH, Mode, Outline};
+use aeadkit_common::secret::{Secret, Zero};
 use aeadkit_common::{Backend, array, each, inlined, kernel};
-use core::{marker::PhantomData, ptr};
+use core::marker::PhantomData;
+use core::ptr;
 
 pub enum OverAes {}
 
@@ -28,8 +30,8 @@ impl Mode for OverAes {
         crypt(job.key.backend(), job, direction);
     }
 
-    fn lanes<'k>(backend: Backend) -> Option<&'k Lanes<Self::Key>> {
-        lanes(backend)
+    fn grouping<'k>(backend: Backend, batch: Outline) -> Option<&'k Grouping<Self::Key>> {
+        lanes(backend, batch)
     }
 }
 
@@ -54,48 +56,31 @@ kernel! {
         }
     }
 
-    fn lanes<A: Aes>() -> Option<&'static Lanes<Key<KeyedAes>>> {
-        if const { A::HARDWARE } {
-            Some(&const { Lanes {
-                // That of decryption, whose two chains overlap. In lanes it is as slow as encryption.
-                alone: Cost::new(22.0, 2.1),
-                groups: Groups::new(const { match Blocks::<A>::LANES {
-                    _ if MAX_LANES == 8 => &[(8, Cost::new(520.0, 7.0))],
-                    1 => &[(8, Cost::new(520.0, 7.0)), (MAX_LANES, Cost::new(1400.0, 26.0))],
-                    2 => &[(8, Cost::new(520.0, 7.0)), (16, Cost::new(1000.0, 7.5)), (MAX_LANES, Cost::new(1500.0, 14.0))],
-                    _ => &[(8, Cost::new(520.0, 7.0)), (MAX_LANES, Cost::new(1500.0, 8.5))],
-                } }),
-                crypt: |jobs, direction| A::call(inlined!(move || with_instructions::<A>(jobs, direction))),
-            } })
+    fn lanes<A: Aes>(batch: Outline) -> Option<&'static Grouping<Key<KeyedAes>>> {
+        if const { A::HARDWARE } && batch.count <= 8 {
+            Some(&const { Grouping::new(8, 10, hardware_group::<A>).in_lanes(3.4) })
+        } else if const { A::HARDWARE } {
+            Some(&const { Grouping::new(MAX_WIDTH, if MAX_WIDTH > 8 { 26 } else { 10 }, hardware_group::<A>).in_lanes(4.0) })
         } else if const { A::BITSLICES } {
-            Some(&const { Lanes {
-                // Where shuffles are slow, these are modelled cycles of the Cortex-A55.
-                alone: match Blocks::<A>::LANES {
-                    _ if A::SLOW_SHUFFLE => Cost::new(1300.0, 55.0),
-                    1 => Cost::new(340.0, 25.5),
-                    _ => Cost::new(330.0, 15.0),
-                },
-                groups: Groups::new(const { match Blocks::<A>::LANES {
-                    _ if A::SLOW_SHUFFLE => &[(8, Cost::new(5600.0, 284.0))],
-                    1 => &[(8, Cost::new(2200.0, 77.0))],
-                    _ => &[(16, Cost::new(2400.0, 114.0))],
-                } }),
-                crypt: |jobs, direction| A::call(inlined!(move || as_planes::<A>(jobs, direction))),
-            } })
+            Some(&const {
+                let (fewest, fewest_long) = match Blocks::<A>::LANES {
+                    _ if A::SLOW_SHUFFLE => (5, 5.2),
+                    1 => (6, 3.0),
+                    _ => (7, 7.6),
+                };
+                Grouping::new(8 * Blocks::<A>::LANES, fewest, |jobs, direction| A::call(inlined!(move || as_planes::<A>(jobs, direction)))).in_lanes(fewest_long)
+            })
         } else if const { Blocks::<A>::LANES > 1 } {
-            Some(&const { Lanes {
-                alone: Cost::new(700.0, 39.0),
-                groups: Groups::new(const { match Blocks::<A>::LANES {
-                    // Decryption breaks even, and encryption takes half the time.
-                    2 => &[(2, Cost::new(1350.0, 76.0))],
-                    _ => &[(4, Cost::new(1500.0, 82.0))],
-                } }),
-                crypt: |jobs, direction| A::call(inlined!(move || in_software::<A>(jobs, direction))),
-            } })
+            // Decryption of two messages breaks even, and encryption takes half the time.
+            Some(&const { Grouping::new(Blocks::<A>::LANES, 2, |jobs, direction| A::call(inlined!(move || in_software::<A>(jobs, direction)))).in_lanes(1.9) })
         } else {
             None
         }
     }
+}
+
+fn hardware_group<A: Aes>(jobs: &mut [Job<'_, Key<KeyedAes>>], direction: Direction) {
+    A::call(inlined!(move || with_instructions::<A>(jobs, direction)));
 }
 
 #[inline(always)]
@@ -142,8 +127,8 @@ fn as_planes<A: Aes>(jobs: &mut [Job<'_, Key<KeyedAes>>], direction: Direction) 
 
 /// The key of each message, and then the first again.
 #[inline(always)]
-fn keys_of<'j>(jobs: &[Job<'j, Key<KeyedAes>>]) -> [&'j Aes128Key; MAX_LANES] {
-    let mut keys = [&jobs[0].key.cipher.key; MAX_LANES];
+fn keys_of<'j>(jobs: &[Job<'j, Key<KeyedAes>>]) -> [&'j Aes128Key; MAX_WIDTH] {
+    let mut keys = [&jobs[0].key.cipher.key; MAX_WIDTH];
     for (key, job) in keys.iter_mut().zip(jobs) {
         // Pinned, or the loop would be compiled to gathers, which the constant-time check refuses.
         *key = &pin_reference(job.key).cipher.key;
@@ -192,7 +177,7 @@ impl<A: Aes, const N: usize> Parallel<N> for SharedKey<'_, A> {
 }
 
 /// A key for each message. To gather them into wider vectors would take as long as the rounds.
-struct OwnKeys<'a, A>(&'a [&'a Aes128Key; MAX_LANES], PhantomData<A>);
+struct OwnKeys<'a, A>(&'a [&'a Aes128Key; MAX_WIDTH], PhantomData<A>);
 
 impl<A: Aes> Parallel<8> for OwnKeys<'_, A> {
     type Cpu = A;

@@ -2,22 +2,22 @@
 
 use crate::alone::{self, Chained};
 use crate::mode::{Key, flags};
-use aead::{TagPosition, consts::U16};
-use aeadkit_common::Backend;
-use aeadkit_common::internal::mode::{Direction, HasBackend, Job, Mode};
-use aeadkit_common::internal::secret::{FOREIGN_CIPHER, Secret, wiping_stack};
-use aeadkit_common::internal::simd::{Portable, Simd, Vector};
+use aead::TagPosition;
+use aead::consts::U16;
+use aeadkit_common::cpu::{Portable, Simd, Vector};
+use aeadkit_common::mode::{Direction, Foreign, Job, Mode};
+use aeadkit_common::secret::{FOREIGN_CIPHER, Secret, wiping_stack};
 use cipher::{BlockCipherEncBackend, BlockCipherEncClosure, BlockCipherEncrypt, BlockSizeUser};
+use core::marker::PhantomData;
 
 type Integer = <Portable as Simd>::V128;
 
-/// The cipher `C`, and the mode over it.
-#[derive(Clone)]
-pub struct Foreign<C>(C);
+/// The mode over the cipher `C`.
+pub struct Over<C>(PhantomData<C>);
 
-impl<C: BlockCipherEncrypt<BlockSize = U16>> Foreign<C> {
-    pub fn key(cipher: C, nonce_len: usize) -> Key<Self> {
-        let mut key = Key { cipher: Self(cipher), starts: Secret::default() };
+impl<C: BlockCipherEncrypt<BlockSize = U16>> Over<C> {
+    pub fn key(cipher: C, nonce_len: usize) -> Key<Foreign<C>> {
+        let mut key = Key { cipher: Foreign(cipher), starts: Secret::default() };
         for (start, has_message) in key.starts.iter_mut().zip([false, true]) {
             *start = flags::<Integer>(nonce_len, true, has_message).to_block();
             key.cipher.0.encrypt_block(start.into());
@@ -26,18 +26,11 @@ impl<C: BlockCipherEncrypt<BlockSize = U16>> Foreign<C> {
     }
 }
 
-/// The cipher picks its own instructions, so nothing depends on this.
-impl<C> HasBackend for Foreign<C> {
-    fn backend(&self) -> Backend {
-        Backend::best()
-    }
-}
-
-impl<C: BlockCipherEncrypt<BlockSize = U16>> Mode for Foreign<C> {
-    type Key = Key<Self>;
+impl<C: BlockCipherEncrypt<BlockSize = U16>> Mode for Over<C> {
+    type Key = Key<Foreign<C>>;
     const TAG_POSITION: TagPosition = TagPosition::Prefix;
 
-    fn crypt(job: &mut Job<'_, Key<Self>>, direction: Direction) {
+    fn crypt(job: &mut Job<'_, Key<Foreign<C>>>, direction: Direction) {
         let (cipher, mut has_run) = (&job.key.cipher.0, false);
         let crypt = Crypt(job.reborrow(), direction, &mut has_run);
         wiping_stack(FOREIGN_CIPHER, || cipher.encrypt_with_backend(crypt));

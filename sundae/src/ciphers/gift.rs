@@ -3,15 +3,16 @@
 use crate::alone::{self, Chained};
 use crate::lanes::{self, Parallel, is_in_use};
 use crate::mode::Key;
-use aead::{TagPosition, array::Array, consts::U16};
-use aeadkit_common::internal::batch::{Cost, Groups, Lanes, MAX_LANES};
-use aeadkit_common::internal::mode::{Direction, HasBackend, Job, Mode};
-use aeadkit_common::internal::secret::{SMALL_HELPERS, Scratch, wiping_stack};
-use aeadkit_common::internal::simd::{Simd, Vector};
-use aeadkit_common::internal::{Block, secret::Secret};
+use aead::TagPosition;
+use aead::array::Array;
+use aead::consts::U16;
+use aeadkit_common::cpu::{Block, HasBackend, Simd, Vector};
+use aeadkit_common::mode::{Direction, Grouping, Job, MAX_WIDTH, Mode, Outline};
+use aeadkit_common::secret::{SMALL_HELPERS, Scratch, Secret, wiping_stack};
 use aeadkit_common::{Backend, each, inlined, kernel};
-use aeadkit_gift::internal::{EncryptLanes, GiftKey, Layout, OneAtATime, State};
-use aeadkit_gift::internal::{most_lanes, prefers_columns, with_lanes};
+use aeadkit_gift::internal::{
+    EncryptLanes, GiftKey, Layout, OneAtATime, State, most_lanes, prefers_columns, with_lanes,
+};
 use aeadkit_gift::one_at_a_time;
 use core::marker::PhantomData;
 
@@ -38,22 +39,23 @@ impl Mode for OverGift {
         crypt(job.key.backend(), job, direction);
     }
 
-    fn lanes<'k>(backend: Backend) -> Option<&'k Lanes<Self::Key>> {
+    fn grouping<'k>(backend: Backend, _: Outline) -> Option<&'k Grouping<Self::Key>> {
         lanes(backend)
     }
 }
 
 kernel! {
-    fn precompute<S: Simd>(key: &mut Key<GiftKey>, nonce_len: usize) where (prefers_columns::<S>()) {
+    #[compile_if(prefers_columns::<S>())]
+    fn precompute<S: Simd>(key: &mut Key<GiftKey>, nonce_len: usize) {
         one_at_a_time!(S, &key.cipher, |cipher| alone::precompute(&Gift(cipher), nonce_len, &mut key.starts))
     }
 
-    fn crypt<S: Simd>(job: &mut Job<'_, Key<GiftKey>>, direction: Direction)
-    where (prefers_columns::<S>()) {
+    #[compile_if(prefers_columns::<S>())]
+    fn crypt<S: Simd>(job: &mut Job<'_, Key<GiftKey>>, direction: Direction) {
         one_at_a_time!(S, &job.key.cipher, |cipher| alone::crypt(&Gift(cipher), job, direction))
     }
 
-    fn lanes<S: Simd>() -> Option<&'static Lanes<Key<GiftKey>>> {
+    fn lanes<S: Simd>() -> Option<&'static Grouping<Key<GiftKey>>> {
         if const { S::HAS_VECTORS } { Some(&InPlanes::<S>::LANES) } else { None }
     }
 }
@@ -90,25 +92,8 @@ impl<C: OneAtATime> Chained for Gift<'_, C> {
 struct InPlanes<'a, S>(EncryptLanes<'a>, PhantomData<S>);
 
 impl<S: Simd> InPlanes<'_, S> {
-    const LANES: Lanes<Key<GiftKey>> = Lanes {
-        // That of decryption, whose two chains overlap. In lanes it is as slow as encryption.
-        alone: if S::TERNARY { Cost::new(650.0, 32.0) } else { Cost::new(950.0, 39.0) },
-        groups: Groups::new(
-            const {
-                match most_lanes::<S>() / S::Wide::LANES {
-                    8 => &[(8 * S::Wide::LANES, Cost::new(2800.0, 112.0))],
-                    _ => &[
-                        // This includes the planes of a key for each message, which grow with the vectors.
-                        (
-                            8 * S::Wide::LANES,
-                            Cost::new(1500.0 + 1000.0 * S::Wide::LANES as f32, 135.0),
-                        ),
-                        (16 * S::Wide::LANES, Cost::new(4000.0, 185.0)),
-                    ],
-                }
-            },
-        ),
-        crypt: |jobs, direction| {
+    const LANES: Grouping<Key<GiftKey>> =
+        Grouping::new(most_lanes::<S>(), 4, |jobs: &mut [Job<'_, Key<GiftKey>>], direction| {
             with_lanes(
                 jobs,
                 |key| &key.cipher,
@@ -125,8 +110,8 @@ impl<S: Simd> InPlanes<'_, S> {
                     }))
                 },
             )
-        },
-    };
+        })
+        .in_lanes(3.5);
 }
 
 impl<S: Simd, const N: usize> Parallel<N> for InPlanes<'_, S> {
@@ -135,7 +120,7 @@ impl<S: Simd, const N: usize> Parallel<N> for InPlanes<'_, S> {
 
     #[inline(always)]
     fn set(&self, _: usize) -> impl FnMut([S::Wide; N], usize) -> [S::Wide; N] {
-        let mut blocks = Scratch::<[Block; MAX_LANES]>::default();
+        let mut blocks = Scratch::<[Block; MAX_WIDTH]>::default();
         inlined!(move |mut vectors: [S::Wide; N], count| {
             each!(n in N => if is_in_use::<S::Wide>(n, count) {
                 vectors[n].store(blocks[n * S::Wide::LANES..].as_flattened_mut());

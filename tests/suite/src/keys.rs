@@ -1,12 +1,16 @@
 //! What every keyed type promises, whether AEAD, MAC or block cipher.
 #![allow(unsafe_code)]
 
-use crate::{backends, random::Stream};
-use aead::{Key, KeyInit, common::AlgorithmName};
-use aeadkit_calls::{Row, traits::FromKey};
+use crate::backends;
+use crate::random::Stream;
+use aead::common::AlgorithmName;
+use aead::{Key, KeyInit};
+use aeadkit_calls::Row;
+use aeadkit_calls::traits::FromKey;
 use aeadkit_common::{Backend, WithBackend};
 use std::fmt::{self, Debug, Display};
-use std::{marker::PhantomData, mem::MaybeUninit};
+use std::marker::PhantomData;
+use std::mem::MaybeUninit;
 use zeroize::ZeroizeOnDrop;
 
 /// The traits of every keyed type.

@@ -22,8 +22,9 @@ pub mod subjects;
 pub mod vectors;
 
 use aeadkit_common::Backend;
+use std::env;
 use std::io::Write;
-use std::{env, sync::LazyLock};
+use std::sync::LazyLock;
 
 /// Tells the user that something was left out. The test harness would swallow `eprintln!`.
 pub fn skipped(what: &str) {
@@ -33,7 +34,7 @@ pub fn skipped(what: &str) {
 /// The back ends to test. The first call reports those that are left out.
 pub fn backends() -> impl Iterator<Item = Backend> + Clone {
     static CHOSEN: LazyLock<Vec<Backend>> = LazyLock::new(|| {
-        for name in aeadkit_common::internal::simd::undetected_backends() {
+        for name in aeadkit_common::cpu::undetected_backends() {
             skipped(&format!("back end {name}, which this CPU cannot run"));
         }
         let Ok(names) = env::var("AEADKIT_BACKENDS") else { return Backend::available().collect() };

@@ -3,7 +3,8 @@
 
 use aead::{Buffer, Error};
 use region::{Allocation, Protection, page};
-use std::{cell::RefCell, slice};
+use std::cell::RefCell;
+use std::slice;
 
 pub use crate::allocations::without_allocating;
 

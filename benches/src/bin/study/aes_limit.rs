@@ -3,8 +3,8 @@
 use crate::clock::Clock;
 use crate::sampling::Samples;
 use aeadkit_benches::Work;
-use aeadkit_common::internal::aes::Rounds;
-use aeadkit_common::internal::simd::{Bits, Vector};
+use aeadkit_common::aes::Rounds;
+use aeadkit_common::cpu::{Bits, Vector};
 use aeadkit_common::{Backend, array, each, kernel};
 use anyhow::Result;
 use std::hint::black_box;

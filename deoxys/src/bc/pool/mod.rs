@@ -12,11 +12,10 @@ pub use quad::LONGEST;
 use super::instructions::{Shuffled, cipher};
 use super::schedule::Schedule;
 use crate::tweaks::{Call, Ciphers, Invertible, tweak};
-use aeadkit_common::internal::aes::{Aes, Blocks};
-use aeadkit_common::internal::batch::MAX_LANES;
-use aeadkit_common::internal::mode::{Direction, Job, Part};
-use aeadkit_common::internal::secret::{Scratch, Zero};
-use aeadkit_common::internal::simd::Vector;
+use aeadkit_common::aes::{Aes, Blocks};
+use aeadkit_common::cpu::Vector;
+use aeadkit_common::mode::{Direction, Job, MAX_WIDTH, Part};
+use aeadkit_common::secret::{Scratch, Zero};
 use aeadkit_common::{array, each, inlined};
 use passes::{Crypting, Hashing, Masking, Pass};
 use quad::{Quad, has_one_key};
@@ -33,7 +32,7 @@ impl<A: Aes> Pooled<'_, '_, A> {
     /// Runs a mode on messages none of whose strings is over [`LONGEST`].
     #[inline(always)]
     pub fn run(quads: &mut [[Job<'_, Schedule>; 4]], mode: impl FnOnce(&mut Pooled<'_, '_, A>)) {
-        let mut sums = Scratch::<[_; MAX_LANES / 4]>::default();
+        let mut sums = Scratch::<[_; MAX_WIDTH / 4]>::default();
         mode(&mut Pooled { sums: &mut sums[..quads.len()], quads });
     }
 

@@ -3,8 +3,8 @@
 use crate::bc::schedule::Schedule;
 use crate::bc::uses::{Checksummed, Hash, Keystream, Use};
 use crate::tweaks::Call;
-use aeadkit_common::internal::aes::{Aes, Blocks};
-use aeadkit_common::internal::mode::{Job, Part};
+use aeadkit_common::aes::{Aes, Blocks};
+use aeadkit_common::mode::{Job, Part};
 
 /// One way through the blocks of every message.
 pub trait Pass<A: Aes> {

@@ -11,8 +11,10 @@ use crate::bc::runs::run_apart;
 use crate::bc::schedule::Schedule;
 use crate::bc::tables::{Numbers, WINDOW};
 use crate::bc::uses::Use;
-use aeadkit_common::internal::aes::{Aes, Blocks};
-use aeadkit_common::internal::{mode::Job, secret::Zero, simd::Vector};
+use aeadkit_common::aes::{Aes, Blocks};
+use aeadkit_common::cpu::Vector;
+use aeadkit_common::mode::Job;
+use aeadkit_common::secret::Zero;
 use aeadkit_common::{array, each, inlined};
 use core::ptr;
 

@@ -4,7 +4,8 @@ use super::marks::{conceal, reveal};
 use crate::traits::FromKey;
 use aead::array::{Array, ArraySize};
 use aead::{Buffer, Error, Result};
-use aeadkit_common::{Backend, internal::secret::wiping_stack};
+use aeadkit_common::Backend;
+use aeadkit_common::secret::wiping_stack;
 use core::cell::{RefCell, RefMut};
 use core::panic::Location;
 

@@ -8,7 +8,7 @@ use crate::vectors::Inputs;
 use crate::{backends, portable};
 use aead::TagPosition;
 use aeadkit_calls::traits::Direction::{self, Decrypt, Encrypt};
-use aeadkit_common::internal::target::{COMPACT, WIDE_WORDS};
+use aeadkit_common::cpu::target::{COMPACT, WIDE_WORDS};
 
 /// What a buffer holds where it has no input.
 const UNUSED: u8 = 0xdd;

@@ -8,9 +8,9 @@ use aead::array::{Array, ArraySize};
 use aead::inout::InOutBuf;
 use aead::{Aead, AeadInOut, AeadInPlace, Buffer, Payload, Result, Tag};
 use aeadkit_calls::traits::{AdInPieces, Direction, Segments, Trailer};
-use aeadkit_common::internal::batch::ran_in_group;
-use aeadkit_common::{AeadBatch, Encryptor, Message, Piecewise, PiecewiseDecrypt};
-use aeadkit_common::{Verifier, hazmat::Decryptor};
+use aeadkit_common::batch::ran_in_group;
+use aeadkit_common::hazmat::Decryptor;
+use aeadkit_common::{AeadBatch, Encryptor, Message, Piecewise, PiecewiseDecrypt, Verifier};
 use std::any::Any;
 
 /// An AEAD with a key. Nonces and tags must have the right size.

@@ -1,0 +1,133 @@
+//! Slower ways to do some operations of [`Vector`], for back ends that lack the instruction.
+
+use super::vector::{EVERY_BYTE, IN_ORDER};
+use super::{Vector, Word, nibbles};
+use crate::secret::Zero;
+
+/// The shuffle that rotates each word right by a whole number of `bytes`.
+#[cfg_attr(not(opt_level_0), inline(always))]
+#[allow(dead_code, reason = "only some architectures shuffle bytes")]
+pub(super) fn byte_rotation<W: Word>(bytes: u32) -> u128 {
+    let within_word = EVERY_BYTE * (W::BYTES as u128 - 1);
+    (IN_ORDER & !within_word) | ((IN_ORDER + EVERY_BYTE * u128::from(bytes)) & within_word)
+}
+
+/// `permute_u32` for a single lane.
+#[cfg_attr(not(opt_level_0), inline(always))]
+#[allow(dead_code, reason = "only some architectures shuffle bytes")]
+pub(super) fn permute_u32_by_bytes<V: Vector>(v: V, indices: V) -> V {
+    let firsts = indices.shl::<u32>(2).shuffle_bytes(V::splat_u128(IN_ORDER & !(3 * EVERY_BYTE)));
+    v.shuffle_bytes(firsts | V::splat_word(0x0302_0100_u32))
+}
+
+/// `words` in every lane.
+#[cfg_attr(not(opt_level_0), inline(always))]
+#[allow(dead_code, reason = "only some architectures shift each word by its own count")]
+pub(super) fn splat_u32s<V: Vector>(words: [u32; 4]) -> V {
+    let [a, b, c, d]: [u128; 4] = crate::array!(i => words[i].into());
+    V::splat_u128(a | b << 32 | c << 64 | d << 96)
+}
+
+#[cfg_attr(not(opt_level_0), inline(always))]
+pub(super) fn rotr_each_by_selection<V: Vector>(v: V, counts: [u32; 4]) -> V {
+    let mut result = V::zeroed();
+    crate::each!(i in 4 => {
+        result = result.xor_and(v.rotr::<u32>(counts[i]), V::splat_u128(0xffff_ffff << (32 * i)));
+    });
+    result
+}
+
+#[cfg_attr(not(opt_level_0), inline(always))]
+pub(super) fn carryless_mul_by_shifts<V: Vector>(v: V, factor: u8) -> V {
+    let (v, mut product) = (v.shift_bytes_down(8), V::zeroed());
+    crate::each!(bit in 8 => if factor >> bit & 1 == 1 {
+        product = product ^ v.shl::<u64>(bit as u32);
+    });
+    product
+}
+
+#[cfg_attr(not(opt_level_0), inline(always))]
+pub(super) fn permute_bytes_by_lanes<V: Vector>(v: V, indices: V) -> V {
+    if V::LANES == 1 {
+        return v.shuffle_bytes(indices);
+    }
+    let mut result = V::zeroed();
+    for lane in 0..V::LANES {
+        // The sum reaches 0x80, which selects zero, unless the index lies in this lane.
+        let here = (indices ^ V::splat_word(16 * lane as u8)).add::<u8>(V::splat_word(0x70_u8));
+        let here = here & V::splat_word(0x8f_u8);
+        result = result | V::splat(v.lane(lane)).shuffle_bytes(here);
+    }
+    result
+}
+
+#[cfg_attr(not(opt_level_0), inline(always))]
+pub(super) fn map_bits_by_nibbles<V: Vector>(v: V, images: [u8; 8]) -> V {
+    let mut tables = [0; 2];
+    crate::each!(bit in 8 => {
+        let entries_with_bit = (IN_ORDER >> (bit % 4)) & EVERY_BYTE;
+        tables[bit / 4] ^= entries_with_bit * u128::from(images[bit]);
+    });
+    let (low, high) = nibbles(v);
+    V::splat_u128(tables[0]).lookup(low) ^ V::splat_u128(tables[1]).lookup(high)
+}
+
+/// `load_short` from general registers: a copy through memory would stall the load after it.
+#[cfg_attr(not(opt_level_0), inline(always))]
+pub(super) fn load_short_by_lanes<V: Vector>(bytes: &[u8]) -> V {
+    V::from_lanes(
+        #[inline(always)]
+        |lane| match bytes.get(16 * lane..) {
+            Some(rest) if V::LANES > 1 && rest.len() >= 16 => V::Lane::load(rest),
+            Some(rest) if !rest.is_empty() => V::Lane::splat_u128(read_short(rest)),
+            _ => V::Lane::zeroed(),
+        },
+    )
+}
+
+#[cfg_attr(not(opt_level_0), inline(always))]
+pub(super) fn store_short_by_lanes<V: Vector>(v: V, bytes: &mut [u8]) {
+    for lane in 0..V::LANES {
+        match bytes.get_mut(16 * lane..) {
+            Some(rest) if V::LANES > 1 && rest.len() >= 16 => v.lane(lane).store(rest),
+            Some(rest) if !rest.is_empty() => {
+                write_short(u128::from_le_bytes(v.lane(lane).to_block()), rest);
+            }
+            _ => {}
+        }
+    }
+}
+
+/// Reads 1 to 15 bytes as two words that overlap.
+#[inline]
+fn read_short(bytes: &[u8]) -> u128 {
+    #[cfg_attr(not(opt_level_0), inline(always))]
+    fn ends<W: Word>(bytes: &[u8]) -> u128 {
+        let last = bytes.len() - W::BYTES;
+        u128::from(W::read_le(bytes).into())
+            | u128::from(W::read_le(&bytes[last..]).into()) << (8 * last)
+    }
+    match bytes.len() {
+        8.. => ends::<u64>(bytes),
+        4.. => ends::<u32>(bytes),
+        2.. => ends::<u16>(bytes),
+        _ => ends::<u8>(bytes),
+    }
+}
+
+/// Writes 1 to 15 bytes as two words that overlap.
+#[inline]
+fn write_short(value: u128, bytes: &mut [u8]) {
+    #[cfg_attr(not(opt_level_0), inline(always))]
+    fn ends<W: Word>(value: u128, bytes: &mut [u8]) {
+        let last = bytes.len() - W::BYTES;
+        W::truncate((value >> (8 * last)) as u64).write_le(&mut bytes[last..]);
+        W::truncate(value as u64).write_le(bytes);
+    }
+    match bytes.len() {
+        8.. => ends::<u64>(value, bytes),
+        4.. => ends::<u32>(value, bytes),
+        2.. => ends::<u16>(value, bytes),
+        _ => ends::<u8>(value, bytes),
+    }
+}

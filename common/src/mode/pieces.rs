@@ -1,0 +1,225 @@
+//! A message that arrives in pieces of any size, for a mode that takes whole blocks.
+
+use super::{Direction, Io, Job, Mode, Tag, check_lengths};
+use crate::inlined;
+use crate::secret::{SMALL_HELPERS, Secret, wiping_stack};
+use aead::array::typenum::Unsigned;
+use aead::array::{Array, ArraySize};
+use aead::{Error, Result};
+use core::borrow::Borrow;
+use core::fmt;
+
+/// What follows the bytes that a [`Progress`] is given.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Next {
+    /// More of the message. The bytes are whole blocks.
+    Blocks,
+    /// An intermediate tag, which the step must set. The bytes are whole blocks.
+    Tag,
+    /// The message's tag, which the step must set. The bytes are what is left of the message.
+    End,
+}
+
+/// The state of a message between two calls. It holds no key, so it can lie beside one.
+pub trait Progress {
+    /// The key that each step is given.
+    type Key;
+    /// The bytes in a block.
+    type BlockSize: ArraySize;
+    /// Whether the last block is treated differently even if it is whole, and so must be held back.
+    const MARKS_LAST_BLOCK: bool = false;
+    /// The bytes between intermediate tags, or 0 if there are none.
+    const SEGMENT: usize = 0;
+
+    /// Takes in the job's text. Its nonce and associated data are empty.
+    fn advance(&mut self, job: &mut Job<'_, Self::Key>, next: Next, direction: Direction);
+}
+
+/// A mode that can take a message in pieces, or at least a ciphertext whose tag it knows.
+pub trait OnePass: Mode {
+    /// Its state between them.
+    type Progress: Progress<Key = Self::Key>;
+
+    /// Takes in the job's nonce and associated data, and any tag that came first. Its text is empty.
+    fn start(job: &mut Job<'_, Self::Key>) -> Self::Progress;
+}
+
+/// A message in progress, and the bytes that wait for a block. `K` is its key, or a reference to it.
+pub struct Buffered<K, P: Progress> {
+    key: K,
+    progress: P,
+    held: Secret<Array<u8, P::BlockSize>>,
+    held_len: usize,
+    /// How many bytes the mode has been given.
+    done: u64,
+    limit: u64,
+    pub(crate) tag_len: usize,
+}
+
+impl<K: Borrow<P::Key>, P: Progress> Buffered<K, P> {
+    pub(crate) const BLOCK: usize = P::BlockSize::USIZE;
+
+    /// Starts a message of the mode `M`. Its `tag` is zeros unless it is known already.
+    pub fn start<M>(key: K, nonce: &[u8], ad: &[u8], tag: &[u8]) -> Result<Self>
+    where
+        M: OnePass<Key = P::Key, Progress = P>,
+    {
+        check_lengths::<M>(ad.len(), 0)?;
+        let (io, mut known) = (Io::apart(&[], &mut []), Tag::default());
+        known[..tag.len()].copy_from_slice(tag);
+        let progress = M::start(&mut Job { key: key.borrow(), nonce, ad, io, tag: &mut known });
+        Ok(Self::resume(key, progress, M::MAX_MESSAGE, tag.len()))
+    }
+
+    /// Goes on from a state that has taken in the nonce and the associated data.
+    pub fn resume(key: K, progress: P, limit: u64, tag_len: usize) -> Self {
+        Self { key, progress, held: Secret::default(), held_len: 0, done: 0, limit, tag_len }
+    }
+
+    /// How many of the held bytes and the next `piece_len` are certain not to be the last block.
+    fn ready_len(&self, piece_len: usize) -> usize {
+        let len = self.held_len.saturating_add(piece_len);
+        len.saturating_sub(usize::from(P::MARKS_LAST_BLOCK)) / Self::BLOCK * Self::BLOCK
+    }
+
+    /// How many bytes have gone in since the last intermediate tag.
+    fn since_tag(&self) -> usize {
+        self.done.checked_rem(P::SEGMENT as u64).unwrap_or(0) as usize
+    }
+
+    /// Fails if `piece_len` more bytes would outgrow the mode's limit.
+    pub(crate) fn check_limit(&self, piece_len: usize) -> Result<()> {
+        let room = self.limit - self.done - self.held_len as u64;
+        if piece_len as u64 <= room { Ok(()) } else { Err(Error) }
+    }
+
+    /// Gives the mode bytes that `next` follows, and returns the tag if that is one.
+    fn step(&mut self, io: Io<'_>, next: Next, direction: Direction) -> Tag {
+        let (key, mut tag) = (self.key.borrow(), Tag::default());
+        self.done += io.len() as u64;
+        let job = &mut Job { key, nonce: &[], ad: &[], io, tag: &mut tag };
+        self.progress.advance(job, next, direction);
+        tag
+    }
+
+    /// Writes `len` bytes of whole blocks and the intermediate tags that fall among them, and returns
+    /// the rest of `output`. Without an `input`, the blocks are read from the end of `output`.
+    fn blocks<'o>(
+        &mut self,
+        mut input: Option<&[u8]>,
+        mut len: usize,
+        mut output: &'o mut [u8],
+        direction: Direction,
+    ) -> &'o mut [u8] {
+        while len > 0 {
+            let (run, next, tag_len) = match P::SEGMENT - self.since_tag() {
+                to_tag @ 1.. if to_tag <= len => (to_tag, Next::Tag, self.tag_len),
+                _ => (len, Next::Blocks, 0),
+            };
+            let start = output.len() - len;
+            let io = match input {
+                Some(input) => Io::apart(&input[..run], output),
+                None => Io::within(output, start..start + run, 0),
+            };
+            let tag = self.step(io, next, direction);
+            output[run..][..tag_len].copy_from_slice(&tag[..tag_len]);
+            (input, output) = (input.map(|input| &input[run..]), &mut output[run + tag_len..]);
+            len -= run;
+        }
+        output
+    }
+
+    fn hold(&mut self, bytes: &[u8]) {
+        self.held[self.held_len..][..bytes.len()].copy_from_slice(bytes);
+        self.held_len += bytes.len();
+    }
+
+    /// How many bytes a piece of `piece_len` bytes would now give, with any intermediate tags.
+    pub(crate) fn output_len(&self, piece_len: usize) -> usize {
+        let len = self.ready_len(piece_len);
+        let tags = len.saturating_add(self.since_tag()).checked_div(P::SEGMENT).unwrap_or(0);
+        len.saturating_add(tags * self.tag_len)
+    }
+
+    /// `Encryptor::update`, in either direction.
+    pub(crate) fn take(
+        &mut self,
+        mut piece: &[u8],
+        output: &mut [u8],
+        direction: Direction,
+    ) -> Result<usize> {
+        let (mut ready, written) = (self.ready_len(piece.len()), self.output_len(piece.len()));
+        let mut output = output.get_mut(..written).ok_or(Error)?;
+        self.check_limit(piece.len())?;
+        if ready > 0 && self.held_len > 0 {
+            let (mut block, filling) = (self.held.clone(), Self::BLOCK - self.held_len);
+            block[self.held_len..].copy_from_slice(&piece[..filling]);
+            output = self.blocks(Some(&block), Self::BLOCK, output, direction);
+            (piece, ready, self.held_len) = (&piece[filling..], ready - Self::BLOCK, 0);
+        }
+        self.blocks(Some(piece), ready, output, direction);
+        self.hold(&piece[ready..]);
+        Ok(written)
+    }
+
+    /// `Encryptor::update_in_place`, in either direction.
+    pub(crate) fn take_in_place(
+        &mut self,
+        buffer: &mut [u8],
+        piece_len: usize,
+        direction: Direction,
+    ) -> Result<usize> {
+        let (ready, written) = (self.ready_len(piece_len), self.output_len(piece_len));
+        let buffer = buffer.get_mut(..piece_len.max(written)).ok_or(Error)?;
+        self.check_limit(piece_len)?;
+        if ready == 0 {
+            self.hold(buffer);
+            buffer.fill(0);
+            return Ok(0);
+        }
+        let (earlier, earlier_len) = (self.held.clone(), core::mem::take(&mut self.held_len));
+        let taken = ready - earlier_len;
+        self.hold(&buffer[taken..piece_len]);
+        // The blocks must end where the output will, so that no intermediate tag overtakes them.
+        if written > taken {
+            buffer.copy_within(..taken, written - taken);
+            buffer[written - ready..][..earlier_len].copy_from_slice(&earlier[..earlier_len]);
+        }
+        let (output, rest) = buffer.split_at_mut(written);
+        self.blocks(None, ready, output, direction);
+        // The bytes that are held back must not stay in a buffer that the caller may send.
+        rest.fill(0);
+        Ok(written)
+    }
+
+    /// How many bytes of text [`end`](Self::end) would now write.
+    pub(crate) fn held_len(&self) -> usize {
+        self.held_len
+    }
+
+    /// Writes the rest of the text at the start of `output`, which must have room, and gives `conclude`
+    /// the right tag and that buffer. Nothing of the tag stays on the stack.
+    pub(crate) fn end<R>(
+        &mut self,
+        output: &mut [u8],
+        direction: Direction,
+        conclude: impl FnOnce(&Tag, &mut [u8]) -> R,
+    ) -> R {
+        // `step` and the mode's `advance` may have frames of their own.
+        wiping_stack(
+            6 * SMALL_HELPERS,
+            inlined!(|| {
+                let held = self.held.clone();
+                let tag =
+                    self.step(Io::apart(&held[..self.held_len], output), Next::End, direction);
+                conclude(&tag, output)
+            }),
+        )
+    }
+}
+
+impl<K, P: Progress> fmt::Debug for Buffered<K, P> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Encryptor").finish_non_exhaustive()
+    }
+}
