@@ -68,7 +68,7 @@ kernel! {
                     1 => (6, 3.0),
                     _ => (7, 7.6),
                 };
-                Grouping::new(8 * Blocks::<A>::LANES, fewest, |jobs, direction| A::call(inlined!(move || as_planes::<A>(jobs, direction)))).in_lanes(fewest_long)
+                Grouping::new(if A::BITSLICES { 8 * Blocks::<A>::LANES } else { 1 }, fewest, |jobs, direction| A::call(inlined!(move || as_planes::<A>(jobs, direction)))).in_lanes(fewest_long)
             })
         } else if const { Blocks::<A>::LANES > 1 } {
             // Decryption of two messages breaks even, and encryption takes half the time.

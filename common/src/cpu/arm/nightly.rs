@@ -50,7 +50,7 @@ impl<const AES: bool> Simd for Neon<AES> {
     const NEON_ASSEMBLY: bool = true;
 
     #[inline(always)]
-    fn call<R>(body: impl FnOnce() -> R) -> R {
+    fn call<R, Body: FnOnce() -> R>(body: Body) -> R {
         #[target_feature(enable = "neon,v8,aes")]
         #[inline(never)]
         fn with_aes<R>(body: impl FnOnce() -> R) -> R {
