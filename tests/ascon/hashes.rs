@@ -6,7 +6,7 @@ use aeadkit_ascon::digest::{
 };
 use aeadkit_ascon::{AsconCxof128, AsconHash256, AsconXof128, Backend, Digest};
 use aeadkit_suite::keys::check_wiped;
-use aeadkit_suite::random::{Stream, for_all};
+use aeadkit_suite::random::{Bytes, Split, for_all};
 use aeadkit_suite::{backends, vectors};
 use aeadkit_suite::{models, subjects, vectors::Inputs};
 
@@ -22,13 +22,14 @@ fn cxof(customization: &[u8], backend: Backend) -> AsconCxof128 {
 
 #[test]
 fn output_may_be_read_in_any_pieces() {
-    for_all(40, (0..u64::MAX, 0..=256_usize, 0..400_usize), |(seed, custom_len, len)| {
-        let mut stream = Stream::new(seed);
-        let (customization, message) = (stream.bytes(custom_len), stream.bytes(len % 20));
+    let cases = (0..u64::MAX, 0..=256_usize, 0..400_usize, Split::short());
+    for_all(40, cases, |(seed, custom_len, len, split)| {
+        let mut random = Bytes::new(seed);
+        let (customization, message) = (random.vec(custom_len), random.vec(len % 20));
         let expected = model::cxof128(&customization, &message, len);
         for backend in backends() {
             let mut reader = cxof(&customization, backend).chain(&message).finalize_xof();
-            for piece in stream.short_pieces(&expected) {
+            for piece in split.pieces(&expected) {
                 let mut output = vec![0xee; piece.len()];
                 reader.read(&mut output);
                 assert_eq!(output, piece, "{backend}");
@@ -63,7 +64,7 @@ fn a_reset_forgets_the_message_and_keeps_the_customization() {
 
 #[test]
 fn states_are_wiped() {
-    let secret = |seed| Stream::new(seed).bytes(20);
+    let secret = |seed| Bytes::new(seed).vec(20);
     check_wiped(|seed| cxof(&secret(seed), Backend::best()));
     check_wiped(|seed| AsconXof128::default().chain(secret(seed)).finalize_xof());
 }
@@ -71,7 +72,7 @@ fn states_are_wiped() {
 #[test]
 fn agrees_with_the_ascon_hash_crate() {
     for len in 0..100 {
-        let message = Stream::new(len as u64).bytes(len);
+        let message = Bytes::new(len as u64).vec(len);
         assert_eq!(AsconHash256::digest(&message), ascon_hash::AsconHash256::digest(&message));
         assert_eq!(
             squeezed(AsconXof128::default().chain(&message), len),

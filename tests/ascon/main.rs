@@ -10,7 +10,7 @@ use aeadkit_suite::backends;
 use aeadkit_suite::conformance::{Cipher, check_answers};
 use aeadkit_suite::keys::{Keyed, check_wiped, keyed};
 use aeadkit_suite::models::ascon as model;
-use aeadkit_suite::random::{Stream, for_all};
+use aeadkit_suite::random::{Bytes, for_all};
 use aeadkit_suite::vectors::{self, Expected, Inputs};
 
 aeadkit_suite::huge!(huge_in_pieces: AsconAead128);
@@ -63,7 +63,7 @@ fn truncation_and_masking_give_the_known_answers() {
 #[test]
 fn an_unfinished_message_is_wiped() {
     let cipher = AsconAead128::new(&[7; 16].into());
-    check_wiped(|seed| cipher.begin(&Stream::new(seed).array().into()));
+    check_wiped(|seed| cipher.begin(&Bytes::new(seed).array().into()));
 }
 
 /// Seals or opens with another crate, given a key, a nonce, associated data and the data.

@@ -6,7 +6,7 @@ use aeadkit_blake2s::consts::*;
 use aeadkit_blake2s::digest::{FixedOutput, FixedOutputReset};
 use aeadkit_blake2s::*;
 use aeadkit_suite::models::blake2s as model;
-use aeadkit_suite::random::{Stream, for_all};
+use aeadkit_suite::random::{Bytes, for_all};
 use aeadkit_suite::{backends, vectors};
 
 fn output<H: FixedOutput>(hasher: H, pieces: &[&[u8]]) -> Vec<u8> {
@@ -63,9 +63,9 @@ fn parameters_give_the_known_answers() {
 fn parameters_agree_with_the_model() {
     let lengths = [0..33_usize, 0..9, 0..9, 0..200];
     for_all(200, (0..u64::MAX, 1..=32_usize, lengths), |(seed, len, mut lengths)| {
-        let mut stream = Stream::new(seed);
+        let mut random = Bytes::new(seed);
         lengths[3] >>= seed % 9;
-        check_parameters(len, lengths.map(|len| stream.bytes(len)));
+        check_parameters(len, lengths.map(|len| random.vec(len)));
     });
 }
 
@@ -80,7 +80,7 @@ fn wrong_lengths_are_refused() {
 #[test]
 fn agrees_with_the_blake2_crate() {
     for len in 0..200 {
-        let (key, message) = (Stream::new(1).array().into(), Stream::new(len as u64).bytes(len));
+        let (key, message) = (Bytes::new(1).array().into(), Bytes::new(len as u64).vec(len));
         assert_eq!(Blake2s256::digest(&message), blake2::Blake2s256::digest(&message));
         assert_eq!(
             output(Blake2sMac256::new(&key), &[&message]),

@@ -1,5 +1,9 @@
 //! Packs the files of `tests/vectors` into the records that `src/answers.rs` reads.
 
+#[path = "src/split_mix.rs"]
+mod split_mix;
+
+use split_mix::SplitMix;
 use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
@@ -24,16 +28,6 @@ fn bytes(field: &str) -> Vec<u8> {
     hex::decode(field.trim_start_matches('-')).expect("hex")
 }
 
-/// The inputs of a sweep line. `tests/vectors/README.md` defines them.
-fn split_mix(seed: u64) -> impl Iterator<Item = u8> {
-    (1..).flat_map(move |step: u64| {
-        let z = seed.wrapping_add(step.wrapping_mul(0x9e37_79b9_7f4a_7c15));
-        let z = (z ^ z >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let z = (z ^ z >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-        (z ^ z >> 31).to_le_bytes()
-    })
-}
-
 /// Some lines of a sweep, as `key nonce ad message digest`.
 fn sweep(path: &Path, key_len: usize, nonce_len: usize) -> Vec<Row> {
     let has_room = !matches!(env::var("CARGO_CFG_TARGET_OS").as_deref(), Ok("none" | "unknown"));
@@ -41,8 +35,9 @@ fn sweep(path: &Path, key_len: usize, nonce_len: usize) -> Vec<Row> {
     for line in lines(path) {
         let [seed, ad_len, len] = [0, 1, 2].map(|i| line[i].parse::<usize>().expect("a number"));
         if SWEPT.contains(&(ad_len, len)) || has_room && LONG.contains(&(ad_len, len)) {
-            let mut stream = split_mix(seed as u64);
-            let inputs = [key_len, nonce_len, ad_len, len].map(|n| (&mut stream).take(n).collect());
+            let mut generator = SplitMix::new(seed as u64);
+            let mut inputs = [key_len, nonce_len, ad_len, len].map(|len| vec![0; len]);
+            inputs.iter_mut().for_each(|input| generator.fill(input));
             rows.push(inputs.into_iter().chain([bytes(&line[3])]).collect());
         }
     }

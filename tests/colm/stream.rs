@@ -2,21 +2,19 @@
 
 use super::{decryptor::decrypt, model};
 use aeadkit_colm::{Colm, KeyInit, StreamError};
-use aeadkit_suite::random::{Stream, for_all};
+use aeadkit_suite::random::{Split, for_all};
 use aeadkit_suite::thinning;
 use aeadkit_suite::vectors::Inputs;
 
 fn check_any_split<const TAU: usize>() {
-    for_all(48, (0..u64::MAX, 0..4_usize, 0..16 * TAU), |(seed, segments, rest)| {
+    let cases = (0..u64::MAX, 0..4_usize, 0..16 * TAU, Split::any());
+    for_all(48, cases, |(seed, segments, rest, split)| {
         let inputs = Inputs::generate(
             seed,
             [16, 8, 21, 16 * TAU * segments + rest * usize::from(seed % 3 > 0)],
         );
         let wire = model::colm::<TAU>(&inputs);
-        assert_eq!(
-            decrypt::<TAU>(&inputs, &Stream::new(seed).pieces(&wire)),
-            (inputs.message, Ok(()))
-        );
+        assert_eq!(decrypt::<TAU>(&inputs, &split.pieces(&wire)), (inputs.message, Ok(())));
     });
 }
 

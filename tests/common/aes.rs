@@ -2,7 +2,7 @@
 
 use aeadkit_common::aes::{Aes, Aes128Key, Rounds};
 use aeadkit_common::cpu::{Block, Vector};
-use aeadkit_suite::random::Stream;
+use aeadkit_suite::random::Bytes;
 use aeadkit_suite::{backends, vectors};
 use aes::cipher::{BlockCipherEncrypt, KeyInit};
 use aes::hazmat;
@@ -11,11 +11,11 @@ fn blocks<V: Vector>(vector: V) -> Vec<Block> {
     (0..V::LANES).map(|lane| vector.lane(lane).to_block()).collect()
 }
 
-fn check_cipher<A: Aes, R: Rounds>(stream: &mut Stream) {
+fn check_cipher<A: Aes, R: Rounds>(random: &mut Bytes) {
     let known = vectors::rows("Aes128.block")
         .into_iter()
         .map(|row| (row.array(0), Some((row.array(1), row.array(2)))));
-    for (key, answer) in known.chain((0..20).map(|seed| (Stream::new(seed).array(), None))) {
+    for (key, answer) in known.chain((0..20).map(|seed| (Bytes::new(seed).array(), None))) {
         let mut schedule = Aes128Key::default();
         schedule.expand::<A>(&key);
         let (forward, backward) = (schedule.for_encryption::<R>(), schedule.unpack::<R, true>());
@@ -23,7 +23,7 @@ fn check_cipher<A: Aes, R: Rounds>(stream: &mut Stream) {
             assert_eq!(forward.apply_one(Vector::splat_block(&plain)).to_block(), sealed);
             assert_eq!(backward.apply_one(Vector::splat_block(&sealed)).to_block(), plain);
         }
-        let plain: [R::Blocks; 3] = [(); 3].map(|()| Vector::load(&stream.bytes(64)));
+        let plain: [R::Blocks; 3] = [(); 3].map(|()| Vector::load(&random.vec(64)));
         let sealed = forward.apply(plain);
         for (mut block, ours) in plain
             .into_iter()
@@ -38,9 +38,9 @@ fn check_cipher<A: Aes, R: Rounds>(stream: &mut Stream) {
     }
 }
 
-fn check_rounds<R: Rounds>(stream: &mut Stream) {
+fn check_rounds<R: Rounds>(random: &mut Bytes) {
     for phase in (1..17).cycle().take(400) {
-        let (input, key) = (R::Blocks::load(&stream.bytes(64)), stream.array());
+        let (input, key) = (R::Blocks::load(&random.vec(64)), random.array());
         let packed = R::unpack_key(&R::pack_key(key, phase));
         let check = |state: R::State, oracle: &dyn Fn(&mut aes::Block)| {
             for (mut block, ours) in
@@ -68,15 +68,15 @@ fn check_rounds<R: Rounds>(stream: &mut Stream) {
 }
 
 aeadkit_common::kernel! {
-    fn check_both_widths<A: Aes>(stream: &mut Stream) {
-        check_rounds::<A::One>(stream);
-        check_rounds::<A::Many>(stream);
-        check_cipher::<A, A::One>(stream);
-        check_cipher::<A, A::Many>(stream);
+    fn check_both_widths<A: Aes>(random: &mut Bytes) {
+        check_rounds::<A::One>(random);
+        check_rounds::<A::Many>(random);
+        check_cipher::<A, A::One>(random);
+        check_cipher::<A, A::Many>(random);
     }
 }
 
 #[test]
 fn rounds_and_cipher_match_the_standard() {
-    backends().for_each(|backend| check_both_widths(backend, &mut Stream::new(1)));
+    backends().for_each(|backend| check_both_widths(backend, &mut Bytes::new(1)));
 }

@@ -8,7 +8,7 @@ use aeadkit_common::mode::Direction::{Decrypt, Encrypt};
 use aeadkit_common::mode::{Direction, Grouping, Io, Job, MAX_WIDTH, Mode, Outline};
 use aeadkit_common::{Backend, Message};
 use aeadkit_suite::memory::{Place, Placed};
-use aeadkit_suite::random::Stream;
+use aeadkit_suite::random::sample;
 
 struct Key(u8);
 
@@ -155,8 +155,7 @@ fn a_forged_message_is_zeroed_and_its_neighbours_are_not() {
 #[test]
 fn streams_reach_each_whole_block_once_and_nothing_else() {
     for seed in 0..200 {
-        let mut random = Stream::new(seed);
-        let lengths: Vec<_> = (0..random.below(5)).map(|_| random.below(1000)).collect();
+        let lengths = sample(seed, proptest::collection::vec(0..1000_usize, 0..5));
         let mut strings: Vec<_> =
             lengths.iter().map(|&len| Placed::new(&vec![1; len], Place::BeforeGuard)).collect();
         let ios = strings.iter_mut().map(|string| Io::from(string.as_mut()));

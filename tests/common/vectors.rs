@@ -2,7 +2,7 @@
 
 use aeadkit_common::cpu::{Bits, Vector, Word, byte_at, clip_nth, shuffle_u32, swap_bytes};
 use aeadkit_common::gf128::{double, double_times};
-use aeadkit_suite::random::Stream;
+use aeadkit_suite::random::Bytes;
 use aeadkit_suite::{backends, vectors};
 
 fn bytes<V: Vector>(vector: V) -> Vec<u8> {
@@ -68,7 +68,7 @@ fn check_memory<V: Vector>(a: &[u8]) {
     }
 }
 
-fn check_lanes<V: Vector>(a: &[u8], b: &[u8], stream: &mut Stream) {
+fn check_lanes<V: Vector>(a: &[u8], b: &[u8], random: &mut Bytes) {
     let (x, y) = (V::load(a), V::load(b));
     check(V::from_lanes(|lane| x.lane(V::LANES - 1 - lane)), |i| a[i ^ (V::BYTES - 16)]);
     check(V::splat(x.fold()), |i| a.chunks(16).fold(0, |sum, lane| sum ^ lane[i % 16]));
@@ -76,7 +76,7 @@ fn check_lanes<V: Vector>(a: &[u8], b: &[u8], stream: &mut Stream) {
     for count in 0..=V::LANES {
         check(x.slide_lanes(y, count), |i| [b, a].concat()[V::BYTES + i - 16 * count]);
     }
-    let matrix = stream.bytes(V::LANES * V::BYTES);
+    let matrix = random.vec(V::LANES * V::BYTES);
     let mut rows: Vec<V> = matrix.chunks(V::BYTES).map(V::load).collect();
     V::transpose_lanes(&mut rows);
     for (row, &vector) in rows.iter().enumerate() {
@@ -126,16 +126,16 @@ fn check_field<V: Vector>(a: &[u8]) {
 }
 
 fn check_all<V: Vector>() {
-    let mut stream = Stream::new(1);
+    let mut random = Bytes::new(1);
     for _ in 0..8 {
-        let [a, b, c] = [(); 3].map(|()| stream.bytes(V::BYTES));
+        let [a, b, c] = [(); 3].map(|()| random.vec(V::BYTES));
         check_words::<V, u8>(&a, &b);
         check_words::<V, u16>(&a, &b);
         check_words::<V, u32>(&a, &b);
         check_words::<V, u64>(&a, &b);
         check_logic::<V>(&a, &b, &c);
         check_memory::<V>(&a);
-        check_lanes::<V>(&a, &b, &mut stream);
+        check_lanes::<V>(&a, &b, &mut random);
         check_shuffles::<V>(&a, &b);
         check_field::<V>(&a);
     }

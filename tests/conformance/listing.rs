@@ -1,4 +1,4 @@
-//! The catalogue agrees with the README and with the files of known answers.
+//! The catalogue agrees with the README and with the files of known answers, and no test is left out.
 #![cfg(feature = "default")]
 
 use aeadkit_calls::{Measured, Row};
@@ -48,6 +48,20 @@ fn each_cipher_has_the_standing_that_the_readme_gives_it() {
         });
         if measured != Measured::Never {
             assert_eq!(in_readme.map(|(_, heading)| *heading), Some(standing.heading()), "{name}");
+        }
+    }
+}
+
+/// Cargo does not discover tests in this folder, so one that no manifest lists would never run.
+#[test]
+fn a_manifest_lists_every_folder_of_tests() {
+    let manifests = concat!(include_str!("../Cargo.toml"), include_str!("../suite/Cargo.toml"));
+    for entry in std::fs::read_dir(env!("CARGO_MANIFEST_DIR")).unwrap() {
+        let entry = entry.unwrap();
+        let name = entry.file_name().into_string().unwrap();
+        // `downstream` holds programs that the checks in `tools` build outside the workspace.
+        if entry.path().join("main.rs").exists() && name != "downstream" {
+            assert!(manifests.contains(&format!("{name}/main.rs\"")), "no manifest lists {name}");
         }
     }
 }

@@ -9,7 +9,7 @@ use aeadkit_deoxys::*;
 use aeadkit_suite::conformance::{Cipher, check_answers};
 use aeadkit_suite::keys::{Keyed, keyed};
 use aeadkit_suite::peripheral::check_over;
-use aeadkit_suite::random::{Stream, for_all};
+use aeadkit_suite::random::{Bytes, for_all};
 use aeadkit_suite::vectors::{self, Inputs};
 use aeadkit_suite::{backends, subjects};
 
@@ -19,10 +19,10 @@ fn check_apart<C>()
 where
     C: Keyed + TweakBlockCipherEncrypt<BlockSize = U16, TweakSize = U16> + TweakBlockCipherDecrypt,
 {
-    let mut stream = Stream::new(1);
+    let mut random = Bytes::new(1);
     for backend in backends() {
-        let cipher = keyed::<C>(&stream.bytes(C::key_size()), backend);
-        let [tweak, plain, mut output] = [(); 3].map(|()| stream.array().into());
+        let cipher = keyed::<C>(&random.vec(C::key_size()), backend);
+        let [tweak, plain, mut output] = [(); 3].map(|()| random.array().into());
         let mut sealed = plain;
         cipher.encrypt_block(&tweak, &mut sealed);
         cipher.encrypt_block_b2b(&tweak, &plain, &mut output);

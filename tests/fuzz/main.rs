@@ -4,33 +4,38 @@
 //! given.
 #![cfg_attr(fuzzing, no_main)]
 
+mod cases;
 #[path = "../colm/decryptor.rs"]
 mod decryptor;
-mod input;
 #[allow(dead_code, reason = "some of it is only for the tests")]
 #[path = "../stream/support/mod.rs"]
 mod stream;
 mod targets;
 
-use input::Input;
+use arbitrary::{Result, Unstructured};
 use std::{env, sync::LazyLock};
 
-static TARGET: LazyLock<fn(&mut Input<'_>)> =
+static TARGET: LazyLock<fn(Unstructured<'_>) -> Result<()>> =
     LazyLock::new(|| match env::var("AEADKIT_FUZZ").as_deref() {
         Ok("model") => targets::model,
         Ok("forgeries") => targets::forgeries,
         Ok("splits") => targets::splits,
-        Ok("stream") => |input| stream::check_any(input.0),
+        Ok("stream") => targets::stream,
         _ => panic!("set AEADKIT_FUZZ to model, forgeries, splits or stream"),
     });
 
+fn run(bytes: &[u8]) {
+    // An error means only that the bytes describe no case. A finding is a panic.
+    _ = TARGET(Unstructured::new(bytes));
+}
+
 #[cfg(fuzzing)]
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| TARGET(&mut Input(bytes)));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| run(bytes));
 
 #[cfg(not(fuzzing))]
 fn main() -> std::io::Result<()> {
     for path in env::args_os().skip(1) {
-        TARGET(&mut Input(&std::fs::read(path)?));
+        run(&std::fs::read(path)?);
     }
     Ok(())
 }

@@ -7,7 +7,7 @@ use aeadkit_suite::conformance::check_answers;
 use aeadkit_suite::keys::{Keyed, check_wiped, keyed};
 use aeadkit_suite::memory::{Place, Placed};
 use aeadkit_suite::models::{Model, gift as model};
-use aeadkit_suite::random::{Stream, for_all};
+use aeadkit_suite::random::{Bytes, for_all};
 use aeadkit_suite::vectors::{self, Expected, Inputs};
 use aeadkit_suite::{backends, thinning};
 
@@ -43,8 +43,8 @@ fn the_block_ciphers_work_from_one_buffer_to_another() {
 #[test]
 fn agrees_with_the_gift_cipher_crate() {
     for_all(64, (0..u64::MAX, 1..100_usize), |(seed, count)| {
-        let mut stream = Stream::new(seed);
-        let (key, plain) = (stream.bytes(16), blocks::<Gift128>(&stream.bytes(16 * count)));
+        let mut random = Bytes::new(seed);
+        let (key, plain) = (random.vec(16), blocks::<Gift128>(&random.vec(16 * count)));
         let mut from_them = plain.clone();
         gift_cipher::Gift128::new_from_slice(&key).unwrap().encrypt_blocks(&mut from_them);
         for backend in backends() {
@@ -72,9 +72,9 @@ fn cofb_gives_the_official_answers() {
 fn an_encryptor_is_wiped() {
     let cipher = GiftCofb::new(&[7; 16].into());
     check_wiped(|seed| {
-        let mut stream = Stream::new(seed);
-        let mut encryptor = cipher.encryptor(&stream.array().into(), b"").unwrap();
-        encryptor.update(&stream.bytes(48), &mut [0; 48]).unwrap();
+        let mut random = Bytes::new(seed);
+        let mut encryptor = cipher.encryptor(&random.array().into(), b"").unwrap();
+        encryptor.update(&random.vec(48), &mut [0; 48]).unwrap();
         encryptor
     });
 }

@@ -6,7 +6,7 @@ use aeadkit_lightmac::digest::{FixedOutputReset, Reset};
 use aeadkit_lightmac::*;
 use aeadkit_suite::models::gift::{self, gift_128b};
 use aeadkit_suite::models::lightmac::{self as model, AES, lightmac};
-use aeadkit_suite::random::{Stream, for_all};
+use aeadkit_suite::random::{Split, for_all};
 use aeadkit_suite::vectors::{Inputs, cases};
 use aeadkit_suite::{peripheral::Peripheral, subjects};
 use aes::{Aes128, Aes256};
@@ -43,9 +43,9 @@ fn the_name_has_the_parameters() {
 
 #[test]
 fn any_block_cipher_counter_and_tag() {
-    for_all(48, (0..u64::MAX, 0..3000_usize), |(seed, len)| {
+    for_all(48, (0..u64::MAX, 0..3000_usize, Split::any()), |(seed, len, split)| {
         let Inputs { key: long_key, message, .. } = Inputs::generate(seed, [64, 0, 0, len]);
-        let (key, pieces) = (&long_key[..32], Stream::new(seed).pieces(&message));
+        let (key, pieces) = (&long_key[..32], split.pieces(&message));
         assert_eq!(
             tag(new::<LightMac<Aes256, U8, U12>>(&long_key), &pieces),
             lightmac(model::block_cipher::<Aes256>, 16, 8, &long_key, &message)[..12]

@@ -6,7 +6,7 @@ use aeadkit_common::gf128::{double, double_times};
 use aeadkit_common::masks::*;
 use aeadkit_suite::backends;
 use aeadkit_suite::keys::check_wiped;
-use aeadkit_suite::random::Stream;
+use aeadkit_suite::random::Bytes;
 use aeadkit_suite::vectors::{Row, rows};
 use std::fmt::Debug;
 use zeroize::ZeroizeOnDrop;
@@ -16,7 +16,7 @@ fn sized<N: ArraySize>(bytes: &[u8]) -> Array<u8, N> {
 }
 
 fn random<N: ArraySize>(seed: u64) -> Array<u8, N> {
-    sized(&Stream::new(seed).bytes(N::USIZE))
+    sized(&Bytes::new(seed).vec(N::USIZE))
 }
 
 fn xor(a: &[u8], b: &[u8]) -> Vec<u8> {
@@ -93,7 +93,7 @@ fn the_vector_doubling_of_the_ciphers_is_double_128() {
         }
     }
 
-    for input in (0..20).map(|seed| Stream::new(seed).bytes(64)).chain([vec![0xff; 64]]) {
+    for input in (0..20).map(|seed| Bytes::new(seed).vec(64)).chain([vec![0xff; 64]]) {
         backends().for_each(|backend| check(backend, &input));
     }
 }

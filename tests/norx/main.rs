@@ -6,7 +6,7 @@ use aeadkit_suite::backends;
 use aeadkit_suite::conformance::Subject;
 use aeadkit_suite::keys::{check_wiped, keyed};
 use aeadkit_suite::models::norx::{Instance, norx};
-use aeadkit_suite::random::{Stream, for_all};
+use aeadkit_suite::random::{Bytes, for_all};
 use aeadkit_suite::vectors::{self, Inputs};
 
 aeadkit_suite::huge!(huge_in_pieces: Norx32_4_1);
@@ -129,7 +129,7 @@ fn every_byte_of_the_tag_counts_with_a_trailer() {
 #[test]
 fn trailers_agree_with_the_model() {
     for_all(60, (0..u64::MAX, 0..300_usize, 0..500_usize), |(seed, trailer_len, len)| {
-        let trailer = Stream::new(!seed).bytes(trailer_len);
+        let trailer = Bytes::new(!seed).vec(trailer_len);
         let inputs =
             |size| Inputs::generate(seed, [size, size, seed as usize % 3, len >> (seed % 10)]);
         check_trailer::<u32, 4, 1>(&inputs(16), &trailer);
@@ -141,8 +141,8 @@ fn trailers_agree_with_the_model() {
 fn an_unfinished_message_is_wiped() {
     let cipher = Norx64_4_4::new(&[7; 32].into());
     check_wiped(|seed| {
-        let mut encryptor = cipher.encryptor(&Stream::new(seed).array().into(), &[]).unwrap();
-        encryptor.update(&Stream::new(seed).bytes(150), &mut [0; 96]).unwrap();
+        let mut encryptor = cipher.encryptor(&Bytes::new(seed).array().into(), &[]).unwrap();
+        encryptor.update(&Bytes::new(seed).vec(150), &mut [0; 96]).unwrap();
         encryptor
     });
 }

@@ -6,7 +6,7 @@ mod chunks;
 mod properties;
 mod ranges;
 mod reader;
-#[allow(dead_code, reason = "some of it is only for the fuzzer")]
+#[allow(dead_code, reason = "some of it is only for the tests in `isolated`")]
 mod support;
 mod threads;
 mod writer;

@@ -1,8 +1,9 @@
 //! The fuzz target's properties, on seeded cases.
 
 use crate::support::{opening, reading, sealing};
-use aeadkit_suite::random::{Stream, for_all};
+use aeadkit_suite::random::for_all;
 use arbitrary::{Arbitrary, Unstructured};
+use proptest::{collection::vec, prelude::any};
 use std::fmt::Debug;
 use std::panic::{RefUnwindSafe, catch_unwind};
 
@@ -11,8 +12,8 @@ fn for_any<C: for<'a> Arbitrary<'a> + Debug + RefUnwindSafe + 'static>(
     check: fn(&C),
 ) {
     crate::without_hanging(move || {
-        for_all(cases, 0..u64::MAX, |seed| {
-            let case: C = Unstructured::new(&Stream::new(seed).bytes(1000)).arbitrary().unwrap();
+        for_all(cases, vec(any::<u8>(), 1000), |bytes| {
+            let case: C = Unstructured::new(&bytes).arbitrary().unwrap();
             assert!(catch_unwind(|| check(&case)).is_ok(), "{case:?}");
         });
     });

@@ -2,11 +2,11 @@
 
 use crate::{Footprint, Meter, Workspace, board, check_output};
 use aead::inout::InOutBuf;
-use aead::{AeadInOut, Buffer, Error, KeyInit, Result, TagPosition, array::typenum::Unsigned};
-use aeadkit_calls::Listed;
+use aead::{AeadInOut, Buffer, KeyInit, Result, TagPosition, array::typenum::Unsigned};
 use aeadkit_calls::answers::Case;
 use aeadkit_calls::traits::Direction::{self, Decrypt, Encrypt};
 use aeadkit_calls::traits::sized;
+use aeadkit_calls::{Listed, Wire};
 use aeadkit_common::{AeadBatch, Encryptor, Message, Piecewise};
 
 /// The longest message, and the longest tag, of the checks that need several buffers.
@@ -146,10 +146,10 @@ impl Subject {
         let mut workspace = Workspace::new();
         for forge in [false, true] {
             workspace.copy(offset, case.message);
-            let mut wire = Wire { room: &mut workspace.0[offset % 4..], len: case.message.len() };
+            let mut wire = Wire { memory: &mut workspace.0[offset % 4..], len: case.message.len() };
             meter.run(|| (self.attached)(Encrypt, case, &mut wire)).expect("room for the tag");
             check_output(case, wire.as_ref());
-            wire.room[7 * offset % wire.len] ^= u8::from(forge);
+            wire.memory[7 * offset % wire.len] ^= u8::from(forge);
             let verdict = meter.run(|| (self.attached)(Decrypt, case, &mut wire));
             assert_opened(case, forge, verdict, wire.as_ref());
         }
@@ -168,12 +168,12 @@ impl Subject {
         let buffer = InOutBuf::new(case.message, sealed).expect("equal lengths");
         meter.run(|| (self.measured)(Encrypt, case, buffer, tag)).expect("a short message");
 
-        let mut wire = Wire { room: &mut [0; SHORT + MAX_TAG], len: 0 };
+        let mut wire = Wire { memory: &mut [0; SHORT + MAX_TAG][..], len: 0 };
         wire.extend_from_slice(case.message).expect("a short message");
         (self.attached)(Encrypt, case, &mut wire).expect("room for the tag");
         let (first, second) = if self.tag_first { (&*tag, &*sealed) } else { (&*sealed, &*tag) };
         // Prøst fills its detached tag up with zeros, as the room after the wire is.
-        assert!(wire.room.starts_with(first) && wire.room[first.len()..].starts_with(second));
+        assert!(wire.memory.starts_with(first) && wire.memory[first.len()..].starts_with(second));
 
         for forge in [false, true] {
             tag[offset % self.tag_len] ^= u8::from(forge);
@@ -242,35 +242,5 @@ fn assert_opened(case: &Case, forged: bool, verdict: Result<()>, output: &[u8]) 
         assert!(output.iter().all(|&byte| byte == 0), "a forgery's output was not zeroed");
     } else {
         assert!(verdict.is_ok() && output == case.message, "a message did not come back");
-    }
-}
-
-/// A buffer that can start at any address.
-struct Wire<'a> {
-    room: &'a mut [u8],
-    len: usize,
-}
-
-impl AsRef<[u8]> for Wire<'_> {
-    fn as_ref(&self) -> &[u8] {
-        &self.room[..self.len]
-    }
-}
-
-impl AsMut<[u8]> for Wire<'_> {
-    fn as_mut(&mut self) -> &mut [u8] {
-        &mut self.room[..self.len]
-    }
-}
-
-impl Buffer for Wire<'_> {
-    fn extend_from_slice(&mut self, other: &[u8]) -> Result<()> {
-        self.room[self.len..].get_mut(..other.len()).ok_or(Error)?.copy_from_slice(other);
-        self.len += other.len();
-        Ok(())
-    }
-
-    fn truncate(&mut self, len: usize) {
-        self.len = self.len.min(len);
     }
 }

@@ -4,23 +4,14 @@
 
 use crate::board::{Meter, exit};
 use aead::{Key, array::Array};
+use aeadkit_calls::SplitMix;
 use aeadkit_stream::{AsconAead128, DeoxysII128, DeoxysII256};
 use aeadkit_stream::{CHUNK_LEN, Error, InOrderOpener, Opener, Suite, hazmat};
 use sha2::{Digest, Sha256};
 
-/// The inputs of a sweep line. `tests/vectors/README.md` defines them.
-fn split_mix(seed: u64) -> impl Iterator<Item = u8> + Clone {
-    (1..).flat_map(move |step: u64| {
-        let z = seed.wrapping_add(step.wrapping_mul(0x9e37_79b9_7f4a_7c15));
-        let z = (z ^ z >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let z = (z ^ z >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-        (z ^ z >> 31).to_le_bytes()
-    })
-}
-
 /// Keeps `work` out of the caller's frame, which the meter does not see.
 #[inline(never)]
-fn apart<R>(work: impl FnOnce() -> R) -> R {
+fn in_own_frame<R>(work: impl FnOnce() -> R) -> R {
     work()
 }
 
@@ -30,33 +21,38 @@ fn check_line<S: Suite>(line: &str, buffer: &mut [u8], meter: &mut Meter) {
     let [seed, context_len, len, expected] = [10, 10, 10, 16].map(|radix| {
         u64::from_str_radix(fields.next().expect("a field"), radix).expect("a number")
     });
-    let mut inputs = split_mix(seed);
-    let key: Key<S::Aead> = Array::from_fn(|_| inputs.next().expect("endless"));
+    let mut inputs = SplitMix::new(seed);
+    let key: Key<S::Aead> = Array::from_fn(|_| inputs.byte());
     let (salt, context) = (&mut [0; 24], &mut [0; 200][..context_len as usize]);
-    salt.iter_mut().chain(&mut *context).for_each(|byte| *byte = inputs.next().expect("endless"));
+    inputs.fill(salt);
+    inputs.fill(context);
 
-    let mut sealer = meter.run(|| apart(|| hazmat::sealer_with_salt::<S>(&key, context, salt)));
+    let mut sealer =
+        meter.run(|| in_own_frame(|| hazmat::sealer_with_salt::<S>(&key, context, salt)));
     let header = *sealer.header();
     assert!(Opener::<S>::new(&key, b"other", &header).err() == Some(Error::WrongKey));
-    let opener = meter.run(|| apart(|| InOrderOpener::<S>::new(&key, context, &header)));
+    let opener = meter.run(|| in_own_frame(|| InOrderOpener::<S>::new(&key, context, &header)));
     let (mut opener, mut hash) = (opener.expect("the right key"), Sha256::new_with_prefix(header));
 
     let last = len / CHUNK_LEN as u64;
     for index in 0..=last {
         let len = if index < last { CHUNK_LEN } else { len as usize % CHUNK_LEN };
-        let text = inputs.clone().take(len);
-        buffer[..len].fill_with(|| inputs.next().expect("endless"));
+        let mut plaintext = inputs.clone();
+        inputs.fill(&mut buffer[..len]);
         assert!(opener.finish() == Err(Error::CutOff));
-        let sealed = meter.run(|| apart(|| sealer.seal_chunk(buffer, len).map(<[u8]>::len)));
+        let sealed = meter.run(|| in_own_frame(|| sealer.seal_chunk(buffer, len).map(<[u8]>::len)));
         let chunk = &mut buffer[..sealed.expect("room")];
         hash.update(&*chunk);
-        let opened = meter.run(|| apart(|| opener.open_chunk(chunk).map(<[u8]>::len)));
-        assert!(opened == Ok(len) && text.eq(chunk[..len].iter().copied()), "{line}");
+        let opened = meter.run(|| in_own_frame(|| opener.open_chunk(chunk).map(<[u8]>::len)));
+        assert!(
+            opened == Ok(len) && chunk[..len].iter().all(|&byte| byte == plaintext.byte()),
+            "{line}"
+        );
     }
     assert!(hash.finalize()[..8] == expected.to_be_bytes(), "wrong for {line}");
     assert!(opener.finish().is_ok());
 
-    let opener = meter.run(|| apart(|| Opener::<S>::new(&key, context, &header)));
+    let opener = meter.run(|| in_own_frame(|| Opener::<S>::new(&key, context, &header)));
     let opener = opener.expect("the right key");
     let forged = &mut buffer[..100];
     assert!(opener.open_chunk(last, forged) == Err(Error::Damaged { chunk: last, is_last: true }));

@@ -11,6 +11,11 @@ mod catalogue;
 pub mod answers;
 #[cfg(feature = "cases")]
 pub mod cases;
+mod marks;
+mod split_mix;
+mod wire;
 
 pub use catalogue::row::{Expansion, Listed, Measured, Row, Standing};
 pub use catalogue::{table::types, traits};
+pub use split_mix::SplitMix;
+pub use wire::Wire;

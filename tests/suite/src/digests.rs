@@ -3,7 +3,7 @@
 use crate::keys::{Named, check_key, check_wiped};
 use crate::memory::{Place, Placed};
 use crate::models::Model;
-use crate::random::{Stream, for_all};
+use crate::random::{Bytes, Split, for_all};
 use crate::vectors::{Inputs, cases};
 use crate::{backends, portable, thinning};
 use aeadkit_calls::traits::{Digest, FromKey, Verify};
@@ -112,10 +112,10 @@ impl Subject {
 
     /// The output may be read in any pieces.
     pub fn squeeze(&self) {
-        for_all(16, 0..u64::MAX, |seed| {
+        for_all(16, (0..u64::MAX, Split::short()), |(seed, split)| {
             let inputs = Inputs::generate(seed, [self.key_len, 0, 0, seed as usize % 40]);
             let expected = (self.model)(&inputs);
-            let pieces = Stream::new(seed).short_pieces(&expected);
+            let pieces = split.pieces(&expected);
             for backend in backends() {
                 let mut output: Vec<_> =
                     pieces.iter().map(|piece| vec![0xee; piece.len()]).collect();
@@ -141,10 +141,11 @@ impl Subject {
 
     /// Every back end agrees with the model, at any offset and for any split.
     pub fn model(&self) {
-        for_all(48, (0..u64::MAX, 0..5000_usize, 0..64_usize), |(seed, len, offset)| {
+        let cases = (0..u64::MAX, 0..5000_usize, 0..64_usize, Split::any());
+        for_all(48, cases, |(seed, len, offset, split)| {
             let inputs = Inputs::generate(seed, [self.key_len, 0, 0, len]);
             let message = Placed::new(&inputs.message, Place::Offset(offset));
-            self.check_pieces(&inputs, &Stream::new(seed).pieces(message.as_ref()));
+            self.check_pieces(&inputs, &split.pieces(message.as_ref()));
         });
     }
 
@@ -172,7 +173,7 @@ impl Subject {
     /// The back ends agree on a message of over 4 GiB, which comes in pieces.
     pub fn huge_in_pieces(&self) {
         let (inputs, piece) =
-            (Inputs::generate(1, [self.key_len, 0, 0, 0]), Stream::new(1).bytes(1_000_003));
+            (Inputs::generate(1, [self.key_len, 0, 0, 0]), Bytes::new(1).vec(1_000_003));
         let pieces = vec![&piece[..]; 4296];
         let outputs: Vec<_> =
             backends().map(|backend| (self.compute)(backend, &inputs, &pieces)).collect();

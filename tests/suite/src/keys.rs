@@ -2,7 +2,7 @@
 #![allow(unsafe_code)]
 
 use crate::backends;
-use crate::random::Stream;
+use crate::random::Bytes;
 use aead::common::AlgorithmName;
 use aead::{Key, KeyInit};
 use aeadkit_calls::Row;
@@ -73,7 +73,7 @@ impl KeyType<'_> {
         assert_eq!(self.name.to_string(), name);
         assert!(self.size <= max_key_size, "{name} takes {} bytes", self.size);
 
-        let key = |seed| Stream::new(seed).bytes(self.key_len);
+        let key = |seed| Bytes::new(seed).vec(self.key_len);
         let by_default = (self.default_backend)(&key(7));
         assert_eq!(by_default, by_default.and(Some(Backend::best())));
         for backend in backends() {

@@ -1,122 +1,103 @@
-//! Repeatable inputs.
+//! Property tests that run the same cases every time, on every target.
+//!
+//! `proptest` chooses the shape of a case: its lengths, its split into pieces, and a seed. The contents
+//! of long inputs come from that seed through [`Bytes`], which is much faster under emulation.
 
-use std::fmt::Debug;
-use std::ops::{Range, RangeInclusive};
+use proptest::collection::vec;
+use proptest::prelude::{Strategy, prop_oneof};
+use proptest::strategy::ValueTree;
+use proptest::test_runner::{Config, RngAlgorithm, TestCaseError, TestError, TestRng, TestRunner};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-/// SplitMix64 as a byte stream, which is how the `.sweep` files define their inputs.
-pub struct Stream {
-    state: u64,
-    unread: std::vec::IntoIter<u8>,
-}
+/// Pseudorandom bytes, from the generator of the `.sweep` files.
+pub struct Bytes(aeadkit_calls::SplitMix);
 
-impl Stream {
-    /// The stream that starts at `seed`.
+impl Bytes {
+    /// Starts the sequence at `seed`.
     pub fn new(seed: u64) -> Self {
-        Self { state: seed, unread: Vec::new().into_iter() }
+        Self(aeadkit_calls::SplitMix::new(seed))
     }
 
-    /// The next word, whatever bytes of earlier ones are unread.
-    pub fn word(&mut self) -> u64 {
-        self.state = self.state.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let z = (self.state ^ self.state >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let z = (z ^ z >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-        z ^ z >> 31
-    }
-
-    /// A number below `bound`.
-    pub fn below(&mut self, bound: usize) -> usize {
-        (self.word() % bound as u64) as usize
-    }
-
-    /// The next `len` bytes.
-    pub fn bytes(&mut self, len: usize) -> Vec<u8> {
-        let mut bytes: Vec<u8> = self.unread.by_ref().collect();
-        while bytes.len() < len {
-            bytes.extend(self.word().to_le_bytes());
-        }
-        self.unread = bytes.split_off(len).into_iter();
-        // With no capacity to spare, AddressSanitizer sees a read past the end.
-        bytes.shrink_to_fit();
+    /// The next `len` bytes. The vector has no spare capacity, so AddressSanitizer sees a read past its end.
+    pub fn vec(&mut self, len: usize) -> Vec<u8> {
+        let mut bytes = vec![0; len];
+        self.0.fill(&mut bytes);
         bytes
     }
 
     /// The next `N` bytes.
     pub fn array<const N: usize>(&mut self) -> [u8; N] {
-        self.bytes(N).try_into().expect("N bytes")
+        let mut bytes = [0; N];
+        self.0.fill(&mut bytes);
+        bytes
+    }
+}
+
+/// A way to cut data of any length into the pieces of several calls.
+#[derive(Clone, Debug)]
+pub struct Split {
+    /// The lengths of the first pieces. Whatever they leave over is one more piece.
+    pub lengths: Vec<usize>,
+    /// Whether an empty piece follows the last byte.
+    pub ends_with_empty_piece: bool,
+}
+
+impl Split {
+    /// Splits with empty, short and long pieces.
+    pub fn any() -> impl Strategy<Value = Self> {
+        vec(prop_oneof![0..2_usize, 0..20_usize, 0..200_usize, 0..3000_usize], 48)
+            .prop_map(|lengths| Self { lengths, ends_with_empty_piece: false })
     }
 
-    /// Cuts `data` into pieces: empty, short and long ones.
-    pub fn pieces<'a>(&mut self, mut data: &'a [u8]) -> Vec<&'a [u8]> {
+    /// Splits for a few hundred bytes, into pieces of at most 40. The last piece is empty.
+    pub fn short() -> impl Strategy<Value = Self> {
+        vec(prop_oneof![0..2_usize, 0..20_usize, 0..41_usize], 80)
+            .prop_map(|lengths| Self { lengths, ends_with_empty_piece: true })
+    }
+
+    /// Cuts `data` into its pieces.
+    pub fn pieces<'a>(&self, mut data: &'a [u8]) -> Vec<&'a [u8]> {
         let mut pieces = Vec::new();
-        while !data.is_empty() {
-            let bound = [2, 20, 200, 3000][self.below(4)];
-            let piece;
-            (piece, data) = data.split_at(self.below(bound).min(data.len()));
-            pieces.push(piece);
+        for &len in self.lengths.iter().chain(&[usize::MAX]) {
+            if data.is_empty() {
+                break;
+            }
+            pieces.extend(data.split_off(..len.min(data.len())));
         }
+        pieces.extend(self.ends_with_empty_piece.then_some(data));
         pieces
     }
-
-    /// Like [`pieces`](Self::pieces), but none has more than 40 bytes, and the last is empty.
-    pub fn short_pieces<'a>(&mut self, data: &'a [u8]) -> Vec<&'a [u8]> {
-        let runs = data.chunks(1 + self.below(40));
-        runs.flat_map(|run| self.pieces(run)).chain([&data[..0]]).collect()
-    }
 }
 
-/// A range of numbers, or several side by side.
-pub trait Choices {
-    /// One of them.
-    type Choice: Clone + Debug;
-
-    /// Picks one.
-    fn choose(&self, stream: &mut Stream) -> Self::Choice;
-}
-
-macro_rules! choices {
-    ($($number:ty)*; $(($($range:ident $field:tt),*))*) => {
-        $(impl Choices for Range<$number> {
-            type Choice = $number;
-
-            fn choose(&self, stream: &mut Stream) -> $number {
-                self.start + (stream.word() % (self.end - self.start) as u64) as $number
-            }
-        })*
-
-        $(impl<$($range: Choices),*> Choices for ($($range),*) {
-            type Choice = ($($range::Choice),*);
-
-            fn choose(&self, stream: &mut Stream) -> Self::Choice {
-                ($(self.$field.choose(stream)),*)
-            }
-        })*
+fn runner(seed: u64, cases: usize) -> TestRunner {
+    let config = Config {
+        cases: cases as u32,
+        max_shrink_iters: 500,
+        // The cases are fixed, so a failure recurs without being saved in a file.
+        failure_persistence: None,
+        ..Config::default()
     };
-}
-choices!(u32 u64 usize; (A 0, B 1) (A 0, B 1, C 2) (A 0, B 1, C 2, D 3));
-
-impl Choices for RangeInclusive<usize> {
-    type Choice = usize;
-
-    fn choose(&self, stream: &mut Stream) -> usize {
-        (*self.start()..*self.end() + 1).choose(stream)
-    }
+    let seed = Bytes::new(seed).array::<16>();
+    TestRunner::new_with_rng(config, TestRng::from_seed(RngAlgorithm::XorShift, &seed))
 }
 
-impl<C: Choices, const N: usize> Choices for [C; N] {
-    type Choice = [C::Choice; N];
-
-    fn choose(&self, stream: &mut Stream) -> Self::Choice {
-        self.each_ref().map(|range| range.choose(stream))
-    }
+/// The value of `strategy` that belongs to `seed`.
+pub fn sample<S: Strategy>(seed: u64, strategy: S) -> S::Value {
+    strategy.new_tree(&mut runner(seed, 1)).expect("a strategy with no filter").current()
 }
 
-/// Checks a property on `cases` seeded inputs (fewer when thinning), and names one that fails.
-pub fn for_all<C: Choices>(cases: usize, inputs: C, property: impl Fn(C::Choice)) {
-    let mut stream = Stream::new(1);
-    for _ in 0..cases.div_ceil(crate::thinning()) {
-        let input = inputs.choose(&mut stream);
-        let holds = catch_unwind(AssertUnwindSafe(|| property(input.clone()))).is_ok();
-        assert!(holds, "it fails for {input:?}");
+/// Checks `property` on `cases` values of `strategy`, or on fewer under `AEADKIT_THIN`.
+///
+/// If it panics for one, this shrinks that value and panics with the result.
+#[track_caller]
+pub fn for_all<S: Strategy>(cases: usize, strategy: S, property: impl Fn(S::Value)) {
+    // proptest is built without `std`, to spare every target the build of regex-syntax, and so does not catch panics itself.
+    let outcome = runner(1, cases.div_ceil(crate::thinning())).run(&strategy, |value| {
+        catch_unwind(AssertUnwindSafe(|| property(value))).map_err(|_| TestCaseError::fail("panic"))
+    });
+    match outcome {
+        Ok(()) => {}
+        Err(TestError::Fail(_, value)) => panic!("the property fails for {value:?}"),
+        Err(TestError::Abort(reason)) => panic!("proptest gave up: {reason}"),
     }
 }

@@ -1,7 +1,7 @@
 //! The checks of a hash whose state can be saved.
 
 use crate::backends;
-use crate::random::Stream;
+use crate::random::Bytes;
 use aeadkit_common::Backend;
 use digest::Update;
 use digest::common::hazmat::{SerializableState, SerializedState};
@@ -11,7 +11,7 @@ pub fn check_resuming<H: SerializableState + Update>(
     new: fn(Backend) -> H,
     finish: fn(H) -> Vec<u8>,
 ) {
-    let message = Stream::new(1).bytes(200);
+    let message = Bytes::new(1).vec(200);
     let expected = finish(new(Backend::best()).chain(&message));
     for (front, back) in (0..=message.len()).map(|at| message.split_at(at)) {
         let saved = new(Backend::best()).chain(front).serialize();

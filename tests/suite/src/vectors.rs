@@ -1,6 +1,6 @@
 //! The files of known answers. `vectors/README.md` gives their formats.
 
-use crate::random::Stream;
+use crate::random::Bytes;
 use sha2::{Digest, Sha256};
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -85,10 +85,10 @@ pub struct Inputs {
 }
 
 impl Inputs {
-    /// Inputs of the given lengths, cut in order from one stream.
+    /// Inputs of the given lengths, cut in order from the bytes that `seed` generates.
     pub fn generate(seed: u64, [key, nonce, ad, message]: [usize; 4]) -> Self {
-        let mut stream = Stream::new(seed);
-        let [key, nonce, ad, message] = [key, nonce, ad, message].map(|len| stream.bytes(len));
+        let mut random = Bytes::new(seed);
+        let [key, nonce, ad, message] = [key, nonce, ad, message].map(|len| random.vec(len));
         Self { key, nonce, ad, message }
     }
 }

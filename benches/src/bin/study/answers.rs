@@ -1,6 +1,7 @@
 //! The known answers that code must give before it is timed.
 
 use aeadkit_benches::{Entry, Inputs};
+use aeadkit_calls::SplitMix;
 use aeadkit_common::Backend;
 use anyhow::{Context, Result, bail, ensure};
 use sha2::{Digest, Sha256};
@@ -37,13 +38,11 @@ impl Answer {
         let bytes = |field: &str| hex::decode(field.trim_start_matches('-'));
         Ok(match fields[..] {
             [seed, ad_len, len, digest] => {
-                let mut stream = split_mix(seed.parse()?);
+                let mut generator = SplitMix::new(seed.parse()?);
                 let lengths = [entry.key_len, entry.nonce_len, ad_len.parse()?, len.parse()?];
-                Self::new(
-                    lengths.map(|len| stream.by_ref().take(len).collect()),
-                    bytes(digest)?,
-                    true,
-                )
+                let mut inputs = lengths.map(|len| vec![0; len]);
+                inputs.iter_mut().for_each(|input| generator.fill(input));
+                Self::new(inputs, bytes(digest)?, true)
             }
             [key, nonce, ad, message, output] => {
                 let inputs = [bytes(key)?, bytes(nonce)?, bytes(ad)?, bytes(message)?];
@@ -61,16 +60,6 @@ impl Answer {
         ensure!(seen == expected, "it gives {seen}, not {expected}");
         Ok(())
     }
-}
-
-/// The bytes of SplitMix64.
-fn split_mix(seed: u64) -> impl Iterator<Item = u8> {
-    (1_u64..).flat_map(move |i| {
-        let z = seed.wrapping_add(i.wrapping_mul(0x9e37_79b9_7f4a_7c15));
-        let z = (z ^ z >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let z = (z ^ z >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-        (z ^ z >> 31).to_le_bytes()
-    })
 }
 
 #[cfg(test)]

@@ -5,7 +5,6 @@
 
 #[allow(dead_code, reason = "a build of one family needs only some of it")]
 mod aeads;
-mod marks;
 #[allow(dead_code, reason = "a build of one family needs only some of it")]
 mod primitives;
 mod secrets;

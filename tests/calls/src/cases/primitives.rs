@@ -1,8 +1,8 @@
 //! The cases of the hashes, MACs, block ciphers, permutations and masks.
 
 use super::aeads::LENGTHS;
-use super::marks::reveal;
 use super::secrets::Secrets;
+use crate::marks::reveal;
 use crate::traits::Direction::{Decrypt, Encrypt};
 use crate::traits::{Digest, FromKey, PUBLIC_TWEAK, Primitive, Verify};
 use aead::consts::{U16, U64};

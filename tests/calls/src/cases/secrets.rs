@@ -1,9 +1,10 @@
 //! The inputs that must not show. Nonces, tweaks and associated data are cut from them too.
 
-use super::marks::{conceal, reveal};
+use crate::marks::conceal;
 use crate::traits::FromKey;
+use crate::{SplitMix, Wire};
+use aead::Buffer;
 use aead::array::{Array, ArraySize};
-use aead::{Buffer, Error, Result};
 use aeadkit_common::Backend;
 use aeadkit_common::secret::wiping_stack;
 use core::cell::{RefCell, RefMut};
@@ -107,14 +108,10 @@ impl Secrets {
 
     /// Secret 0 is all zeros, secret 1 all ones, and the others are pseudo-random.
     pub fn choose(&mut self, index: u32) {
-        let mut state = index;
         match index {
             0 => self.bytes.fill(0),
             1 => self.bytes.fill(0xff),
-            _ => self.bytes.fill_with(|| {
-                state = state.wrapping_mul(0x2c92_77b5).wrapping_add(0xac56_4b05);
-                (state >> 24) as u8
-            }),
+            _ => SplitMix::new(index.into()).fill(&mut self.bytes),
         }
         self.damage = (1_u128 << (index * 41 % 128)).to_le_bytes();
         conceal(&mut self.bytes);
@@ -137,9 +134,10 @@ impl Secrets {
         self.call(|| K::from_key(key, backend))
     }
 
-    pub(crate) fn message(&self, len: usize) -> Wire<'_> {
+    pub(crate) fn message(&self, len: usize) -> Wire<RefMut<'_, [u8]>> {
         let free = self.buffers.iter().find_map(|buffer| buffer.try_borrow_mut().ok());
-        let mut wire = Wire { bytes: free.expect("a free buffer"), len: 0 };
+        let memory: RefMut<'_, [u8]> = free.expect("a free buffer");
+        let mut wire = Wire { memory, len: 0 };
         wire.extend_from_slice(self.bytes(len)).expect("room");
         wire
     }
@@ -150,36 +148,5 @@ impl Secrets {
             bytes[at] ^= change;
         }
         self.publish(bytes);
-    }
-}
-
-/// A message that can grow.
-pub struct Wire<'a> {
-    bytes: RefMut<'a, [u8; CAPACITY]>,
-    len: usize,
-}
-
-impl AsRef<[u8]> for Wire<'_> {
-    fn as_ref(&self) -> &[u8] {
-        &self.bytes[..self.len]
-    }
-}
-
-impl AsMut<[u8]> for Wire<'_> {
-    fn as_mut(&mut self) -> &mut [u8] {
-        &mut self.bytes[..self.len]
-    }
-}
-
-impl Buffer for Wire<'_> {
-    fn extend_from_slice(&mut self, other: &[u8]) -> Result<()> {
-        self.bytes[self.len..].get_mut(..other.len()).ok_or(Error)?.copy_from_slice(other);
-        self.len += other.len();
-        Ok(())
-    }
-
-    /// Prøst finds an accepted message's length in its padding. That length is public.
-    fn truncate(&mut self, len: usize) {
-        self.len = self.len.min(reveal(len));
     }
 }

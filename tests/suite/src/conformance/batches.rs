@@ -3,12 +3,14 @@
 use super::erased::{Outcome, Packet};
 use super::{Cipher, Subject};
 use crate::memory::{Place, Placed};
-use crate::random::{Stream, for_all};
+use crate::random::{Bytes, for_all};
 use crate::vectors::Inputs;
 use crate::{backends, portable};
 use aead::TagPosition;
 use aeadkit_calls::traits::Direction::{self, Decrypt, Encrypt};
 use aeadkit_common::cpu::target::{COMPACT, WIDE_WORDS};
+use proptest::collection::vec;
+use proptest::prelude::{Just, Strategy, prop_oneof};
 
 /// What a buffer holds where it has no input.
 const UNUSED: u8 = 0xdd;
@@ -21,36 +23,42 @@ impl Packet {
     }
 }
 
-impl Subject {
-    /// Lengths are all equal, short, mixed, or short with a few long ones.
-    fn random_batch(&self, stream: &mut Stream, count: usize) -> Vec<Inputs> {
-        let (shape, same) = (stream.below(4), (stream.below(40), stream.below(700)));
-        let message = |_| {
-            let (ad_len, len) = match (shape, stream.below(8)) {
-                (0, _) => same,
-                (_, 0) => (16 * stream.below(4), 16 * stream.below(14)),
-                (2, _) => (stream.below(50), stream.below(1500)),
-                (3, 1) => (stream.below(900), stream.below(1900)),
-                _ => (stream.below(20), stream.below(130)),
-            };
-            self.inputs(stream.word(), ad_len, len)
-        };
-        (0..count).map(message).collect()
-    }
+/// The lengths of associated data and plaintext in a batch of `count` messages.
+fn batch_lengths(count: usize) -> impl Strategy<Value = Vec<(usize, usize)>> {
+    let below = |ad_len: usize, len: usize| (0..ad_len, 0..len);
+    let whole_blocks = || below(4, 14).prop_map(|(ad, text)| (16 * ad, 16 * text));
+    let equal = below(40, 700).prop_map(move |lengths| vec![lengths; count]);
+    let short = prop_oneof![1 => whole_blocks(), 7 => below(20, 130)];
+    let mixed = prop_oneof![1 => whole_blocks(), 7 => below(50, 1500)];
+    let a_few_long = prop_oneof![1 => whole_blocks(), 1 => below(900, 1900), 6 => below(20, 130)];
+    prop_oneof![equal, vec(short, count), vec(mixed, count), vec(a_few_long, count)]
+}
 
+/// The bit to flip in each of `count` messages. Half of the batches have no forgery at all.
+fn batch_flips(count: usize) -> impl Strategy<Value = Vec<Option<usize>>> {
+    let flip = prop_oneof![5 => Just(None), 1 => (0..1_usize << 20).prop_map(Some)];
+    prop_oneof![Just(vec![None; count]), vec(flip, count)]
+}
+
+impl Subject {
     /// Any batch gives what its messages give one at a time, and a forged one fails alone.
     pub fn batch(&self) {
-        for_all(48, (0..u64::MAX, 0..100_usize), |(seed, count)| {
-            let mut stream = Stream::new(seed);
-            let batch = self.random_batch(&mut stream, count >> (seed % 3 * 2));
-            let mut flip =
-                |_| (seed % 2 == 0 && stream.below(6) == 0).then(|| stream.below(1 << 20));
-            let flips: Vec<_> = batch.iter().map(&mut flip).collect();
-            match stream.below(3) {
-                0 => self.check_batch_with_keys(&batch, &flips),
-                _ => self.check_batch(&stream.bytes(self.key_len), &batch, &flips),
-            }
-        });
+        let counts = prop_oneof![0..100_usize, 0..25_usize, 0..7_usize];
+        let shapes = counts.prop_flat_map(|count| (batch_lengths(count), batch_flips(count)));
+        let has_own_keys = prop_oneof![1 => Just(true), 2 => Just(false)];
+        for_all(
+            48,
+            (0..u64::MAX, shapes, has_own_keys),
+            |(seed, (lengths, flips), has_own_keys)| {
+                let inputs = |((ad_len, len), i)| self.inputs(seed ^ i, ad_len, len);
+                let batch: Vec<_> = lengths.into_iter().zip(1..).map(inputs).collect();
+                if has_own_keys {
+                    self.check_batch_with_keys(&batch, &flips);
+                } else {
+                    self.check_batch(&Bytes::new(seed).vec(self.key_len), &batch, &flips);
+                }
+            },
+        );
 
         // Each byte of a tag counts. With no message, that shows even if decryption starts from the tag.
         let batch: Vec<_> = (0..=self.tag_len).map(|i| self.inputs(i as u64, i, 0)).collect();

@@ -2,7 +2,7 @@
 #![allow(deprecated, reason = "`AeadInPlace` is deprecated, but its users must get the same bytes")]
 
 use crate::memory::{Placed, without_allocating};
-use crate::random::Stream;
+use crate::random::{Split, sample};
 use crate::vectors::Inputs;
 use aead::array::{Array, ArraySize};
 use aead::inout::InOutBuf;
@@ -263,7 +263,7 @@ pub(super) fn with_encryptor_after_pieces<A: AdInPieces + 'static>(
     work: &mut dyn FnMut(&mut dyn InPieces),
 ) {
     let (cipher, nonce) = (typed::<A>(cipher), sized(&inputs.nonce));
-    let pieces = Stream::new(inputs.nonce[0].into()).short_pieces(&inputs.ad);
+    let pieces = sample(inputs.nonce[0].into(), Split::short()).pieces(&inputs.ad);
     work(&mut Some(without_allocating(|| cipher.encryptor_after(&nonce, &pieces))));
 }
 

@@ -4,7 +4,7 @@ use super::Subject;
 use super::erased::{InPieces, Tags, WithEncryptor};
 use crate::backends;
 use crate::memory::{Place, Placed, without_allocating};
-use crate::random::{Stream, for_all};
+use crate::random::{Split, for_all, sample};
 use crate::vectors::Inputs;
 use aead::{Error, Result};
 
@@ -45,21 +45,22 @@ fn feed(message: &mut dyn InPieces, pieces: &[&[u8]]) -> Result<Vec<u8>> {
 
 impl Subject {
     /// Short messages, ones of whole blocks, and long ones.
-    fn for_any_length(&self, cases: usize, property: impl Fn(&Inputs, &mut Stream)) {
-        for_all(cases, (0..u64::MAX, 0..200_usize, 0..9000_usize), |(seed, ad_len, len)| {
+    fn for_any_length(&self, cases: usize, property: impl Fn(&Inputs, &Split)) {
+        let shapes = (0..u64::MAX, 0..200_usize, 0..9000_usize, Split::any());
+        for_all(cases, shapes, |(seed, ad_len, len, split)| {
             let len = match seed % 4 {
                 0 => len % 200,
                 1 => len % 8 * 384,
                 _ => len,
             };
-            property(&self.inputs(seed, ad_len, len), &mut Stream::new(seed));
+            property(&self.inputs(seed, ad_len, len), &split);
         });
     }
 
     /// Any split gives the model's bytes.
     pub fn pieces(&self) {
-        self.for_any_length(48, |inputs, stream| {
-            self.check_pieces(inputs, &stream.pieces(&inputs.message), &(self.model)(inputs));
+        self.for_any_length(48, |inputs, split| {
+            self.check_pieces(inputs, &split.pieces(&inputs.message), &(self.model)(inputs));
         });
     }
 
@@ -108,10 +109,10 @@ impl Subject {
 
     /// Any split of the model's ciphertext gives the message, and any damage is refused.
     pub fn verifier(&self) {
-        self.for_any_length(24, |inputs, stream| {
+        self.for_any_length(24, |inputs, split| {
             let wire = (self.model)(inputs);
             let (body, tag) = wire.split_at(inputs.message.len());
-            self.check_opened_in_pieces(inputs, &stream.pieces(body), tag);
+            self.check_opened_in_pieces(inputs, &split.pieces(body), tag);
         });
         // One piece that is longer than a verifier's scratch space.
         let long = self.inputs(1, 5, 3500);
@@ -120,14 +121,15 @@ impl Subject {
         self.check_opened_in_pieces(&long, &[body], tag);
 
         for len in [0, 1, 16, 17, 96, 261] {
-            let (inputs, mut stream) = (self.inputs(len as u64, len % 37, len), Stream::new(1));
+            let inputs = self.inputs(len as u64, len % 37, len);
             let wire = (self.model)(&inputs);
             let (body, tag) = wire.split_at(len);
             self.check_opened_in_pieces(&inputs, &[body], tag);
 
-            let mut flip = |bytes: &[u8]| {
+            let flip = |bytes: &[u8]| {
                 let mut flipped = bytes.to_vec();
-                flipped[stream.below(bytes.len())] ^= 1 << stream.below(8);
+                let bit = sample(len as u64, 0..8 * bytes.len());
+                flipped[bit / 8] ^= 1 << (bit % 8);
                 flipped
             };
             let wrong = &flip(tag)[..];
@@ -158,7 +160,7 @@ impl Subject {
     pub(super) fn check_refused_in_pieces(&self, inputs: &Inputs, wire: &[u8]) {
         if let Some(len) = wire.len().checked_sub(self.tag_len) {
             let (body, tag) = wire.split_at(len);
-            let pieces = Stream::new(len as u64).pieces(body);
+            let pieces = sample(len as u64, Split::any()).pieces(body);
             self.check_decryptor(inputs, &pieces, (None, tag), Err(Error));
         }
     }

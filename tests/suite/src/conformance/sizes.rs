@@ -1,7 +1,7 @@
 //! Very long messages, and those that are too long.
 
 use super::Subject;
-use crate::random::Stream;
+use crate::random::Bytes;
 use crate::vectors::Inputs;
 use crate::{backends, portable, skipped};
 use aead::Buffer;
@@ -14,7 +14,7 @@ const HUGE: u64 = (1 << 32) + 70_001;
 
 /// A message of [`HUGE`] bytes. The pieces' length is a prime, so that misplaced blocks show.
 fn for_each_huge_piece(mut take: impl FnMut(&[u8])) {
-    let piece = Stream::new(1).bytes(1_000_003);
+    let piece = Bytes::new(1).vec(1_000_003);
     for start in (0..HUGE).step_by(piece.len()) {
         take(&piece[..(HUGE - start).min(piece.len() as u64) as usize]);
     }

@@ -3,7 +3,7 @@
 use super::Subject;
 use crate::backends;
 use crate::memory::{Place, Placed};
-use crate::random::{Stream, for_all};
+use crate::random::{Bytes, for_all};
 use aead::Error;
 use aeadkit_calls::traits::Direction::{Decrypt, Encrypt};
 
@@ -13,7 +13,7 @@ impl Subject {
         let crypt = self.can.trailer.expect("a cipher with trailers");
         for_all(16, (0..u64::MAX, 0..500_usize, 0..300_usize), |(seed, len, trailer_len)| {
             let inputs = self.inputs(seed, 0, len);
-            let trailer = Stream::new(seed).bytes(trailer_len * (seed as usize % 2));
+            let trailer = Bytes::new(seed).vec(trailer_len * (seed as usize % 2));
             let trailer = Placed::new(&trailer, Place::BeforeGuard);
             let (nonce, trailer, plain) = (&inputs.nonce, trailer.as_ref(), (self.model)(&inputs));
             for backend in backends() {

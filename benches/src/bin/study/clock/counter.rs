@@ -1,4 +1,6 @@
 //! The hardware cycle counter, through Linux's perf_event.
+//!
+//! This makes the system call through `libc`, because the crate `perf-event2` does not compile for 32-bit ARM.
 
 use anyhow::{Context, Result, anyhow, ensure};
 use std::fs::File;

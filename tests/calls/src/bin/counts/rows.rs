@@ -1,6 +1,6 @@
 //! The work behind each row of the table.
 
-use aead::{AeadInOut, Buffer, Nonce, array::Array};
+use aead::{AeadInOut, Nonce, array::Array};
 use aeadkit_calls::traits::{Digest, Direction, FromKey, Primitive};
 use aeadkit_calls::{Listed, Standing};
 use aeadkit_common::{AeadBatch, Backend, Message};
@@ -21,45 +21,33 @@ const MESSAGES: usize = 16;
 /// The bytes in a packet, which is counted with all that it costs to start and to finish.
 const PACKET: usize = 64;
 
-/// A message with room to expand.
+/// A message and its spare capacity. The alignment makes the counts independent of the stack's address.
 #[derive(Clone)]
 #[repr(C, align(64))]
-struct Wire {
-    bytes: [u8; 2 * STEP + 256],
+struct Input {
+    memory: [u8; 2 * STEP + 256],
     len: usize,
 }
 
-impl AsRef<[u8]> for Wire {
-    fn as_ref(&self) -> &[u8] {
-        &self.bytes[..self.len]
+impl Input {
+    fn zeros(len: usize) -> Self {
+        Self { memory: [0; _], len }
+    }
+
+    fn wire(&mut self) -> Wire<'_> {
+        Wire { memory: &mut self.memory, len: self.len }
     }
 }
 
-impl AsMut<[u8]> for Wire {
-    fn as_mut(&mut self) -> &mut [u8] {
-        &mut self.bytes[..self.len]
-    }
+type Wire<'a> = aeadkit_calls::Wire<&'a mut [u8]>;
+
+fn short_and_long() -> [Input; 2] {
+    [STEP, 2 * STEP].map(Input::zeros)
 }
 
-impl Buffer for Wire {
-    fn extend_from_slice(&mut self, more: &[u8]) -> aead::Result<()> {
-        self.bytes[self.len..][..more.len()].copy_from_slice(more);
-        self.len += more.len();
-        Ok(())
-    }
-
-    fn truncate(&mut self, len: usize) {
-        self.len = len.min(self.len);
-    }
-}
-
-fn short_and_long() -> [Wire; 2] {
-    [STEP, 2 * STEP].map(|len| Wire { bytes: [0; _], len })
-}
-
-/// An empty wire is not run, so the difference is the whole cost of the other.
-fn nothing_and(len: usize) -> [Wire; 2] {
-    [0, len].map(|len| Wire { bytes: [0; _], len })
+/// An empty input is not run, so the difference between the two runs is the whole cost of `len` bytes.
+fn nothing_and(len: usize) -> [Input; 2] {
+    [0, len].map(Input::zeros)
 }
 
 fn seal_batch<A: AeadBatch>(cipher: &A, ad: &[u8], wire: &mut Wire, count: usize) {
@@ -80,18 +68,19 @@ impl Rows {
     }
 
     pub fn aead<A: AeadInOut + FromKey + Listed>(&self) {
-        let (cipher, nonce, wires) = (self.keyed::<A>(), Array::default(), &mut short_and_long());
-        self.row(A::ROW.name, "encrypt", wires, &mut |wire| {
+        let (cipher, nonce, inputs) = (self.keyed::<A>(), Array::default(), &mut short_and_long());
+        self.row(A::ROW.name, "encrypt", inputs, &mut |wire| {
             cipher.encrypt_in_place(black_box(&nonce), &[], wire).expect("it has room");
         });
-        self.row(A::ROW.name, "decrypt", wires, &mut |wire| {
+        self.row(A::ROW.name, "decrypt", inputs, &mut |wire| {
             cipher.decrypt_in_place(black_box(&nonce), &[], wire).expect("it was just sealed");
         });
         self.row(A::ROW.name, "packet", &mut nothing_and(PACKET), &mut |wire| {
             self.keyed::<A>().encrypt_in_place(black_box(&nonce), &[], wire).expect("it has room");
         });
         if A::ROW.standing != Some(Standing::Research) {
-            let empty = &mut nothing_and(0)[0];
+            let mut input = Input::zeros(0);
+            let empty = &mut input.wire();
             self.row(A::ROW.name, "ad", &mut short_and_long(), &mut |ad| {
                 empty.len = 0;
                 cipher.encrypt_in_place(&nonce, ad.as_ref(), empty).expect("it has room");
@@ -126,10 +115,11 @@ impl Rows {
     }
 
     #[inline(never)]
-    fn row(&self, name: &str, work: &str, wires: &mut [Wire; 2], run: &mut dyn FnMut(&mut Wire)) {
-        println!("{name} {work} {} {}", self.0, wires[1].len - wires[0].len);
-        // The first call of a function in a shared library also looks it up.
-        run(&mut wires[usize::from(wires[0].len == 0)].clone());
+    fn row(&self, name: &str, work: &str, inputs: &mut [Input; 2], run: &mut dyn FnMut(&mut Wire)) {
+        println!("{name} {work} {} {}", self.0, inputs[1].len - inputs[0].len);
+        // This run is not counted. It lets the dynamic linker resolve the functions that the row calls.
+        run(&mut inputs[usize::from(inputs[0].len == 0)].clone().wire());
+        let mut wires = inputs.each_mut().map(Input::wire);
         for wire in black_box(&mut wires[..]) {
             counts_mark();
             if wire.len > 0 {
@@ -137,5 +127,7 @@ impl Rows {
             }
         }
         counts_mark();
+        // The row for decryption goes on with the ciphertexts that the row for encryption leaves.
+        [inputs[0].len, inputs[1].len] = wires.map(|wire| wire.len);
     }
 }

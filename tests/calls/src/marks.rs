@@ -2,6 +2,7 @@
 #![allow(unsafe_code)]
 
 /// Marks `bytes`, and all that is computed from them, as secret.
+#[cfg(feature = "cases")]
 pub fn conceal(bytes: &mut [u8]) {
     mark(bytes.as_mut_ptr(), bytes.len(), true);
 }
@@ -43,11 +44,11 @@ unsafe extern "C" fn __wrap___msan_warning() {
 
 #[cfg(not(aeadkit_msan))]
 fn mark(start: *mut u8, len: usize, is_secret: bool) {
-    const MAKE_UNDEFINED: usize = 0x4d43_0001;
-    const MAKE_DEFINED: usize = 0x4d43_0002;
+    const MAKE_UNDEFINED: u64 = 0x4d43_0001;
+    const MAKE_DEFINED: u64 = 0x4d43_0002;
     let kind = if is_secret { MAKE_UNDEFINED } else { MAKE_DEFINED };
-    let request = [kind, start.expose_provenance(), len, 0, 0, 0];
-    #[cfg(target_arch = "x86_64")]
+    let request = [kind, start.expose_provenance() as u64, len as u64, 0, 0, 0];
+    #[cfg(all(target_arch = "x86_64", target_pointer_width = "64"))]
     // SAFETY: the rotations add up to none. Only valgrind sees a client request in them.
     unsafe {
         core::arch::asm!(
