@@ -2,10 +2,12 @@
 
 A job passes only if its command ends with 0 within its time. One that ends with 77 after a last line
 of `not run here: WHY` is reported so, if the table's section `[may not run]` names it, and otherwise fails.
+A job of several steps runs them all, and fails unless each ends with 0.
 """
 
 import argparse
 import os
+import shlex
 import signal
 import subprocess
 import sys
@@ -21,16 +23,27 @@ NOT_RUN_STATUS = 77
 NOT_RUN = "not run here"
 PASSED, FAILED = "passed", "FAILED"
 WORKERS = 2
+SHELL = ["bash", "-euo", "pipefail", "-c"]
 
 
 @dataclass
 class Job:
     name: str
     lane: str
-    command: str
+    steps: list[str]
     minutes: float
     is_default: bool
     may_not_run: bool = False
+
+    def script(self) -> str:
+        if len(self.steps) == 1:
+            return self.steps[0]
+        # Each step gets a shell of its own, because bash ignores `-e` in a subshell on the left of `||`.
+        lines = [
+            f"{shlex.join([*SHELL, step])} || {{ echo {FAILED} with status $?: {shlex.quote(step)}; failed=1; }}"
+            for step in self.steps
+        ]
+        return "\n".join(["failed=0", *lines, "exit $failed"])
 
 
 @dataclass(frozen=True)
@@ -41,21 +54,27 @@ class Outcome:
     cpu_seconds: float
 
 
+def step_of(parts: str, command: str) -> str:
+    return command if parts == "-" else f"tools/setup {parts.replace(',', ' ')}; {command}"
+
+
 def read_table(text: str) -> dict[str, Job]:
     jobs: dict[str, Job] = {}
     section: list[str] = []
+    job: Job | None = None
     for line in filter(None, (line.strip() for line in text.splitlines())):
         if line.startswith("#"):
             continue
         if line.startswith("["):
-            section = line.strip("[]").split()
+            section, job = line.strip("[]").split(), None
             continue
         match section, line.split(maxsplit=3):
             case ["may", "not", "run"], [name, *_] if name in jobs:
                 jobs[name].may_not_run = True
-            case [("default" | "all") as group, minutes], [name, lane, parts, command] if name not in jobs:
-                setup = "" if parts == "-" else f"tools/setup {parts.replace(',', ' ')}\n"
-                jobs[name] = Job(name, lane, setup + command, float(minutes), group == "default")
+            case _, ["+", parts, *words] if job and words:
+                job.steps.append(step_of(parts, line.split(maxsplit=2)[2]))
+            case [("default" | "all") as group, minutes], [name, lane, parts, command] if name not in {*jobs, "+"}:
+                job = jobs[name] = Job(name, lane, [step_of(parts, command)], float(minutes), group == "default")
             case _:
                 sys.exit(f"run: cannot use this line of the table: {line}")
     return jobs
@@ -83,7 +102,7 @@ class Runner:
     def run(self, job: Job) -> tuple[Outcome, str]:
         start, is_late = time.monotonic(), threading.Event()
         with tempfile.TemporaryFile("w+", errors="replace") as log:
-            command = ["bash", "-euo", "pipefail", "-c", job.command]
+            command = [*SHELL, job.script()]
             # In a group of its own, so that all that it starts can be stopped with it.
             child = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=log, stderr=log, process_group=0)
             self.groups.add(child.pid)

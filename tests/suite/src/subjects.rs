@@ -48,7 +48,7 @@ macro_rules! huge {
         #[allow(non_snake_case)]
         mod $check {$(
             #[test]
-            #[ignore = "takes a minute and up to 5 GiB: `.ci/run past-4-gib` runs it"]
+            #[ignore = "takes a minute and up to 5 GiB: `tools/checks/past-4-gib` runs it"]
             fn $name() {
                 $crate::subjects::$name().$check();
             }
