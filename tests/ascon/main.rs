@@ -1,7 +1,7 @@
 //! The Ascon ciphers. The hash and the XOFs are in `hashes`.
 
 mod hashes;
-mod moving;
+mod migration;
 mod saved;
 
 use aead::consts::*;

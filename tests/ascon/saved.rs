@@ -7,7 +7,8 @@ use aeadkit_ascon::*;
 use aeadkit_suite::backends;
 use aeadkit_suite::saved::{accepted_at, check_resuming};
 
-// After "eleven byte", by a Python transcription of SP 800-232 and of the README's table.
+// These are the saved states after the input "eleven byte". They were computed by a Python
+// transcription of SP 800-232 and of the format in the README.
 const HASH: &str =
     "01020385878e9baf1f4fd25333b7c89029be5e6cc33ea79e273beeffd8f634db8cbc8f8eced9b48315c48a";
 const XOF: &str =

@@ -32,7 +32,7 @@ fn check_size<N: OutputSize>(key: &[u8], parameters: &Parameters, message: &[u8]
     }
 }
 
-/// Holds every back end to the model, and returns the output.
+/// Checks every back end against the model, and returns the output.
 fn check_parameters(len: usize, [key, salt, personal, message]: [Vec<u8>; 4]) -> Vec<u8> {
     macro_rules! checks {
         ($($size:ty)*) => { [$(check_size::<$size>),*] };

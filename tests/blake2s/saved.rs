@@ -5,7 +5,8 @@ use aeadkit_blake2s::{Backend, Blake2s, Digest, Parameters, consts::U20};
 use aeadkit_suite::backends;
 use aeadkit_suite::saved::{accepted_at, check_resuming};
 
-/// After the bytes 0 to 69, by a Python transcription of RFC 7693 and of the README's table.
+/// The saved state after the bytes 0 to 69, computed by a Python transcription of RFC 7693 and of the
+/// format in the README.
 const SAVED: &str = "0114460000000000000073616c74000000006d79206170700000\
     6b06f4c65c1eda661dec73b915e7264eaf2201d60d0779caad3b521f0b2ecb7c404142434445";
 
@@ -21,7 +22,7 @@ fn the_format_is_fixed_and_bad_bytes_are_refused() {
     assert_eq!(hex::encode(hash.serialize()), format!("{SAVED:0<244}"));
     assert_eq!(accepted_at(&hash, 0), [1]);
     assert_eq!(accepted_at(&hash, 1), [20]);
-    // A length is refused if it would leave some of the six waiting bytes beyond the end.
+    // Six bytes are buffered, so a length that implies fewer buffered bytes is refused.
     let lengths = (1..=255).filter(|len| !(1..6).contains(&(len % 64)));
     assert_eq!(accepted_at(&hash, 2), Vec::from_iter(lengths));
     for unused in 64..122 {

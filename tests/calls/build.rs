@@ -13,7 +13,7 @@ use std::{env, fs};
 /// messages reach COLM's intermediate tags and every cipher's widest batch.
 const SWEPT: [(usize, usize); 7] =
     [(0, 257), (0, 1041), (0, 2049), (13, 257), (13, 1041), (13, 2049), (1025, 20)];
-/// More of them, for a target with room.
+/// Longer inputs, which only targets with an operating system have the memory for.
 const LONG: [(usize, usize); 3] = [(13, 2047), (0, 4113), (13, 4113)];
 
 type Row = Vec<Vec<u8>>;
@@ -28,7 +28,7 @@ fn bytes(field: &str) -> Vec<u8> {
     hex::decode(field.trim_start_matches('-')).expect("hex")
 }
 
-/// Some lines of a sweep, as `key nonce ad message digest`.
+/// Expands the chosen lines of a sweep into the fields `key nonce ad message digest`.
 fn sweep(path: &Path, key_len: usize, nonce_len: usize) -> Vec<Row> {
     let has_room = !matches!(env::var("CARGO_CFG_TARGET_OS").as_deref(), Ok("none" | "unknown"));
     let mut rows = Vec::new();
@@ -49,7 +49,7 @@ fn with_length(bytes: &[u8]) -> Vec<u8> {
     [&u16::try_from(bytes.len()).expect("a short field").to_le_bytes(), bytes].concat()
 }
 
-/// A flag and five fields. The record and each field start with their length.
+/// Packs `is_hashed` and the five fields of `row`. The record and each field start with their length.
 fn record(row: &[Vec<u8>], is_hashed: bool) -> Vec<u8> {
     let fields = row.iter().flat_map(|field| with_length(field));
     with_length(&[is_hashed.into()].into_iter().chain(fields).collect::<Vec<_>>())

@@ -4,7 +4,8 @@ use aeadkit_colm::{Colm, StreamError};
 use aeadkit_suite::memory::without_allocating;
 use aeadkit_suite::{backends, keys::keyed, vectors::Inputs};
 
-/// What is handed over, and how the stream ends, on every back end alike.
+/// Returns the plaintext that the decryptor releases and its final result, which must be the same on
+/// every back end.
 pub fn decrypt<const TAU: usize>(
     inputs: &Inputs,
     pieces: &[&[u8]],

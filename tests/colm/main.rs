@@ -24,9 +24,11 @@ fn check_tau<const TAU: usize>() {
     }));
 }
 
-/// `encrypt_in_place` keeps 520 tags aside, or 16 on a small CPU, and computes the rest again.
+/// `encrypt_in_place` buffers up to 520 intermediate tags, or 16 on a small CPU, and recomputes any
+/// others. On both sides of those limits it must encrypt, or restore the plaintext if the buffer is too
+/// small.
 #[test]
-fn a_message_of_more_tags_than_are_kept_is_sealed_or_given_back() {
+fn a_message_with_many_tags_is_encrypted_or_restored() {
     for len in [15, 16, 17, 18, 519, 520, 521, 522, 600].map(|segments| 32 * segments - 5) {
         let inputs = Inputs::generate(1, [16, 8, 3, len]);
         let (cipher, wire) =
@@ -71,7 +73,8 @@ fn the_detached_methods_stop_at_one_segment() {
     }
 }
 
-/// Five changes to the chaining value that add up to the field's polynomial, and so cancel.
+/// Forges a ciphertext by swapping in five blocks of another. Their positions are the terms of the
+/// field's polynomial, so their changes to the chaining value cancel.
 fn splice<A: AeadInOut + Keyed>(tau: usize, mut check: impl FnMut(aead::Result<Vec<u8>>, &[u8])) {
     let Inputs { key, message, .. } = Inputs::generate(1, [16, 0, 0, 130 * 16]);
     for backend in backends() {

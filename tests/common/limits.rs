@@ -1,4 +1,5 @@
-//! The checks around every mode, seen through a toy one whose limits are within reach.
+//! The checks of lengths and tags around every mode. They are tested on a toy mode with very small
+//! limits.
 
 use aead::array::Array;
 use aead::consts::{U0, U4};
@@ -12,7 +13,7 @@ use aeadkit_common::secret::{Verdict, release};
 use aeadkit_common::{Backend, Message, Verifier};
 use aeadkit_suite::memory::{Place, Placed};
 
-/// It inverts the message, and has one tag for all.
+/// A mode that inverts each byte, and gives every message the same tag.
 struct Toy<const LIMIT: u64 = 20>;
 
 const TAG: Array<u8, U4> = Array([9; 4]);
@@ -184,7 +185,7 @@ fn a_buffer_that_fills_up_halfway_is_cut_back() {
 
 #[test]
 fn removing_a_leading_tag_leaves_no_plaintext_past_the_end() {
-    /// Keeps what is cut off within sight.
+    /// A buffer that ignores `truncate`, so that the test can inspect the bytes past the new end.
     struct Uncut([u8; 10]);
     impl AsRef<[u8]> for Uncut {
         fn as_ref(&self) -> &[u8] {

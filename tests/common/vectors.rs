@@ -20,7 +20,8 @@ fn check<V: Vector, W: Word>(actual: V, expected: impl Fn(usize) -> W) {
     check_bytes(std::any::type_name::<V>(), &bytes(actual), &expected);
 }
 
-/// Apart from `check`, so that it is not compiled again for each vector and each operation.
+/// This is separate from `check` so that it is not compiled again for each vector type and each
+/// operation.
 #[track_caller]
 #[inline(never)]
 fn check_bytes<W: Word>(vector: &str, actual: &[u8], expected: &dyn Fn(usize) -> W) {

@@ -23,7 +23,7 @@ fn every_file_of_answers_has_a_row() {
 }
 
 #[test]
-fn only_an_odd_instance_lacks_answers() {
+fn only_an_unmeasured_type_lacks_answers() {
     for row in rows() {
         assert!(row.vectors.is_some() || row.measured == Measured::Never, "{}", row.name);
     }

@@ -1,4 +1,4 @@
-//! The suite, on every type of the catalogue.
+//! Runs the conformance suite on every type of the catalogue.
 #![allow(non_snake_case, reason = "each module has its type's name")]
 
 mod listing;
@@ -9,7 +9,7 @@ macro_rules! tests {
         mod $name {
             use aeadkit_suite::subjects::$name as subject;
 
-            /// An instance with no known answers of its own is held to the model alone.
+            /// A type with no known answers of its own is checked only against the model.
             #[test]
             fn answers() {
                 if subject().row.vectors.is_some() {

@@ -1,6 +1,6 @@
 //! Deoxys-I, Deoxys-II and Deoxys-BC.
 
-mod moving;
+mod migration;
 
 use aead::consts::U16;
 use aead::{AeadInOut, KeyInit, array::typenum::Unsigned};

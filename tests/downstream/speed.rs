@@ -39,7 +39,7 @@ fn digest<D: Digest + Listed>() {
 
 fn primitive<P: Primitive + Listed>() {
     let cipher = P::start(&[0; 64][..P::KEY_LEN], Backend::best());
-    report::<P>(|blocks| cipher.run(Direction::Encrypt, &[0; 32][..P::TWEAK_LEN], blocks));
+    report::<P>(|blocks| cipher.all_blocks(Direction::Encrypt, &[0; 32][..P::TWEAK_LEN], blocks));
 }
 
 fn main() {

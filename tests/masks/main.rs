@@ -56,7 +56,7 @@ where
 }
 
 #[test]
-fn doubling() {
+fn doubling_gives_the_known_answers() {
     macro_rules! check_each {
         ($($type:ident)*) => {$(
             for (mask, row) in check("PoweringUp.block", stringify!($type), $type::new) {
@@ -99,7 +99,7 @@ fn the_vector_doubling_of_the_ciphers_is_double_128() {
 }
 
 #[test]
-fn word_based_powering_up() {
+fn word_based_powering_up_gives_the_known_answers() {
     check("PoweringUp.block", "Tower128w8", Tower128w8::new);
     check("PoweringUp.block", "Tower128w16", Tower128w16::new);
     check("PoweringUp.block", "Tower128w32", Tower128w32::new);
@@ -139,7 +139,7 @@ fn gray_code_goes_on_past_the_last_position() {
 }
 
 #[test]
-fn word_lfsrs() {
+fn word_lfsrs_give_the_known_answers() {
     macro_rules! check_each {
         ($($type:ident)*) => {$(
             for (mask, row) in check("MemLfsr.block", stringify!($type), $type::new) {

@@ -38,7 +38,7 @@ fn alpha_does_not_wrap() {
 }
 
 #[test]
-fn a_run_of_several_windows() {
+fn many_blocks_in_one_call_agree_with_the_model() {
     for subject in [subjects::Mem4(), subjects::Mem6()] {
         subject.check_model(&subject.inputs(1, 150));
     }

@@ -9,7 +9,8 @@ use aeadkit_suite::{backends, models::proest as model, subjects};
 
 aeadkit_suite::huge!(huge_in_one_call: Proest128Copa Proest256Otr);
 
-/// The suite reads the first two columns of these files, and this the third.
+/// The conformance suite reads the first two columns of these files. This test reads the third, the
+/// inverse.
 #[test]
 fn the_permutations_have_the_known_inverses() {
     for subject in [subjects::Proest128(), subjects::Proest256()] {
@@ -78,7 +79,8 @@ fn only_one_byte_marks_the_padding() {
     }
 }
 
-/// APE compares a state, which any change on the wire would scramble as a whole.
+/// APE authenticates by comparing a state. Any change to the ciphertext scrambles all of that state, so
+/// this uses the model to make forgeries that are wrong in only one byte of it.
 #[test]
 fn every_byte_of_the_state_that_ape_reaches_counts() {
     for subject in [subjects::Proest128Ape(), subjects::Proest256Ape()] {

@@ -1,6 +1,6 @@
 //! The async types on a real runtime, over tokio's own files and pipes.
 
-use crate::support::cause;
+use crate::support::stream_result;
 use crate::support::suites::{CONTEXT, key, message, model};
 use crate::without_hanging;
 use aeadkit_stream::{AsconAead128, AsyncReader, AsyncWriter, Error};
@@ -56,6 +56,6 @@ fn the_first_read_reports_a_wrong_key() {
     run(async {
         let sealed = model::<S>().seal(b"");
         let mut reader = AsyncReader::<S, _>::new(&key::<S>(), b"other", &sealed[..]);
-        assert_eq!(cause(reader.read_u8().await), Err(Error::WrongKey));
+        assert_eq!(stream_result(reader.read_u8().await), Err(Error::WrongKey));
     });
 }

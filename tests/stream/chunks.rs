@@ -1,13 +1,13 @@
-//! The core, which takes a chunk at a time, and the lengths.
+//! The calls that seal or open one chunk at a time, and those that compute lengths.
 
 use crate::support::sealing::seal_by_chunks;
-use crate::support::suites::{Awkward, CONTEXT, SALT, key, message, model};
+use crate::support::suites::{CONTEXT, SALT, TagFirstSuite, key, message, model};
 use aead::rand_core::{TryCryptoRng, TryRng};
 use aeadkit_stream::{CHUNK_LEN, DeoxysII128, Error, HEADER_LEN, Opener, Sealer, Suite, hazmat};
 use aeadkit_stream::{InOrderOpener, Key, chunk_offset, opened_len, sealed_len};
 
 type S = DeoxysII128;
-const FULL: usize = CHUNK_LEN + 16;
+const SEALED_CHUNK_LEN: usize = CHUNK_LEN + 16;
 
 fn sealer<S: Suite>() -> Sealer<S> {
     hazmat::sealer_with_salt(&key::<S>(), CONTEXT, &SALT)
@@ -33,7 +33,7 @@ fn a_chunk_opens_alone_and_only_in_its_place() {
         }
     }
     check::<S>();
-    check::<Awkward>();
+    check::<TagFirstSuite>();
 }
 
 #[test]
@@ -48,14 +48,18 @@ fn every_bit_of_the_header_and_the_context_counts() {
         assert_eq!(Opener::<S>::new(&key, context, &header).err(), Some(Error::WrongKey));
     }
     assert_eq!(Opener::<S>::new(&[0; 16].into(), CONTEXT, &header).err(), Some(Error::WrongKey));
-    assert_eq!(Opener::<Awkward>::new(&key, CONTEXT, &header).err(), Some(Error::WrongKey));
+    assert_eq!(Opener::<TagFirstSuite>::new(&key, CONTEXT, &header).err(), Some(Error::WrongKey));
 }
 
 #[test]
 fn a_wrong_call_is_refused_and_changes_nothing() {
-    let (mut sealer, buffer) = (sealer::<S>(), &mut [0; FULL + 1]);
-    for (room, len) in [(FULL + 1, CHUNK_LEN + 1), (FULL - 1, CHUNK_LEN), (15, 0), (16, usize::MAX)]
-    {
+    let (mut sealer, buffer) = (sealer::<S>(), &mut [0; SEALED_CHUNK_LEN + 1]);
+    for (room, len) in [
+        (SEALED_CHUNK_LEN + 1, CHUNK_LEN + 1),
+        (SEALED_CHUNK_LEN - 1, CHUNK_LEN),
+        (15, 0),
+        (16, usize::MAX),
+    ] {
         assert_eq!(sealer.seal_chunk(&mut buffer[..room], len), Err(Error::ChunkSize));
     }
     assert_eq!(sealer.seal_chunk(buffer, 3).unwrap(), model::<S>().chunk(0, &[0; 3]));
@@ -78,7 +82,7 @@ fn there_are_at_most_2_to_the_38_chunks() {
         assert_eq!(open(index), Some(Error::TooLong));
         assert_eq!(chunk_offset::<S>(index), Err(Error::TooLong));
     }
-    let longest = 56 + (1 << 38) * FULL as u64 - 1;
+    let longest = 56 + (1 << 38) * SEALED_CHUNK_LEN as u64 - 1;
     assert_eq!(sealed_len::<S>((1 << 52) - 1), Ok(longest));
     assert_eq!(opened_len::<S>(longest), Ok((1 << 52) - 1));
     for too_long in [sealed_len::<S>(1 << 52), opened_len::<S>(longest + 1), opened_len::<S>(!0)] {
@@ -89,7 +93,7 @@ fn there_are_at_most_2_to_the_38_chunks() {
 #[test]
 fn a_length_that_no_stream_has_is_cut_off() {
     let mut lengths = (0..).map(|len| (len, sealed_len::<S>(len).unwrap())).peekable();
-    for len in 0..3 * FULL as u64 {
+    for len in 0..3 * SEALED_CHUNK_LEN as u64 {
         let expected = lengths.next_if(|&(_, sealed)| sealed == len).map(|(opened, _)| opened);
         assert_eq!(opened_len::<S>(len), expected.ok_or(Error::CutOff));
     }
@@ -140,7 +144,7 @@ fn an_opener_in_order_refuses_a_cut_and_anything_after_the_end() {
     let mut sealed = model::<S>().seal(message(100_000));
     let (header, body) = sealed.split_first_chunk_mut().unwrap();
     let mut opener = InOrderOpener::<S>::new(&key::<S>(), CONTEXT, header).unwrap();
-    for chunk in body.chunks_mut(FULL) {
+    for chunk in body.chunks_mut(SEALED_CHUNK_LEN) {
         assert_eq!(opener.finish(), Err(Error::CutOff));
         opener.open_chunk(chunk).unwrap();
     }

@@ -1,4 +1,4 @@
-//! `aeadkit-stream`. The tests that need a process to themselves are in `isolated`.
+//! The tests of `aeadkit-stream`. Those that need a process to themselves are in `isolated`.
 
 mod answers;
 mod asynchronous;

@@ -1,6 +1,6 @@
-//! Ranges and parts: what they cost, and the calls that they refuse.
+//! Random access and multipart sealing: how many bytes they read, and which calls they refuse.
 
-use crate::support::cause;
+use crate::support::stream_result;
 use crate::support::suites::{CONTEXT, key, message, model};
 use aeadkit_stream::hazmat::PartSealer;
 use aeadkit_stream::{AsconAead128, CHUNK_LEN, DeoxysII128, Error, HEADER_LEN, Opener, ReadAt};
@@ -11,7 +11,7 @@ use std::{ops::Range, thread};
 
 type S = DeoxysII128;
 const CHUNK: u64 = CHUNK_LEN as u64;
-const FULL: u64 = CHUNK + 16;
+const SEALED_CHUNK_LEN: u64 = CHUNK + 16;
 
 /// Counts the bytes that are read from it.
 struct Metered<'a>(Cursor<&'a [u8]>, &'a Cell<u64>);
@@ -47,7 +47,7 @@ fn a_range_costs_only_its_own_chunks() {
         for (start, len) in
             [(0, 1_000_000), (3_000_001, 1_000_000), (5 * CHUNK, 1), (77, 4_000_000)]
         {
-            let cost = ((start + len).div_ceil(CHUNK) - start / CHUNK) * FULL;
+            let cost = ((start + len).div_ceil(CHUNK) - start / CHUNK) * SEALED_CHUNK_LEN;
             let expected = &message((start + len) as usize)[start as usize..];
             let mut range = vec![0; len as usize];
             for call in [usize::MAX, 8192, 100_000] {
@@ -87,18 +87,21 @@ fn many_threads_read_one_file_and_notice_when_it_shrinks() {
     });
     assert_eq!(sealed.read_at(u64::MAX, &mut [0]).unwrap(), 0);
     file.set_len(500_000).unwrap();
-    assert_eq!(cause(sealed.read_at(499_000, &mut [0; 2000])), Err(Error::CutOff));
+    assert_eq!(stream_result(sealed.read_at(499_000, &mut [0; 2000])), Err(Error::CutOff));
     assert_eq!(sealed.read_at(0, &mut [0; 2000]).unwrap(), 2000);
 }
 
 #[test]
 fn a_range_lies_in_whole_chunks() {
-    assert_eq!(sealed_range::<S>(0..1), Ok(56..56 + FULL));
-    assert_eq!(sealed_range::<S>(CHUNK..2 * CHUNK), Ok(56 + FULL..56 + 2 * FULL));
-    assert_eq!(sealed_range::<S>(CHUNK - 1..CHUNK + 1), Ok(56..56 + 2 * FULL));
+    assert_eq!(sealed_range::<S>(0..1), Ok(56..56 + SEALED_CHUNK_LEN));
+    assert_eq!(
+        sealed_range::<S>(CHUNK..2 * CHUNK),
+        Ok(56 + SEALED_CHUNK_LEN..56 + 2 * SEALED_CHUNK_LEN)
+    );
+    assert_eq!(sealed_range::<S>(CHUNK - 1..CHUNK + 1), Ok(56..56 + 2 * SEALED_CHUNK_LEN));
     assert_eq!(sealed_range::<S>(5..5), Ok(56..56));
     assert_eq!(sealed_range::<S>(Range { start: 6, end: 5 }), Err(Error::ReversedRange));
-    assert_eq!(sealed_range::<S>(0..1 << 52), Ok(56..56 + (1 << 38) * FULL));
+    assert_eq!(sealed_range::<S>(0..1 << 52), Ok(56..56 + (1 << 38) * SEALED_CHUNK_LEN));
     assert_eq!(sealed_range::<S>(0..(1 << 52) + 1), Err(Error::TooLong));
 }
 
@@ -119,7 +122,7 @@ fn an_opener_refuses_buffers_and_indices_that_do_not_fit() {
         let beyond: Vec<_> = beyond.collect();
         assert_eq!(opener.open_chunks(first, &beyond, buffer), Err(Error::TooLong));
         assert_eq!(
-            opener.open_chunks(first, &beyond[..2 * FULL as usize], buffer),
+            opener.open_chunks(first, &beyond[..2 * SEALED_CHUNK_LEN as usize], buffer),
             Ok(2 * CHUNK_LEN)
         );
     }
@@ -135,7 +138,7 @@ fn a_part_is_sealed_at_any_offset_and_only_on_the_edges_of_chunks() {
         Some(Error::WrongKey)
     );
     let parts = PartSealer::<S>::resume(&key::<S>(), CONTEXT, &header).unwrap();
-    let (last, output) = ((1 << 52) - CHUNK, &mut [0; 2 * FULL as usize]);
+    let (last, output) = ((1 << 52) - CHUNK, &mut [0; 2 * SEALED_CHUNK_LEN as usize]);
     assert_eq!(parts.seal_part(last, b"end", true, output), Ok(19));
     assert_eq!(output[..19], model::<S>().chunk((1 << 38) - 1, b"end"));
 

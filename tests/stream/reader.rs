@@ -1,7 +1,7 @@
-//! The reader: inputs that fail, wait or are huge.
+//! `Reader` over inputs that fail, block or are huge.
 
-use crate::support::cause;
 use crate::support::model::Model;
+use crate::support::stream_result;
 use crate::support::suites::{CONTEXT, key, message, model};
 use crate::with_and_without_threads;
 use aeadkit_stream::{AsconAead128, CHUNK_LEN, DeoxysII128, Error, HEADER_LEN, Reader, Suite};
@@ -9,7 +9,7 @@ use std::io::{self, BufRead, Cursor, ErrorKind, Read, Seek, SeekFrom};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 type S = DeoxysII128;
-const FULL: u64 = CHUNK_LEN as u64 + 16;
+const SEALED_CHUNK_LEN: u64 = CHUNK_LEN as u64 + 16;
 
 /// A stream of `chunks` full chunks of zeros and then "end", made as it is read.
 struct Virtual {
@@ -34,8 +34,12 @@ impl Read for Virtual {
             let (bytes, skip) = match self.position.checked_sub(HEADER_LEN as u64) {
                 None => (self.model.header.clone(), self.position),
                 Some(at) => {
-                    let text = if at / FULL < self.chunks { &[0; CHUNK_LEN][..] } else { b"end" };
-                    (self.model.chunk(at / FULL, text), at % FULL)
+                    let text = if at / SEALED_CHUNK_LEN < self.chunks {
+                        &[0; CHUNK_LEN][..]
+                    } else {
+                        b"end"
+                    };
+                    (self.model.chunk(at / SEALED_CHUNK_LEN, text), at % SEALED_CHUNK_LEN)
                 }
             };
             let count = (&bytes[skip as usize..]).read(rest)?;
@@ -54,7 +58,7 @@ impl Seek for Virtual {
         self.position = match to {
             SeekFrom::Start(position) => position,
             SeekFrom::Current(0) => self.position,
-            SeekFrom::End(0) => HEADER_LEN as u64 + self.chunks * FULL + 19,
+            SeekFrom::End(0) => HEADER_LEN as u64 + self.chunks * SEALED_CHUNK_LEN + 19,
             _ => return Err(ErrorKind::Unsupported.into()),
         };
         Ok(self.position)
@@ -72,7 +76,7 @@ fn a_small_read_anywhere_in_the_longest_stream_costs_one_chunk() {
     for (count, at) in (1..).zip([1 << 32, 5, (1 << 51) + 12345]) {
         assert_eq!(reader.seek(SeekFrom::Start(at)).unwrap(), at);
         reader.read_exact(&mut [0; 100]).unwrap();
-        assert_eq!(reader.get_ref().given, HEADER_LEN as u64 + count * FULL);
+        assert_eq!(reader.get_ref().given, HEADER_LEN as u64 + count * SEALED_CHUNK_LEN);
     }
     assert_eq!(reader.seek(SeekFrom::End(-4)).unwrap(), (1 << 52) - CHUNK_LEN as u64 - 1);
     reader.read_to_string(&mut end).unwrap();
@@ -81,22 +85,22 @@ fn a_small_read_anywhere_in_the_longest_stream_costs_one_chunk() {
 
 #[test]
 fn a_longer_stream_is_refused() {
-    assert_eq!(cause(open(1 << 38, None).seek(SeekFrom::End(0))), Err(Error::TooLong));
+    assert_eq!(stream_result(open(1 << 38, None).seek(SeekFrom::End(0))), Err(Error::TooLong));
     let mut reader = open(1 << 38, None);
     reader.seek(SeekFrom::Start((1 << 52) - 1)).unwrap();
-    assert_eq!(cause(reader.read_to_end(&mut Vec::new())), Err(Error::TooLong));
+    assert_eq!(stream_result(reader.read_to_end(&mut Vec::new())), Err(Error::TooLong));
 }
 
 #[test]
 fn an_error_of_the_input_comes_after_the_chunks_before_it_and_only_a_pause_passes() {
     let check = |threads, chunks: u64, extra| {
         for kind in [ErrorKind::WouldBlock, ErrorKind::TimedOut, ErrorKind::ConnectionReset] {
-            let obstacle = (HEADER_LEN as u64 + chunks * FULL + extra, kind);
+            let obstacle = (HEADER_LEN as u64 + chunks * SEALED_CHUNK_LEN + extra, kind);
             let (mut reader, mut opened) =
                 (open(100, Some(obstacle)).with_threads(threads), vec![]);
-            assert_eq!(cause(reader.read_to_end(&mut opened)), Err(Error::Io(kind)));
+            assert_eq!(stream_result(reader.read_to_end(&mut opened)), Err(Error::Io(kind)));
             assert_eq!(opened.len(), chunks as usize * CHUNK_LEN);
-            let rest = cause(reader.read_to_end(&mut opened));
+            let rest = stream_result(reader.read_to_end(&mut opened));
             if kind != ErrorKind::ConnectionReset {
                 assert!(opened == [&vec![0; 100 * CHUNK_LEN][..], b"end"].concat());
             } else {
@@ -131,7 +135,7 @@ fn an_empty_last_chunk_must_be_authentic() {
         *sealed.last_mut().unwrap() ^= 1;
         let mut reader = Reader::<S, _>::new(&key::<S>(), CONTEXT, &sealed[..]).unwrap();
         let damage = Error::Damaged { chunk: chunks as u64, is_last: true };
-        assert_eq!(cause(reader.read_to_end(&mut Vec::new())), Err(damage));
+        assert_eq!(stream_result(reader.read_to_end(&mut Vec::new())), Err(damage));
     }
     for chunks in [0, 2] {
         check::<S>(chunks);
@@ -142,7 +146,7 @@ fn an_empty_last_chunk_must_be_authentic() {
 #[test]
 fn a_batch_leaves_nothing_from_after_the_damage_in_the_buffer() {
     let mut sealed = model::<AsconAead128>().seal(message(4 * CHUNK_LEN));
-    sealed[HEADER_LEN + FULL as usize] ^= 1;
+    sealed[HEADER_LEN + SEALED_CHUNK_LEN as usize] ^= 1;
     let key = key::<AsconAead128>();
     let mut reader = Reader::<AsconAead128, _>::new(&key, CONTEXT, &sealed[..]).unwrap();
     let mut buffer = vec![0; 4 * CHUNK_LEN];
@@ -165,7 +169,9 @@ fn a_reader_fails_for_good_after_a_panic_of_its_input() {
 
     impl Read for Brittle {
         fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-            assert!(self.0.position < 64 * FULL || std::mem::replace(&mut self.1, true));
+            assert!(
+                self.0.position < 64 * SEALED_CHUNK_LEN || std::mem::replace(&mut self.1, true)
+            );
             self.0.read(buffer)
         }
     }
@@ -174,7 +180,7 @@ fn a_reader_fails_for_good_after_a_panic_of_its_input() {
     let mut reader = Reader::<S, _>::new(&key::<S>(), CONTEXT, Brittle(input, false)).unwrap();
     let read_on = || while reader.read(&mut [0; CHUNK_LEN]).unwrap() > 0 {};
     assert!(catch_unwind(AssertUnwindSafe(read_on)).is_err());
-    assert_eq!(cause(reader.read(&mut [0])), Err(Error::Poisoned));
+    assert_eq!(stream_result(reader.read(&mut [0])), Err(Error::Poisoned));
 }
 
 #[test]
@@ -214,9 +220,9 @@ fn a_seek_from_the_end_that_pauses_can_be_tried_again_or_given_up() {
     with_and_without_threads(|threads| {
         for kind in [ErrorKind::WouldBlock, ErrorKind::TimedOut] {
             let paused = || {
-                let obstacle = (HEADER_LEN as u64 + 100 * FULL + 5, kind);
+                let obstacle = (HEADER_LEN as u64 + 100 * SEALED_CHUNK_LEN + 5, kind);
                 let mut reader = open(100, Some(obstacle)).with_threads(threads);
-                assert_eq!(cause(reader.seek(SeekFrom::End(-3))), Err(Error::Io(kind)));
+                assert_eq!(stream_result(reader.seek(SeekFrom::End(-3))), Err(Error::Io(kind)));
                 reader
             };
             assert_eq!(paused().seek(SeekFrom::End(-3)).unwrap(), 100 * CHUNK_LEN as u64);
@@ -233,7 +239,10 @@ fn a_seek_in_a_pipe_is_refused_and_loses_nothing() {
     drop(peer);
     let pipe = std::fs::File::from(std::os::fd::OwnedFd::from(pipe));
     let mut reader = Reader::<S, _>::new(&key::<S>(), CONTEXT, pipe).unwrap();
-    assert_eq!(cause(reader.seek(SeekFrom::End(0))), Err(Error::Io(ErrorKind::NotSeekable)));
+    assert_eq!(
+        stream_result(reader.seek(SeekFrom::End(0))),
+        Err(Error::Io(ErrorKind::NotSeekable))
+    );
     assert_eq!(io::read_to_string(reader).unwrap(), "short");
 }
 
@@ -242,6 +251,9 @@ fn plaintext_that_is_not_utf_8_leaves_a_string_as_it_was() {
     let input = Cursor::new(model::<S>().seal(b"caf\xe9"));
     let (mut reader, mut text) =
         (Reader::<S, _>::new(&key::<S>(), CONTEXT, input).unwrap(), "menu".into());
-    assert_eq!(cause(reader.read_to_string(&mut text)), Err(Error::Io(ErrorKind::InvalidData)));
+    assert_eq!(
+        stream_result(reader.read_to_string(&mut text)),
+        Err(Error::Io(ErrorKind::InvalidData))
+    );
     assert_eq!(text, "menu");
 }

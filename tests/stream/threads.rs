@@ -1,6 +1,6 @@
 //! A stream's threads do its work, end with it, and have nothing to do with the caller's pool.
 
-use crate::support::cause;
+use crate::support::stream_result;
 use crate::support::suites::{CONTEXT, key, message};
 use crate::{with_and_without_threads, without_hanging};
 use aead::inout::InOutBuf;
@@ -72,7 +72,7 @@ fn the_count_of_threads_can_change_at_any_point() {
     });
 }
 
-/// A suite over Deoxys-II that counts what happens to it. One test has it to itself.
+/// A suite over Deoxys-II that counts its calls. The counters are global, so only one test may use it.
 struct Spy(S);
 
 static LIVE_CIPHERS: AtomicUsize = AtomicUsize::new(0);
@@ -85,7 +85,7 @@ impl Spy {
         let is_worker = thread::current().name() == Some("aeadkit-stream");
         CALLS_ON_WORKERS.fetch_add(is_worker.into(), SeqCst);
         assert!(!(is_worker && PANICS_ON_WORKERS.load(SeqCst) || PANICS_EVERYWHERE.load(SeqCst)));
-        // On a busy machine this gives the workers their turn.
+        // On a busy machine, this lets the workers be scheduled.
         thread::yield_now();
         &self.0
     }
@@ -177,8 +177,8 @@ fn workers_run_only_when_asked_for_and_their_panics_lose_nothing() {
             assert!(catch_unwind(AssertUnwindSafe(|| writer.write_all(message(8 << 20)))).is_err());
             assert!(catch_unwind(AssertUnwindSafe(|| reader.read_to_end(&mut vec![]))).is_err());
             PANICS_EVERYWHERE.store(false, SeqCst);
-            assert_eq!(cause(reader.read(&mut [0])), Err(Error::Poisoned));
-            assert_eq!(cause(writer.finish()), Err(Error::Poisoned));
+            assert_eq!(stream_result(reader.read(&mut [0])), Err(Error::Poisoned));
+            assert_eq!(stream_result(writer.finish()), Err(Error::Poisoned));
         }
         assert_eq!(LIVE_CIPHERS.load(SeqCst), 0, "a worker outlives its stream");
     });

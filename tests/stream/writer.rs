@@ -1,6 +1,6 @@
-//! The ways to seal, when their output or input fails, lies or panics.
+//! Sealing when the input or output fails, reports a wrong length or panics.
 
-use crate::support::cause;
+use crate::support::stream_result;
 use crate::support::suites::{CONTEXT, SALT, key, message, model};
 use crate::with_and_without_threads;
 use aeadkit_stream::{CHUNK_LEN, DeoxysII128, Error, SealingReader, Writer, hazmat, open};
@@ -10,7 +10,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 type S = DeoxysII128;
 type Mishap = fn(&mut Vec<u8>, &[u8]) -> io::Result<usize>;
 
-/// An output to which something happens once, when it has a MiB.
+/// An output that misbehaves once, after it has received 1 MiB.
 struct Unlucky(Vec<u8>, Option<Mishap>);
 
 impl Write for Unlucky {
@@ -40,7 +40,7 @@ fn a_writer_goes_on_when_its_output_has_room_again() {
             let (mut writer, mut rest, mut errors) =
                 (writer(threads, mishap), message(6 << 20), vec![]);
             while !rest.is_empty() {
-                match cause(writer.write(rest)) {
+                match stream_result(writer.write(rest)) {
                     Ok(len) => rest = &rest[len..],
                     Err(error) => errors.push(error),
                 }
@@ -59,9 +59,9 @@ fn an_output_that_takes_half_of_a_write_and_panics_ends_the_stream() {
             panic!("the output breaks");
         });
         assert!(catch_unwind(AssertUnwindSafe(|| writer.write_all(message(6 << 20)))).is_err());
-        assert_eq!(cause(writer.write(b"more")), Err(Error::Poisoned));
-        assert_eq!(cause(writer.flush()), Err(Error::Poisoned));
-        assert_eq!(cause(writer.finish()).err(), Some(Error::Poisoned));
+        assert_eq!(stream_result(writer.write(b"more")), Err(Error::Poisoned));
+        assert_eq!(stream_result(writer.flush()), Err(Error::Poisoned));
+        assert_eq!(stream_result(writer.finish()).err(), Some(Error::Poisoned));
     });
 }
 
@@ -110,7 +110,7 @@ fn a_sealing_reader_never_ends_a_stream_whose_input_has_failed() {
     let mut reader = SealingReader::<S, _>::new(&key::<S>(), CONTEXT, input).unwrap();
     for _ in 0..2 {
         assert_eq!(
-            cause(reader.read_to_end(&mut sealed)),
+            stream_result(reader.read_to_end(&mut sealed)),
             Err(Error::Io(ErrorKind::ConnectionReset))
         );
     }

@@ -1,6 +1,6 @@
 //! Wycheproof's cases over AES-GCM, from the folder `AEADKIT_PUBLIC_KATS`.
 
-use crate::support::cause;
+use crate::support::stream_result;
 use aeadkit_stream::{Cobblestone128, Cobblestone256, Error, Key, Reader, Suite, hazmat};
 use serde_json::Value;
 use sha2::{Digest, Sha512};
@@ -15,7 +15,7 @@ fn check<S: Suite>(case: &Value) {
     assert_eq!(key.is_err(), has("InvalidKeySize"), "{id}");
     let Ok(key) = key else { return };
 
-    let open = || cause(Reader::<S, _>::new(&key, &context, Cursor::new(&sealed[..])));
+    let open = || stream_result(Reader::<S, _>::new(&key, &context, Cursor::new(&sealed[..])));
     if has("HeaderFailure") {
         let expected = if has("Truncation") { Error::CutOff } else { Error::WrongKey };
         return assert_eq!(open().err(), Some(expected), "{id}");
@@ -61,7 +61,8 @@ fn check_file<S: Suite>(text: &str) {
     assert_eq!(cases.map(check::<S>).count(), 35);
 }
 
-/// The harness then says "ignored", where a test that returned early would say "ok".
+/// This is marked `ignore` because a test that returned early for lack of the files would be reported
+/// as passed.
 #[test]
 #[ignore = "not run: it needs AEADKIT_PUBLIC_KATS, and tools/checks/public-answers runs it"]
 fn all_70_cases_pass() {

@@ -38,7 +38,7 @@ pub fn primitive<P: Primitive + Listed>() -> Entry {
             Direction::Encrypt => traits::Direction::Encrypt,
             Direction::Decrypt => traits::Direction::Decrypt,
         };
-        cipher.run(direction, tweak, blocks);
+        cipher.all_blocks(direction, tweak, blocks);
     })
 }
 

@@ -25,7 +25,7 @@ impl Subject {
                 let cipher = &P::start(case.key, Backend::best());
                 // A run may count its tweak up, and the answers are for one tweak.
                 if const { P::TWEAK_LEN == 0 } {
-                    cipher.run(direction, case.nonce, blocks);
+                    cipher.all_blocks(direction, case.nonce, blocks);
                 } else {
                     cipher.each_block(direction, case.nonce, blocks);
                 }

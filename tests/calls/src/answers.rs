@@ -2,9 +2,10 @@
 
 include!(concat!(env!("OUT_DIR"), "/find.rs"));
 
-/// The records of the files with this stem, or of the mask with this name. There may be none.
+/// Returns the packed answers from the files with this stem, or for the mask with this name. The result
+/// is empty if there are none. [`cases`] decodes it.
 ///
-/// Evaluated as a constant, it brings only those into the program.
+/// Call it in a constant, so that the other types' answers stay out of the program.
 pub const fn records(stem: Option<&str>) -> &'static [u8] {
     match stem {
         Some(stem) => find(stem.as_bytes()),
@@ -14,8 +15,8 @@ pub const fn records(stem: Option<&str>) -> &'static [u8] {
 
 /// One line of a file.
 ///
-/// For a primitive, `message` is the whole line: see [`cut`](Self::cut). For a mask, `expected`
-/// lies 1000 steps after `message`.
+/// For a primitive, `message` holds all the fields of the line, which [`cut`](Self::cut) separates. For
+/// a mask, `expected` is the value 1000 steps after `message`.
 #[derive(Clone, Copy)]
 #[allow(missing_docs, reason = "these are the columns of a `.kat` file")]
 pub struct Case<'a> {
@@ -29,7 +30,7 @@ pub struct Case<'a> {
 }
 
 impl Case<'_> {
-    /// A primitive's line as a key, a tweak in `nonce`, a block and its encryption.
+    /// Splits a primitive's line into a key, a tweak (in `nonce`), a block and its encryption.
     pub fn cut(mut self, key_len: usize, tweak_len: usize, block_len: usize) -> Self {
         let [key, nonce, message, expected] = [key_len, tweak_len, block_len, block_len]
             .map(|len| self.message.split_off(..len).expect("a line of the primitive's size"));
@@ -37,7 +38,7 @@ impl Case<'_> {
     }
 }
 
-/// Takes a field, which starts with two bytes of length.
+/// Removes and returns the next field, which starts with its length in two bytes.
 fn take<'a>(bytes: &mut &'a [u8]) -> Option<&'a [u8]> {
     let (len, rest) = bytes.split_first_chunk()?;
     let field;

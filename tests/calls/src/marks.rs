@@ -23,8 +23,9 @@ fn mark(start: *mut u8, len: usize, is_secret: bool) {
     unsafe { if is_secret { __msan_poison(start, len) } else { __msan_unpoison(start, len) } }
 }
 
-/// The linker sends the sanitizer's reports here, and only the first from each place goes on. The
-/// thousands from `release` would keep an emulator busy for hours. As assembly, it is not checked itself.
+/// The linker redirects the sanitizer's reports to this function, which forwards only the first from
+/// each address. The thousands from `release` would keep an emulator busy for hours. It is assembly so
+/// that the sanitizer does not instrument it.
 #[cfg(aeadkit_msan)]
 #[unsafe(naked)]
 #[unsafe(no_mangle)]

@@ -1,6 +1,7 @@
 //! How much memory streams hold, and what they leave in it.
 //!
-//! This has an allocator of its own, so it is a program apart from the suite, with one test.
+//! This replaces the global allocator and counts every allocation, so it is a separate program with a
+//! single test.
 #![allow(unsafe_code, reason = "an allocator sees what is freed")]
 
 #[allow(dead_code, reason = "this test needs only the model and the inputs")]

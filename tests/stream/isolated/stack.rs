@@ -4,8 +4,8 @@
 //! cargo test --release -p aeadkit-suite --test stream-stack
 //! ```
 //!
-//! It paints the stack, makes a call, and copies what lies below the stack pointer. It has an
-//! allocator of its own, through which it learns of a stream's workers.
+//! The test fills the stack with a pattern, makes a call, and copies what lies below the stack pointer.
+//! It finds a stream's worker threads through its own global allocator, which sees them allocate.
 #![cfg(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")))]
 #![allow(unsafe_code, reason = "it reads the dead stack")]
 
@@ -108,7 +108,7 @@ unsafe fn copy_below(top: usize, copy: &mut [u8]) {
 /// What the calls of one suite have left behind. It is searched at the end, when the salts are known.
 struct Evidence<S: Suite> {
     key: Box<Key<S::Aead>>,
-    /// Repeats every 64 bytes, so that a few words stand for all of it.
+    /// The plaintext repeats every 64 bytes, so searching for eight words finds any part of it.
     plain: Vec<u8>,
     salts: Vec<Vec<u8>>,
     stacks: Vec<(&'static str, Vec<u8>)>,
@@ -257,7 +257,8 @@ fn call_without_buffers<S: Suite>(evidence: &mut Evidence<S>, len: usize, sealed
     evidence.after("open", |key, _| open::<S>(key, b"", sealed).unwrap());
 }
 
-/// Each of these types is moved and dropped within a call, as its keys are on the heap.
+/// The readers and writers keep their keys on the heap, so even moving or dropping them must leave no
+/// secret.
 fn call_with_buffers<S: Suite>(evidence: &mut Evidence<S>, len: usize, sealed: &[u8]) {
     let mut writer =
         evidence.after("Writer::new", |key, _| Writer::<S, _>::new(key, b"", vec![]).unwrap());

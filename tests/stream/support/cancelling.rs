@@ -51,7 +51,8 @@ impl<T: AsyncBufRead + Unpin> BufRead for Cancelling<T> {
     }
 }
 
-/// A cancelled seek still takes effect, so later calls, cancelled in their turn, ask where it led.
+/// A cancelled seek still takes effect. So this does not repeat it, but asks for the position until
+/// that call completes.
 impl<T: AsyncSeek + Unpin> Seek for Cancelling<T> {
     fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
         let mut outcome = poll_once(self.0.seek(to));

@@ -1,4 +1,4 @@
-//! Lengths and offsets, which lie most often near the edge of a chunk.
+//! Lengths and offsets for the property tests, biased towards the boundaries of chunks.
 
 use aeadkit_stream::CHUNK_LEN;
 use arbitrary::Arbitrary;
@@ -33,7 +33,7 @@ impl Offset {
     }
 }
 
-/// The length of a read, a write or a message: often under a chunk, and up to 70 of them.
+/// The length of a read, a write or a message. It is often less than one chunk, and at most 70 chunks.
 #[derive(Arbitrary, Clone, Copy, Debug)]
 pub struct Length(u8, Offset);
 

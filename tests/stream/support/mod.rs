@@ -4,18 +4,18 @@
 
 mod cancelling;
 mod damage;
+mod flaky;
 mod lengths;
 pub mod model;
 pub mod opening;
 pub mod reading;
 pub mod sealing;
 pub mod suites;
-mod unsteady;
 
 use aeadkit_stream::Error;
 use std::io;
 
-/// An outcome that can be compared.
-pub fn cause<T>(outcome: io::Result<T>) -> Result<T, Error> {
+/// Converts an I/O error to the stream's own `Error`, which tests can compare.
+pub fn stream_result<T>(outcome: io::Result<T>) -> Result<T, Error> {
     outcome.map_err(|error| Error::from(&error))
 }

@@ -10,7 +10,7 @@ fn hmac(key: &[u8], message: &[u8]) -> Vec<u8> {
     Sha512::digest([&pad(0x5c), &inner[..]].concat()).to_vec()
 }
 
-/// One stream.
+/// The header and the derived keys of one stream.
 pub struct Model<S: Suite> {
     /// The salt and the commitment.
     pub header: Vec<u8>,

@@ -1,10 +1,11 @@
-//! The ways to open that are not readers refuse the same damage as readers do, by the same name.
+//! The ways to open a stream without a reader refuse the same damage as readers do, with the same
+//! error.
 
-use super::cause;
-use super::damage::{Damage, Damaged, FULL};
+use super::damage::{Damage, Damaged, SEALED_CHUNK_LEN};
+use super::flaky::{FlakyFile, Script};
 use super::lengths::{Length, Offset};
-use super::suites::{AnySuite, Awkward, CONTEXT, key};
-use super::unsteady::{Script, Unsteady};
+use super::stream_result;
+use super::suites::{AnySuite, CONTEXT, TagFirstSuite, key};
 use aeadkit_stream::{AsconAead128, CHUNK_LEN, Cobblestone128, DeoxysII128, Error, HEADER_LEN};
 use aeadkit_stream::{InOrderOpener, Opener, ReadAt, SealedFile, Suite, open, sealed_range};
 use arbitrary::Arbitrary;
@@ -24,7 +25,7 @@ impl Case {
     pub fn check(&self) {
         match self.suite {
             AnySuite::Ascon => self.check_with::<AsconAead128>(),
-            AnySuite::Awkward => self.check_with::<Awkward>(),
+            AnySuite::TagFirst => self.check_with::<TagFirstSuite>(),
             AnySuite::Cobblestone => self.check_with::<Cobblestone128>(),
             AnySuite::Deoxys => self.check_with::<DeoxysII128>(),
         }
@@ -41,7 +42,7 @@ impl Case {
             check_file::<S>(stream, &stream.sealed[..], start, len.get());
             check_file::<S>(
                 stream,
-                Unsteady::new(stream.sealed.clone(), self.script),
+                FlakyFile::new(stream.sealed.clone(), self.script),
                 start,
                 len.get(),
             );
@@ -53,8 +54,8 @@ fn open_in_order<S: Suite>(stream: &Damaged) -> Result<Vec<u8>, Error> {
     let (mut sealed, mut plain) = (stream.sealed.clone(), Vec::new());
     let (header, chunks) = sealed.split_first_chunk_mut().ok_or(Error::CutOff)?;
     let mut opener = InOrderOpener::<S>::new(&key::<S>(), CONTEXT, header)?;
-    // A caller that ignores an error gets no more plaintext, and hears of it again at the end.
-    for chunk in chunks.chunks_mut(FULL) {
+    // A caller that ignores an error gets no more plaintext, and gets the error again from `finish`.
+    for chunk in chunks.chunks_mut(SEALED_CHUNK_LEN) {
         plain.extend_from_slice(opener.open_chunk(chunk).unwrap_or_default());
     }
     assert!(stream.plain.starts_with(&plain));
@@ -85,8 +86,8 @@ fn check_opener<S: Suite>(stream: &Damaged, start: usize, end: usize) {
     assert!(opener.open_range(range, sealed, &mut buffer) == expected);
     assert!(verdict.is_ok() || is_blank(&buffer));
 
-    // Given only full chunks, this cannot know that more should follow.
-    let given = chunks.start..chunks.start + sealed.len().div_ceil(FULL);
+    // When it is given only full chunks, `open_chunks` cannot know that the stream was cut off.
+    let given = chunks.start..chunks.start + sealed.len().div_ceil(SEALED_CHUNK_LEN);
     let verdict =
         if sealed.is_empty() { Err(Error::CutOff) } else { stream.verdict(given.clone()) };
     buffer.fill(0);
@@ -99,7 +100,7 @@ fn check_opener<S: Suite>(stream: &Damaged, start: usize, end: usize) {
 }
 
 fn check_file<S: Suite>(stream: &Damaged, source: impl ReadAt, start: usize, len: usize) {
-    let file = cause(SealedFile::<S, _>::open(&key::<S>(), CONTEXT, source));
+    let file = stream_result(SealedFile::<S, _>::open(&key::<S>(), CONTEXT, source));
     let expected = stream.verdict_at(u64::MAX).map(|()| stream.plain.len() as u64);
     assert_eq!(file.as_ref().map(SealedFile::len).map_err(|error| *error), expected);
     let Ok(file) = file else { return };
@@ -107,7 +108,7 @@ fn check_file<S: Suite>(stream: &Damaged, source: impl ReadAt, start: usize, len
     let (plain, mut buffer) = (stream.plain_in(start, start + len), vec![0; len]);
     let chunks = start / CHUNK_LEN..(start + plain.len()).div_ceil(CHUNK_LEN);
     let verdict = if plain.is_empty() { Ok(()) } else { stream.verdict(chunks) };
-    let given = cause(file.read_at(start as u64, &mut buffer));
+    let given = stream_result(file.read_at(start as u64, &mut buffer));
     assert!(given.map(|len| &buffer[..len]) == verdict.map(|()| plain));
     assert!(is_blank(&buffer[given.unwrap_or(0)..]));
 }

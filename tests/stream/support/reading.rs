@@ -1,13 +1,15 @@
-//! Any reads and seeks, blocking or async, in a stream with any damage, from an input that pauses.
+//! Checks any sequence of reads and seeks, blocking or async, in a damaged stream whose input may
+//! pause.
 //!
-//! A call that pauses is tried again or given up. Either way each call has one right outcome.
+//! A call pauses when it returns `WouldBlock`, `TimedOut` or `Pending`. It is then retried or
+//! abandoned, and in both cases has exactly one right outcome.
 
 use super::cancelling::Cancelling;
-use super::cause;
 use super::damage::{Damage, Damaged};
+use super::flaky::{FlakyFile, Script, is_pause, retry};
 use super::lengths::{Length, Offset, Size};
-use super::suites::{AnySuite, Awkward, CONTEXT, key, message};
-use super::unsteady::{Script, Unsteady, insist, is_pause};
+use super::stream_result;
+use super::suites::{AnySuite, CONTEXT, TagFirstSuite, key, message};
 use aeadkit_stream::{AsconAead128, AsyncReader, CHUNK_LEN, Cobblestone128, DeoxysII128};
 use aeadkit_stream::{Error, Reader, Suite};
 use arbitrary::Arbitrary;
@@ -23,7 +25,7 @@ pub struct Case {
     prefix: Option<u16>,
     script: Script,
     calls: Option<[Option<(Call, Patience)>; 16]>,
-    /// The size of the reads that then go on to the end. Without one, it is `read_to_end`.
+    /// The size of the reads that consume the rest of the stream. `None` uses `read_to_end`.
     last_reads: Option<Length>,
 }
 
@@ -55,9 +57,9 @@ impl Patience {
     /// The outcome of `call`, unless it was given up while it paused.
     fn run<T>(self, mut call: impl FnMut() -> io::Result<T>) -> Option<Result<T, Error>> {
         match self {
-            Self::Insists => Some(insist(call)),
+            Self::Insists => Some(retry(call)),
             Self::GivesUpAfter(count) => (0..=count % 4)
-                .map(|_| cause(call()))
+                .map(|_| stream_result(call()))
                 .find(|outcome| !outcome.as_ref().is_err_and(|&error| is_pause(error))),
         }
     }
@@ -68,7 +70,7 @@ impl Case {
     pub fn check(&self) {
         match self.suite {
             AnySuite::Ascon => self.check_with::<AsconAead128>(),
-            AnySuite::Awkward => self.check_with::<Awkward>(),
+            AnySuite::TagFirst => self.check_with::<TagFirstSuite>(),
             AnySuite::Cobblestone => self.check_with::<Cobblestone128>(),
             AnySuite::Deoxys => self.check_with::<DeoxysII128>(),
         }
@@ -78,11 +80,11 @@ impl Case {
         let stream = &Damaged::new::<S>(self.size.message_len(), self.damages);
         let prefix = message(self.prefix.unwrap_or(0).into());
         let input = || {
-            let mut input = Unsteady::new([prefix, &stream.sealed].concat(), self.script);
+            let mut input = FlakyFile::new([prefix, &stream.sealed].concat(), self.script);
             input.file.set_position(prefix.len() as u64);
             input
         };
-        match cause(Reader::<S, _>::new(&key::<S>(), CONTEXT, input())) {
+        match stream_result(Reader::<S, _>::new(&key::<S>(), CONTEXT, input())) {
             Ok(reader) => {
                 assert!(stream.header_verdict.is_ok() || reader.get_ref().pauses.get() > 0);
                 self.drive(stream, &mut reader.with_threads(self.size.threads()));
@@ -95,17 +97,17 @@ impl Case {
         );
     }
 
-    /// Makes the calls, and then reads on to the end or to an error, which must last.
+    /// Makes the calls, and then reads on to the end or to an error, which later reads must repeat.
     fn drive(&self, stream: &Damaged, reader: &mut dyn Input) {
         let mut oracle = Oracle { stream, reader, position: 0 };
         let mut calls = self.calls.into_iter().flatten().flatten();
         let outcome = calls.try_for_each(|(call, patience)| oracle.call(call, patience));
         if let Err(error) = outcome.and_then(|()| oracle.read_on(self.last_reads)) {
             for to in [SeekFrom::Start(0), SeekFrom::Current(0), SeekFrom::End(0)] {
-                assert_eq!(cause(reader.seek(to)), Err(error));
-                assert_eq!(cause(reader.read(&mut [0])), Err(error));
-                assert_eq!(cause(reader.read(&mut [])), Err(error));
-                assert_eq!(cause(reader.fill_buf()), Err(error));
+                assert_eq!(stream_result(reader.seek(to)), Err(error));
+                assert_eq!(stream_result(reader.read(&mut [0])), Err(error));
+                assert_eq!(stream_result(reader.read(&mut [])), Err(error));
+                assert_eq!(stream_result(reader.fill_buf()), Err(error));
             }
         }
     }
@@ -180,10 +182,10 @@ impl Oracle<'_> {
     /// After an error `read_exact` does not tell how far it got, but the position does.
     fn read_exact(&mut self, len: usize) -> Result<(), Error> {
         let mut buffer = vec![0; len];
-        match cause(self.reader.read_exact(&mut buffer)) {
+        match stream_result(self.reader.read_exact(&mut buffer)) {
             Ok(()) => self.accept(&buffer),
             Err(error) if is_pause(error) || error == Error::Io(ErrorKind::UnexpectedEof) => {
-                let reached = insist(|| self.reader.stream_position());
+                let reached = retry(|| self.reader.stream_position());
                 assert_eq!(reached.map(drop), self.stream.header_verdict);
                 self.accept(&buffer[..(reached? - self.position) as usize]);
                 assert!(is_pause(error) || self.expect(Ok(0)).is_ok());
@@ -237,7 +239,7 @@ impl Oracle<'_> {
             return Ok(());
         }
         let mut rest = Vec::new();
-        let outcome = insist(|| self.reader.read_to_end(&mut rest));
+        let outcome = retry(|| self.reader.read_to_end(&mut rest));
         self.accept(&rest);
         self.expect(outcome.map(|_| 0)).map(drop)
     }

@@ -1,14 +1,14 @@
 //! Every way to seal gives the model's bytes, whatever the calls and however the other side pauses.
 //!
-//! So no chunk is lost, and none is sealed with another's nonce.
+//! This shows that no chunk is lost, and that none is sealed with another's nonce.
 
 use super::cancelling::{Cancelling, poll_once};
-use super::cause;
-use super::damage::FULL;
+use super::damage::SEALED_CHUNK_LEN;
+use super::flaky::{FlakyFile, Script, is_pause, retry};
 use super::lengths::{Length, Size};
 use super::model::Model;
-use super::suites::{AnySuite, Awkward, CONTEXT, KEY, key, message};
-use super::unsteady::{Script, Unsteady, insist, is_pause};
+use super::stream_result;
+use super::suites::{AnySuite, CONTEXT, KEY, TagFirstSuite, key, message};
 use aeadkit_stream::hazmat::{PartSealer, ToleratesRepeatedNonces};
 use aeadkit_stream::{AsconAead128, AsyncWriter, CHUNK_LEN, Cobblestone128, DeoxysII128, Error};
 use aeadkit_stream::{HEADER_LEN, Sealer, SealingReader, Suite, Writer, seal, sealed_len};
@@ -22,7 +22,7 @@ pub struct Case {
     suite: AnySuite,
     size: Size,
     script: Script,
-    /// The sizes of the calls, in turn and then again.
+    /// The sizes of successive calls. The list repeats until the message ends.
     calls: [Length; 5],
     /// After how many writes a flush comes.
     flush_period: Option<u8>,
@@ -31,25 +31,25 @@ pub struct Case {
 /// What the blocking writer and the async one have in common.
 trait Finish: Write {
     fn try_finish(&mut self) -> io::Result<()>;
-    fn output(&self) -> &Unsteady;
+    fn output(&self) -> &FlakyFile;
 }
 
-impl<S: Suite> Finish for Writer<S, Unsteady> {
+impl<S: Suite> Finish for Writer<S, FlakyFile> {
     fn try_finish(&mut self) -> io::Result<()> {
         self.try_finish()
     }
 
-    fn output(&self) -> &Unsteady {
+    fn output(&self) -> &FlakyFile {
         self.get_ref()
     }
 }
 
-impl<S: Suite> Finish for Cancelling<AsyncWriter<S, Unsteady>> {
+impl<S: Suite> Finish for Cancelling<AsyncWriter<S, FlakyFile>> {
     fn try_finish(&mut self) -> io::Result<()> {
         poll_once(self.0.shutdown()).inspect(|()| assert!(self.output().is_shut_down))
     }
 
-    fn output(&self) -> &Unsteady {
+    fn output(&self) -> &FlakyFile {
         self.0.get_ref()
     }
 }
@@ -60,9 +60,9 @@ impl Case {
         match self.suite {
             AnySuite::Ascon => self.check_with::<AsconAead128>(),
             AnySuite::Cobblestone => self.check_with::<Cobblestone128>(),
-            AnySuite::Awkward => {
-                self.check_with::<Awkward>();
-                self.expect::<Awkward>(&self.seal_parts::<Awkward>());
+            AnySuite::TagFirst => {
+                self.check_with::<TagFirstSuite>();
+                self.expect::<TagFirstSuite>(&self.seal_parts::<TagFirstSuite>());
             }
             AnySuite::Deoxys => {
                 self.check_with::<DeoxysII128>();
@@ -75,7 +75,7 @@ impl Case {
         message(self.size.message_len())
     }
 
-    /// Some calls are empty, but never a whole round of them.
+    /// Some calls are empty, but each pass through the list makes progress.
     fn call_sizes(&self) -> impl Iterator<Item = usize> {
         self.calls.map(Length::get).into_iter().chain([3000]).cycle()
     }
@@ -86,7 +86,7 @@ impl Case {
     }
 
     fn check_with<S: Suite>(&self) {
-        let (key, output) = (key::<S>(), || Unsteady::new(Vec::new(), self.script));
+        let (key, output) = (key::<S>(), || FlakyFile::new(Vec::new(), self.script));
         self.expect::<S>(&seal::<S>(&key, CONTEXT, self.plain()).unwrap());
         self.expect::<S>(&seal_by_chunks(Sealer::<S>::new(&key, CONTEXT).unwrap(), self.plain()));
         self.expect::<S>(&self.read_sealed::<S>());
@@ -102,24 +102,24 @@ impl Case {
         let mut count_pause = |error: &io::Error| pauses += usize::from(is_pause(error.into()));
         for (count, len) in (1_usize..).zip(self.call_sizes()) {
             let piece = &plain[done..][..len.min(plain.len() - done)];
-            let taken = insist(|| writer.write(piece).inspect_err(&mut count_pause)).unwrap();
+            let taken = retry(|| writer.write(piece).inspect_err(&mut count_pause)).unwrap();
             assert_eq!(taken == 0, piece.is_empty());
             done += taken;
             if self
                 .flush_period
                 .is_some_and(|period| count.is_multiple_of(usize::from(period % 32)))
             {
-                insist(|| writer.flush().inspect_err(&mut count_pause)).unwrap();
+                retry(|| writer.flush().inspect_err(&mut count_pause)).unwrap();
                 let written = writer.output().file.get_ref().len();
-                assert_eq!(written, HEADER_LEN + done / CHUNK_LEN * FULL);
+                assert_eq!(written, HEADER_LEN + done / CHUNK_LEN * SEALED_CHUNK_LEN);
             }
             if done == plain.len() {
                 break;
             }
         }
-        insist(|| writer.try_finish().inspect_err(&mut count_pause)).unwrap();
+        retry(|| writer.try_finish().inspect_err(&mut count_pause)).unwrap();
         assert_eq!(pauses, writer.output().pauses.get(), "each pause is reported once");
-        assert_eq!(cause(writer.write(b"more")), Err(Error::Finished));
+        assert_eq!(stream_result(writer.write(b"more")), Err(Error::Finished));
         writer.output().file.get_ref()
     }
 
@@ -129,18 +129,18 @@ impl Case {
         let writer = Writer::<S, _>::new(&key::<S>(), CONTEXT, Vec::new()).unwrap();
         let mut writer = writer.with_threads(self.size.threads());
         writer.write_all(start).unwrap();
-        let mut input = Unsteady::new(rest.to_vec(), self.script);
-        let len = insist(|| writer.copy_from(&mut input)).unwrap();
+        let mut input = FlakyFile::new(rest.to_vec(), self.script);
+        let len = retry(|| writer.copy_from(&mut input)).unwrap();
         assert!(len == rest.len() as u64 || input.pauses.get() > 0);
         writer.finish().unwrap()
     }
 
     fn read_sealed<S: Suite>(&self) -> Vec<u8> {
-        let input = Unsteady::new(self.plain().to_vec(), self.script);
+        let input = FlakyFile::new(self.plain().to_vec(), self.script);
         let mut reader = SealingReader::<S, _>::new(&key::<S>(), CONTEXT, input).unwrap();
         let (mut sealed, mut buffer) = (Vec::new(), vec![0; 70 * CHUNK_LEN]);
         for len in self.call_sizes() {
-            match insist(|| reader.read(&mut buffer[..len])).unwrap() {
+            match retry(|| reader.read(&mut buffer[..len])).unwrap() {
                 0 if len > 0 => break,
                 given => sealed.extend_from_slice(&buffer[..given]),
             }
@@ -175,7 +175,7 @@ impl Case {
 
 /// The whole stream, a chunk at a time.
 pub fn seal_by_chunks<S: Suite>(mut sealer: Sealer<S>, message: &[u8]) -> Vec<u8> {
-    let (mut sealed, mut buffer) = (sealer.header().to_vec(), [0; FULL]);
+    let (mut sealed, mut buffer) = (sealer.header().to_vec(), [0; SEALED_CHUNK_LEN]);
     for index in 0..=message.len() / CHUNK_LEN {
         let text = &message[index * CHUNK_LEN..message.len().min((index + 1) * CHUNK_LEN)];
         buffer[..text.len()].copy_from_slice(text);

@@ -7,25 +7,26 @@ use aeadkit_stream::{DeoxysII128, Suite, hazmat::ToleratesRepeatedNonces};
 use sha2::{Digest, Sha512};
 use std::sync::LazyLock;
 
-/// The suites of the properties: with batches, with its tag first, over another crate, and plain.
+/// The suites that the property tests choose from. They differ in whether the cipher has batches, in
+/// where it puts its tag, and in whether it is ours.
 #[derive(arbitrary::Arbitrary, Clone, Copy, Debug)]
 pub(crate) enum AnySuite {
     Ascon,
-    Awkward,
+    TagFirst,
     Cobblestone,
     Deoxys,
 }
 
-/// A suite with no batches, over an awkward cipher.
-pub enum Awkward {}
+/// A suite with no batches, whose cipher puts its tag before the ciphertext.
+pub enum TagFirstSuite {}
 
-impl Suite for Awkward {
+impl Suite for TagFirstSuite {
     type Aead = Careless;
     type Hash = sha2::Sha512;
     const NAME: &str = "AWKWARD";
 }
 
-impl ToleratesRepeatedNonces for Awkward {}
+impl ToleratesRepeatedNonces for TagFirstSuite {}
 
 /// Deoxys-II with its tag first, which leaves bytes other than zeros in the output of a forgery.
 pub struct Careless(DeoxysII128);
@@ -70,9 +71,9 @@ impl AeadInOut for Careless {
 
 /// A key for any suite with 128-bit keys.
 pub const KEY: [u8; 16] = *b"sixteen byte key";
-/// A salt.
+/// The salt of most tests.
 pub const SALT: [u8; 24] = [0x5a; 24];
-/// A context.
+/// The context of most tests.
 pub const CONTEXT: &[u8] = b"context";
 
 /// [`KEY`], as a suite takes it.
@@ -80,7 +81,7 @@ pub fn key<S: Suite>() -> Key<S::Aead> {
     KEY[..].try_into().unwrap()
 }
 
-/// The model of the stream with those three.
+/// The model of the stream with [`KEY`], [`SALT`] and [`CONTEXT`].
 pub fn model<S: Suite>() -> Model<S> {
     Model::new(&KEY, &SALT, CONTEXT)
 }

@@ -54,7 +54,7 @@ impl Subject {
                 P::start(&inputs.key, backend).each_block(direction, &inputs.nonce, blocks);
             },
             run: |backend, inputs, direction, blocks| {
-                P::start(&inputs.key, backend).run(direction, &inputs.nonce, blocks);
+                P::start(&inputs.key, backend).all_blocks(direction, &inputs.nonce, blocks);
             },
             model,
         }

@@ -13,7 +13,8 @@ use core::{array, hint::black_box};
 /// Lengths that take the short paths, and whole and partial batches of the widest kernels.
 pub const LENGTHS: [usize; 10] = [0, 1, 16, 32, 47, 96, 128, 200, 1007, 2999];
 
-/// Key setup, and encryption and both verdicts with the tag attached and detached.
+/// Sets up a key, encrypts, and decrypts both an authentic and a forged message, with the tag attached
+/// and detached.
 pub fn aead<A: AeadInOut + FromKey + Listed + Clone>(secrets: &Secrets, backend: Backend) {
     super::primitives::key::<A>(secrets, backend);
     for (len, ad_len) in LENGTHS.into_iter().zip([0, 32, 0, 5, 1500, 16, 128, 300, 47, 1]) {
@@ -31,16 +32,17 @@ pub fn aead<A: AeadInOut + FromKey + Listed + Clone>(secrets: &Secrets, backend:
         assert!(secrets.call(|| cipher.decrypt_in_place(&nonce, ad, &mut wire)).is_ok());
         assert!(secrets.call(|| cipher.decrypt_in_place(&nonce, ad, &mut forged)).is_err());
 
-        // The kernels are the same, so short inputs are enough.
+        // The detached methods run the same kernels as the calls above, so short inputs are enough.
         if len <= 200 {
             let (ad, body) = (secrets.bytes(ad_len % 100), wire.as_mut());
-            let apart = InOutBuf::new(secrets.bytes(len), body).expect("equal lengths");
-            let mut tag =
-                secrets.call(|| cipher.encrypt_inout_detached(&nonce, ad, apart)).expect("legal");
+            let separate = InOutBuf::new(secrets.bytes(len), body).expect("equal lengths");
+            let mut tag = secrets
+                .call(|| cipher.encrypt_inout_detached(&nonce, ad, separate))
+                .expect("legal");
             secrets.publish(&tag);
-            let apart = InOutBuf::new(body, &mut forged.as_mut()[..len]).expect("equal lengths");
+            let separate = InOutBuf::new(body, &mut forged.as_mut()[..len]).expect("equal lengths");
             assert!(
-                secrets.call(|| cipher.decrypt_inout_detached(&nonce, ad, apart, &tag)).is_ok()
+                secrets.call(|| cipher.decrypt_inout_detached(&nonce, ad, separate, &tag)).is_ok()
             );
             secrets.damage(&mut tag);
             assert!(
@@ -57,7 +59,7 @@ fn length(i: usize) -> usize {
     if i % 16 == 3 { 600 + i } else { i * i % 113 }
 }
 
-/// Messages of many lengths. Every fourth is a packet.
+/// Makes messages of many lengths. Every fourth keeps its tag in its own buffer.
 fn messages<'a, A: AeadInOut, const N: usize>(
     secrets: &'a Secrets,
     mut memory: &'a mut [u8],
@@ -119,7 +121,7 @@ fn feed(secrets: &Secrets, mut encryptor: impl Encryptor) {
     black_box(output.as_ref());
 }
 
-/// Both passes, to a good end and to a bad one.
+/// Runs the verifier and the decryptor on an authentic message and on a forged one.
 pub fn tag_first<A: PiecewiseDecrypt + AeadInOut + FromKey>(secrets: &Secrets, backend: Backend) {
     let (cipher, nonce, ad) = (secrets.keyed::<A>(0, backend), secrets.nonce(), secrets.bytes(21));
     for (len, is_forged) in [(1007, false), (47, true)] {
@@ -148,7 +150,7 @@ pub fn tag_first<A: PiecewiseDecrypt + AeadInOut + FromKey>(secrets: &Secrets, b
     }
 }
 
-// A tag that comes last changes nothing that touches a secret.
+// Giving the tag last runs the same code on secrets as giving it first, so one case serves both.
 #[allow(unused_imports, reason = "a build of one family may not need it")]
 pub use tag_first as verifier;
 
@@ -159,7 +161,7 @@ pub fn ad_pieces<A: AdInPieces + FromKey>(secrets: &Secrets, backend: Backend) {
     feed(secrets, secrets.call_moving(|| cipher.encryptor_after(nonce, &pieces)));
 }
 
-/// To a good end and to a bad one.
+/// Decrypts authentic and forged messages a segment at a time.
 pub fn segments<A: Segments + FromKey + Listed>(secrets: &Secrets, backend: Backend) {
     let Expansion::Segments(segment) = A::ROW.expansion else { panic!("no segments") };
     let (cipher, nonce) = (secrets.keyed::<A>(0, backend), secrets.nonce());
@@ -185,9 +187,13 @@ pub fn trailer<A: Trailer + FromKey>(secrets: &Secrets, backend: Backend) {
     let cipher: A = secrets.keyed(0, backend);
     let (nonce, trailer, mut body) = (secrets.nonce(), secrets.bytes(150), secrets.message(500));
     let mut tag =
-        secrets.call(|| cipher.seal_before(&nonce, body.as_mut(), trailer)).expect("legal");
+        secrets.call(|| cipher.seal_with_trailer(&nonce, body.as_mut(), trailer)).expect("legal");
     secrets.publish(&tag);
-    assert!(secrets.call(|| cipher.open_before(&nonce, body.as_mut(), trailer, &tag)).is_ok());
+    assert!(
+        secrets.call(|| cipher.open_with_trailer(&nonce, body.as_mut(), trailer, &tag)).is_ok()
+    );
     secrets.damage(&mut tag);
-    assert!(secrets.call(|| cipher.open_before(&nonce, body.as_mut(), trailer, &tag)).is_err());
+    assert!(
+        secrets.call(|| cipher.open_with_trailer(&nonce, body.as_mut(), trailer, &tag)).is_err()
+    );
 }

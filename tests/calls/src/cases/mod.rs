@@ -1,7 +1,8 @@
 //! Every call of every type that handles a secret, with no allocator.
 //!
-//! `constant-time` runs these cases for an observer of branches and addresses, `dead-stack` looks for
-//! what they leave behind, and `small-stack` runs them in a small thread. Building this library instantiates every cipher for a target.
+//! The program `constant-time` runs these cases under a tool that observes branches and addresses.
+//! `dead-stack` looks for secrets that they leave on the stack, and `small-stack` runs them in a thread
+//! with little stack. Merely building this module shows that every cipher compiles for a target.
 
 #[allow(dead_code, reason = "a build of one family needs only some of it")]
 mod aeads;

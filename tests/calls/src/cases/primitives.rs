@@ -13,10 +13,11 @@ use digest::{ExtendableOutput, XofReader};
 /// Numbers of blocks that take each width of a parallel kernel.
 const COUNTS: [usize; 8] = [1, 2, 3, 7, 13, 31, 70, 300];
 
-fn fed<D: Digest>(secrets: &Secrets, backend: Backend, len: usize) -> D {
+fn absorbed<D: Digest>(secrets: &Secrets, backend: Backend, len: usize) -> D {
     let key = &secrets.key::<U64>(len)[..D::KEY_LEN];
     let mut state = match D::KEY_LEN {
-        // The adapter of a CXOF moves it out of a `Result`.
+        // A CXOF's adapter moves the state out of a `Result`, which leaves a copy in the adapter's
+        // frame.
         0 => secrets.call_moving(|| D::start(key, secrets.bytes(21), backend)),
         _ => secrets.call(|| D::start(key, secrets.bytes(21), backend)),
     };
@@ -27,16 +28,16 @@ fn fed<D: Digest>(secrets: &Secrets, backend: Backend, len: usize) -> D {
 
 pub fn digest<D: Digest>(secrets: &Secrets, backend: Backend) {
     for len in LENGTHS {
-        let (state, output) = (fed::<D>(secrets, backend, len), &mut [0; 64][..D::OUTPUT_LEN]);
+        let (state, output) = (absorbed::<D>(secrets, backend, len), &mut [0; 64][..D::OUTPUT_LEN]);
         secrets.call(|| state.finish(black_box(&mut *output)));
         secrets.publish(output);
     }
 }
 
-/// Finds a tag, and then checks that and a damaged one.
+/// Computes a tag, and then verifies both it and a damaged copy.
 pub fn verify<D: Verify>(secrets: &Secrets, backend: Backend) {
     for len in [0, 47, 200] {
-        let (mac, tag) = (fed::<D>(secrets, backend, len), &mut [0; 64][..D::OUTPUT_LEN]);
+        let (mac, tag) = (absorbed::<D>(secrets, backend, len), &mut [0; 64][..D::OUTPUT_LEN]);
         mac.clone().finish(tag);
         let copy = secrets.call(|| mac.clone());
         assert!(reveal(secrets.call_moving(|| copy.accepts(tag))));
@@ -46,7 +47,7 @@ pub fn verify<D: Verify>(secrets: &Secrets, backend: Backend) {
 }
 
 pub fn squeeze<D: Digest + ExtendableOutput>(secrets: &Secrets, backend: Backend) {
-    let (state, output) = (fed::<D>(secrets, backend, 47), &mut [0; 40]);
+    let (state, output) = (absorbed::<D>(secrets, backend, 47), &mut [0; 40]);
     let mut reader = secrets.call(|| state.finalize_xof());
     secrets.call(|| reader.read(black_box(&mut output[..5])));
     secrets.call(|| reader.read(black_box(output)));
@@ -69,21 +70,22 @@ pub fn primitive<P: Primitive>(secrets: &Secrets, backend: Backend) {
         for direction in [Encrypt, Decrypt] {
             secrets
                 .call(|| cipher.each_block(direction, tweak, &mut blocks.as_mut()[..P::BLOCK_LEN]));
-            if P::HAS_RUNS {
-                secrets.call(|| cipher.run(direction, tweak, blocks.as_mut()));
+            if P::HAS_BULK_METHOD {
+                secrets.call(|| cipher.all_blocks(direction, tweak, blocks.as_mut()));
             }
         }
         black_box(blocks.as_ref());
     }
 }
 
-/// Enough steps for a secret bit to reach the top of any word, and then the type's own `moves`.
-pub fn mask<M: Mask>(mut mask: M, moves: &[fn(&mut M)]) {
+/// Takes enough steps for a secret bit to reach the top of any word, and then calls the type's own
+/// `methods`.
+pub fn mask<M: Mask>(mut mask: M, methods: &[fn(&mut M)]) {
     for _ in 0..70 {
         mask.step();
         black_box(mask.to_bytes());
     }
-    for change in moves.iter().flat_map(|change| [change; 3]) {
+    for change in methods.iter().flat_map(|change| [change; 3]) {
         change(&mut mask);
         black_box(mask.to_bytes());
     }

@@ -1,4 +1,4 @@
-//! The inputs that must not show. Nonces, tweaks and associated data are cut from them too.
+//! The secret inputs of the cases. Nonces, tweaks and associated data are taken from the same bytes.
 
 use crate::marks::conceal;
 use crate::traits::FromKey;
@@ -13,24 +13,25 @@ use core::panic::Location;
 /// More than the longest message and its tags.
 pub const CAPACITY: usize = 10_000;
 
-/// The secret inputs, and memory for the cases, which so take little stack themselves.
+/// The secret inputs, and the buffers of the cases. Keeping those here keeps them out of the measured
+/// stack.
 pub struct Secrets {
     bytes: [u8; CAPACITY],
-    /// One bit, at a secret place.
+    /// A mask with one bit set at a secret position, with which [`damage`](Self::damage) forges a tag.
     damage: [u8; 16],
     buffers: [RefCell<[u8; CAPACITY]>; 2],
-    /// Who looks at the stack around each [`call`](Self::call).
+    /// The hooks that inspect the stack around each [`call`](Self::call).
     pub watcher: Watcher,
 }
 
-/// What runs just before and just after a call, from the same frame.
+/// Hooks that run just before and just after a call, from the same stack frame.
 #[derive(Clone, Copy)]
 pub struct Watcher {
-    /// Before the call.
+    /// Runs before the call.
     pub before: extern "C" fn(),
-    /// After the call, with its place in the source.
+    /// Runs after the call, and gets its location in the source.
     pub after: extern "C" fn(&'static Location<'static>),
-    /// Learns of bytes that a call may leave behind.
+    /// Receives bytes that are public, and which a call may therefore leave on the stack.
     pub published: fn(&[u8]),
 }
 
@@ -53,7 +54,8 @@ impl Secrets {
 
     /// Makes one call of a crate, after which nothing secret may be left below the stack pointer.
     ///
-    /// Whatever the crate has inlined into `work` lies below it too, but the result does not.
+    /// `work` gets its own frame, so that code inlined from the crate is checked too. The result is
+    /// stored in the frame of the caller, and is not checked.
     #[inline(always)]
     #[track_caller]
     pub fn call<R>(&self, work: impl FnOnce() -> R) -> R {
@@ -142,7 +144,8 @@ impl Secrets {
         wire
     }
 
-    /// Flips one of the last bits, so that a comparison that stops at a difference shows.
+    /// Flips a bit at a secret position near the end. A tag comparison that stops at the first
+    /// difference then takes another path for each secret.
     pub fn damage(&self, bytes: &mut [u8]) {
         for (at, change) in (0..bytes.len()).rev().cycle().zip(self.damage) {
             bytes[at] ^= change;

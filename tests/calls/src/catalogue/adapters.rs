@@ -1,11 +1,12 @@
-//! The impls of [`traits`](crate::traits), for each form and capability that the table names.
+//! Implements [`traits`](crate::traits) for each adapter and capability that the table names.
 //!
 //! They are macros because many of the methods that they call belong to no trait. All are inline,
 //! so that a program compiles only those that it uses.
 #![allow(unused_macros, reason = "a build of one family needs only some")]
 
-/// How a type gets its key, and for a `digest` or a `primitive` how it is called.
-macro_rules! form {
+/// Implements key setup for a type, and for a `digest` or a `primitive` its calls too. A row of the
+/// table picks the arm by its first word.
+macro_rules! adapter {
     (named $type:ty) => {
         impl FromKey for $type {
             #[inline]
@@ -18,7 +19,7 @@ macro_rules! form {
             }
         }
     };
-    // A mode over a caller's primitive.
+    // A generic mode over a primitive that the caller supplies, and which picks its own back end.
     (foreign $type:ty) => {
         impl FromKey for $type {
             #[inline]
@@ -45,20 +46,20 @@ macro_rules! form {
         });
     };
     (mac $type:ty) => {
-        form!(named $type);
+        adapter!(named $type);
         digest!($type, fixed);
     };
     (prf $type:ty) => {
-        form!(named $type);
+        adapter!(named $type);
         digest!($type, extendable);
     };
     (foreign_mac $type:ty) => {
-        form!(foreign $type);
+        adapter!(foreign $type);
         digest!($type, fixed);
     };
     // Its `update` can fail, so it has methods of its own in place of `Mac`.
     (bounded_mac $type:ty) => {
-        form!(named $type);
+        adapter!(named $type);
         digest!($type, bounded);
     };
 
@@ -96,8 +97,8 @@ macro_rules! form {
             $(, |$($argument),*| $run)?
         );
     };
-    (tweakable_in_runs $type:ty) => {
-        form!(tweakable $type, |cipher, direction, tweak, bytes| {
+    (tweakable_in_bulk $type:ty) => {
+        adapter!(tweakable $type, |cipher, direction, tweak, bytes| {
             let blocks = Array::slice_as_chunks_mut(bytes).0;
             match direction {
                 Encrypt => cipher.encrypt_blocks(sized(tweak), blocks),
@@ -215,7 +216,7 @@ macro_rules! keyed_primitive {
     ($type:ty, $tweak_len:expr, $block_len:expr,
         |$($each_argument:pat_param),*| $each:block $(, |$($run_argument:pat_param),*| $run:block)?
     ) => {
-        form!(named $type);
+        adapter!(named $type);
 
         impl Primitive for $type {
             const KEY_LEN: usize = <Self as aead::KeySizeUser>::KeySize::USIZE;
@@ -234,10 +235,10 @@ macro_rules! keyed_primitive {
             }
 
             $(
-                const HAS_RUNS: bool = true;
+                const HAS_BULK_METHOD: bool = true;
 
                 #[inline]
-                fn run(&self, direction: Direction, tweak: &[u8], blocks: &mut [u8]) {
+                fn all_blocks(&self, direction: Direction, tweak: &[u8], blocks: &mut [u8]) {
                     let ($($run_argument),*) = (self, direction, tweak, blocks);
                     $run
                 }
@@ -246,7 +247,7 @@ macro_rules! keyed_primitive {
     };
 }
 
-/// A capability with a public trait needs no impl here.
+/// Implements the trait of a capability. One that already has a public trait falls to the last arm.
 macro_rules! capability {
     (ad_pieces $type:ty) => {
         impl AdInPieces for $type {
@@ -272,7 +273,8 @@ macro_rules! capability {
                 pieces: &mut dyn Iterator<Item = &[u8]>,
                 take: &mut dyn FnMut(&[u8]),
             ) -> aead::Result<()> {
-                // By reference, as a move would leave a copy on the stack.
+                // The decryptor is borrowed, because moving it would leave a copy of its state on the
+                // stack.
                 let Ok(decryptor) = &mut self.decryptor(nonce, ad) else { return Err(aead::Error) };
                 for mut piece in pieces {
                     while let Ok(Some(segment)) = decryptor.next_segment(&mut piece) {
@@ -286,7 +288,7 @@ macro_rules! capability {
     (trailer $type:ty) => {
         impl Trailer for $type {
             #[inline]
-            fn seal_before(
+            fn seal_with_trailer(
                 &self,
                 nonce: &aead::Nonce<Self>,
                 body: &mut [u8],
@@ -296,7 +298,7 @@ macro_rules! capability {
             }
 
             #[inline]
-            fn open_before(
+            fn open_with_trailer(
                 &self,
                 nonce: &aead::Nonce<Self>,
                 body: &mut [u8],
@@ -320,7 +322,8 @@ macro_rules! capability {
     ($other:ident $type:ty) => {};
 }
 
-/// The nonce, four bytes of alpha, beta and gamma, as in the files of vectors.
+/// Decodes MEM's tweak as the vectors lay it out: the nonce, four bytes of alpha, one of beta and one
+/// of gamma.
 #[cfg(feature = "mem")]
 #[inline]
 pub fn mem_tweak(&[ref nonce @ .., a, b, c, d, beta, gamma]: &[u8; 22]) -> aeadkit_mem::Tweak {
@@ -329,6 +332,7 @@ pub fn mem_tweak(&[ref nonce @ .., a, b, c, d, beta, gamma]: &[u8; 22]) -> aeadk
     tweak.unwrap_or_else(|_| panic!("a large beta or gamma"))
 }
 
+/// Infers the size of a permutation's state from the signature of its `permute`.
 #[allow(dead_code, reason = "a build of one family may have no permutation")]
 pub const fn state_len<P, const N: usize>(_: fn(&P, &mut [u8; N])) -> usize {
     N

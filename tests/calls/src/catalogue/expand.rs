@@ -4,7 +4,7 @@
 /// needs in order to define another.
 macro_rules! catalogue {
     ($d:tt $($family:ident if $feature:literal in $package:ident {$(
-        $kind:ident $form:ident $shared:tt {$(
+        $kind:ident $adapter:ident $shared:tt {$(
             $name:ident $(= $type:ty)? [$($capability:ident)*] $model:path $(, $fact:ident = $value:expr)*;
         )*}
     )*})*) => {
@@ -32,7 +32,7 @@ macro_rules! catalogue {
                     impl Listed for listed::$name {
                         const ROW: Row = row!($name $shared $($fact = $value),*);
                     }
-                    form!($form listed::$name);
+                    adapter!($adapter listed::$name);
                     $(capability!($capability listed::$name);)*
                 )*)*
             }

@@ -2,7 +2,7 @@
 
 /// A type in the catalogue.
 pub trait Listed: 'static {
-    /// Its facts.
+    /// The row of the table that describes this type.
     const ROW: Row;
 }
 
@@ -19,20 +19,22 @@ pub struct Row {
     pub standing: Option<Standing>,
     /// A known attack that a ranking must not pass over, in a word or two.
     pub attack: Option<&'static str>,
-    /// By default, `Counted`.
+    /// Which measurements include it. By default, `Counted`.
     pub measured: Measured,
     /// Whether a batch runs its messages side by side, and so is worth measuring.
     pub fills_lanes: bool,
-    /// How many messages share the bytes of a counted batch, so that each is whole blocks. By
-    /// default, 16, which is also the most.
+    /// How many messages the instruction counts put in a batch. It must divide their input into
+    /// messages of whole blocks. By default, 16, which is also the most.
     pub counted_messages: usize,
-    /// For an AES mode, the rounds that 16 bytes of a long message take, and 16 of associated data.
+    /// For an AES mode, the AES rounds per 16 bytes of a long plaintext, and per 16 bytes of associated
+    /// data.
     pub aes_rounds: Option<[f64; 2]>,
-    /// By default, `Fixed`.
+    /// How much longer the ciphertext is than the plaintext. By default, `Fixed`.
     pub expansion: Expansion,
     /// The longest message. By default, there is no limit.
     pub max_message: u64,
-    /// The most bytes that any back end takes in one step. By default, 1024.
+    /// The most bytes of one message that any back end processes in one loop iteration. The tests try
+    /// every length to beyond twice this. By default, 1024.
     pub widest_batch: usize,
     /// A bound on the size of the keyed type. By default, 320 bytes.
     pub max_key_size: usize,
@@ -92,7 +94,7 @@ pub enum Measured {
     Counted,
     /// Only the benchmarks, as the counts of another row cover its kernels.
     Timed,
-    /// None: it is an odd instance of a generic type.
+    /// None. The row is only there to test a generic type with unusual parameters.
     Never,
 }
 

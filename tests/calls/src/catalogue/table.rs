@@ -1,13 +1,13 @@
-//! The list. A group of rows reads
+//! The list of types. A group of rows has this syntax:
 //!
 //! ```text
-//! KIND FORM (FACTS THAT THE GROUP SHARES) {
+//! KIND ADAPTER (FACTS THAT THE GROUP SHARES) {
 //!     NAME [CAPABILITIES] MODEL, FACT = VALUE, ..;
 //!     NAME = GENERIC<INSTANCE> [CAPABILITIES] MODEL;
 //! }
 //! ```
 //!
-//! The kind is `aead`, `digest` or `primitive`. The forms are in `adapters.rs`, the capabilities in
+//! The kind is `aead`, `digest` or `primitive`. The adapters are in `adapters.rs`, the capabilities in
 //! `traits.rs`, the facts in `row.rs`, and the plain models in `tests/suite/src/models`.
 #![allow(dead_code, unused_imports, reason = "a build of one family needs only some of the words")]
 
@@ -96,7 +96,7 @@ catalogue! { $
             DeoxysBc256 [key] deoxys::blocks, aes_rounds = Some([14.0, 0.0]);
             DeoxysBc384 [key] deoxys::blocks, aes_rounds = Some([16.0, 0.0]);
         }
-        primitive tweakable_in_runs (measured = Timed, widest_batch = 2048, max_key_size = 464) {
+        primitive tweakable_in_bulk (measured = Timed, widest_batch = 2048, max_key_size = 464) {
             Skinny128_256 [key] skinny::blocks;
             Skinny128_384 [key] skinny::blocks;
         }
@@ -186,7 +186,7 @@ catalogue! { $
         }
     }
 
-    // One message goes one block at a time, so short sweeps reach every path.
+    // A single message is processed one block at a time, so a small `widest_batch` reaches every path.
     sundae if "sundae" in aeadkit_sundae {
         aead named (standing = RESEARCH, fills_lanes = true, widest_batch = 64, aes_rounds = Some([20.0, 10.0])) {
             SundaeAes0 [batch] sundae::over_aes, measured = Timed;
@@ -207,7 +207,7 @@ catalogue! { $
     }
 }
 
-/// Calls `each! { NAME [MOVES] }` for every sequence of masks in `aeadkit_common::masks` but `Gray`,
+/// Calls `each! { NAME [METHODS] }` for every sequence of masks in `aeadkit_common::masks` but `Gray`,
 /// with the methods that it has besides `step`.
 #[macro_export]
 macro_rules! for_each_mask {
@@ -219,7 +219,7 @@ macro_rules! for_each_mask {
                 Lfsr512w32 Lfsr512w64 Lfsr800w32 Lfsr1024w64 Lfsr1600w32 Lfsr1600w64;
         }
     };
-    ($each:ident $($moves:tt: $($name:ident)*;)*) => {
-        $($($each! { $name $moves })*)*
+    ($each:ident $($methods:tt: $($name:ident)*;)*) => {
+        $($($each! { $name $methods })*)*
     };
 }

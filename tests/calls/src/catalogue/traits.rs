@@ -22,9 +22,9 @@ use aeadkit_common::{Backend, Piecewise};
 /// Which way a primitive is run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Direction {
-    /// Forwards.
+    /// The cipher or permutation itself.
     Encrypt,
-    /// Backwards.
+    /// Its inverse.
     Decrypt,
 }
 
@@ -44,7 +44,7 @@ pub trait Digest: Clone {
     /// The size of its output. An XOF gives 64 bytes.
     const OUTPUT_LEN: usize;
 
-    /// An empty message. Only a CXOF looks at `customization`.
+    /// Returns the state before any input. Only a CXOF uses `customization`.
     fn start(key: &[u8], customization: &[u8], backend: Backend) -> Self;
 
     /// Takes in more of the message.
@@ -68,8 +68,9 @@ pub trait Primitive: Sized {
     const TWEAK_LEN: usize;
     /// The size of a block.
     const BLOCK_LEN: usize;
-    /// Whether [`run`](Self::run) is other code than [`each_block`](Self::each_block).
-    const HAS_RUNS: bool = false;
+    /// Whether [`all_blocks`](Self::all_blocks) calls a method for many blocks, and so needs checks of
+    /// its own.
+    const HAS_BULK_METHOD: bool = false;
 
     /// Sets up the key, if there is one.
     fn start(key: &[u8], backend: Backend) -> Self;
@@ -77,9 +78,9 @@ pub trait Primitive: Sized {
     /// Transforms every whole block by a call of its own.
     fn each_block(&self, direction: Direction, tweak: &[u8], blocks: &mut [u8]);
 
-    /// Transforms every whole block in one call. MEM counts its tweak up as it goes.
+    /// Transforms every whole block in one call. MEM increments its tweak for each block.
     #[inline]
-    fn run(&self, direction: Direction, tweak: &[u8], blocks: &mut [u8]) {
+    fn all_blocks(&self, direction: Direction, tweak: &[u8], blocks: &mut [u8]) {
         self.each_block(direction, tweak, blocks);
     }
 }
@@ -87,15 +88,16 @@ pub trait Primitive: Sized {
 /// A legal value for the bytes of a tweak past the sixteenth, which only MEM has.
 pub const PUBLIC_TWEAK: [u8; 6] = [0, 0, 0, 5, 3, 1];
 
-/// Associated data in pieces.
+/// An AEAD that accepts its associated data in several calls.
 pub trait AdInPieces: Piecewise {
     /// An encryptor that has taken in `pieces`.
     fn encryptor_after(&self, nonce: &Nonce<Self>, pieces: &[&[u8]]) -> Self::Encryptor<'_>;
 }
 
-/// A decryptor that hands over each segment once its tag is checked.
+/// An AEAD whose decryptor releases each segment of plaintext once its tag is verified.
 pub trait Segments: AeadInOut {
-    /// Feeds it all of `pieces`, even after an error, and passes on what it hands over.
+    /// Feeds the decryptor all of `pieces`, even after an error, and calls `take` with each released
+    /// segment.
     fn decrypt_segments(
         &self,
         nonce: &Nonce<Self>,
@@ -105,18 +107,18 @@ pub trait Segments: AeadInOut {
     ) -> Result<()>;
 }
 
-/// Associated data after the message too.
+/// An AEAD that also authenticates a trailer: associated data that follows the message.
 pub trait Trailer: AeadInOut {
-    /// `encrypt_with_trailer`, in place and with no header.
-    fn seal_before(
+    /// Calls `encrypt_with_trailer` in place, with no associated data before the message.
+    fn seal_with_trailer(
         &self,
         nonce: &Nonce<Self>,
         body: &mut [u8],
         trailer: &[u8],
     ) -> Result<Tag<Self>>;
 
-    /// `decrypt_with_trailer`, likewise.
-    fn open_before(
+    /// Calls `decrypt_with_trailer` in the same way.
+    fn open_with_trailer(
         &self,
         nonce: &Nonce<Self>,
         body: &mut [u8],
@@ -125,7 +127,7 @@ pub trait Trailer: AeadInOut {
     ) -> Result<()>;
 }
 
-/// `bytes` as the array that a call takes.
+/// Converts `bytes` to the array type that a call takes.
 ///
 /// # Panics
 /// If it has another size.

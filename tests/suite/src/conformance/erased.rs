@@ -358,9 +358,9 @@ pub(super) fn with_trailer<A: Trailer + 'static>(
 ) -> Result<()> {
     let (cipher, nonce) = (typed::<A>(cipher), &sized(nonce));
     match direction {
-        Direction::Encrypt => {
-            cipher.seal_before(nonce, body, trailer).map(|sealed| tag.copy_from_slice(&sealed))
-        }
-        Direction::Decrypt => cipher.open_before(nonce, body, trailer, &sized(tag)),
+        Direction::Encrypt => cipher
+            .seal_with_trailer(nonce, body, trailer)
+            .map(|sealed| tag.copy_from_slice(&sealed)),
+        Direction::Decrypt => cipher.open_with_trailer(nonce, body, trailer, &sized(tag)),
     }
 }

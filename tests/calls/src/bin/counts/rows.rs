@@ -1,4 +1,4 @@
-//! The work behind each row of the table.
+//! The calls that each row of the table of instruction counts measures.
 
 use aead::{AeadInOut, Nonce, array::Array};
 use aeadkit_calls::traits::{Digest, Direction, FromKey, Primitive};
@@ -14,11 +14,12 @@ extern "C" fn counts_mark() {
     black_box(0x6d61_726b);
 }
 
-/// The bytes in the short run, and the extra ones in the long run: whole batches for every kernel.
+/// The length of the short input, which is half that of the long one. It is a multiple of every
+/// kernel's width.
 const STEP: usize = 3072;
 /// The most messages in a batch.
 const MESSAGES: usize = 16;
-/// The bytes in a packet, which is counted with all that it costs to start and to finish.
+/// The length of a packet. A packet's count includes initialisation and finalisation.
 const PACKET: usize = 64;
 
 /// A message and its spare capacity. The alignment makes the counts independent of the stack's address.
@@ -101,7 +102,7 @@ impl Rows {
     pub fn primitive<P: Primitive + Listed>(&self) {
         let cipher = P::start(black_box(&[0; 64][..P::KEY_LEN]), self.0);
         self.row(P::ROW.name, "encrypt", &mut short_and_long(), &mut |wire| {
-            cipher.run(Direction::Encrypt, &[0; 32][..P::TWEAK_LEN], wire.as_mut());
+            cipher.all_blocks(Direction::Encrypt, &[0; 32][..P::TWEAK_LEN], wire.as_mut());
         });
     }
 

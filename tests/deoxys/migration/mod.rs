@@ -1,4 +1,5 @@
-//! The program is compiled twice, against the `deoxys` crate and against ours, and must give the same bytes.
+//! Users can switch to our crate without rewriting their code. The program is compiled twice, against
+//! the `deoxys` crate and against ours, and must give the same bytes.
 #![allow(clippy::duplicate_mod, reason = "that is the test")]
 
 #[path = "."]

@@ -1,4 +1,5 @@
-//! A file in memory that stutters and pauses, behind every trait of input and output.
+//! An in-memory file with short reads and writes, interruptions and pauses. It implements every
+//! blocking and async I/O trait that the streams use.
 
 use super::lengths::Length;
 use aeadkit_stream::{CHUNK_LEN, Error, ReadAt};
@@ -9,7 +10,7 @@ use std::pin::Pin;
 use std::task::{Context, Poll, ready};
 use tokio::io::{AsyncRead, AsyncSeek, AsyncWrite, ReadBuf};
 
-/// What the calls do, in turn and then again. At least one in each round makes progress.
+/// A repeating list of what successive calls do. At least one call in each cycle makes progress.
 #[derive(Arbitrary, Clone, Copy, Debug)]
 pub struct Script {
     usual: u8,
@@ -26,7 +27,7 @@ enum Turn {
     TimedOut,
 }
 
-pub struct Unsteady {
+pub struct FlakyFile {
     pub file: Cursor<Vec<u8>>,
     turns: RefCell<Vec<Result<usize, ErrorKind>>>,
     /// How many calls have paused.
@@ -42,15 +43,15 @@ enum Call {
     Seek(SeekFrom),
 }
 
-/// Whether a call that failed so can be tried again.
+/// Whether `error` only means that the call should be retried later.
 pub fn is_pause(error: Error) -> bool {
     matches!(error, Error::Io(ErrorKind::WouldBlock | ErrorKind::TimedOut))
 }
 
 /// Repeats `call` while it pauses.
-pub fn insist<T>(mut call: impl FnMut() -> io::Result<T>) -> Result<T, Error> {
+pub fn retry<T>(mut call: impl FnMut() -> io::Result<T>) -> Result<T, Error> {
     for _ in 0..1_000_000 {
-        match super::cause(call()) {
+        match super::stream_result(call()) {
             Err(error) if is_pause(error) => {}
             outcome => return outcome,
         }
@@ -58,7 +59,7 @@ pub fn insist<T>(mut call: impl FnMut() -> io::Result<T>) -> Result<T, Error> {
     panic!("a call that is tried again makes no progress");
 }
 
-impl Unsteady {
+impl FlakyFile {
     pub fn new(bytes: Vec<u8>, script: Script) -> Self {
         let usual = [usize::MAX, usize::MAX, CHUNK_LEN + 16, 5000][usize::from(script.usual % 4)];
         let others = script.others.into_iter().flatten().flatten().map(|turn| match turn {
@@ -73,7 +74,7 @@ impl Unsteady {
         Self { file, turns, pauses, is_shut_down: false, in_flight: None }
     }
 
-    /// How many of `len` bytes this call moves.
+    /// Takes the next step of the script: an error, or how many of `len` bytes this call transfers.
     fn turn(&self, len: usize) -> io::Result<usize> {
         let mut turns = self.turns.borrow_mut();
         turns.rotate_left(1);
@@ -84,21 +85,21 @@ impl Unsteady {
     }
 }
 
-impl Read for Unsteady {
+impl Read for FlakyFile {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let len = self.turn(buffer.len())?;
         self.file.read(&mut buffer[..len])
     }
 }
 
-impl Seek for Unsteady {
+impl Seek for FlakyFile {
     fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
         self.turn(0)?;
         self.file.seek(to)
     }
 }
 
-impl Write for Unsteady {
+impl Write for FlakyFile {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let len = self.turn(bytes.len())?;
         self.file.write(&bytes[..len])
@@ -109,8 +110,8 @@ impl Write for Unsteady {
     }
 }
 
-/// A read by position keeps no progress, so here a pause is only a short read.
-impl ReadAt for Unsteady {
+/// A positioned read cannot be resumed, so here a pause becomes a read of one byte.
+impl ReadAt for FlakyFile {
     fn size(&self) -> io::Result<u64> {
         self.file.get_ref().size()
     }
@@ -132,7 +133,7 @@ fn poll<T>(context: &Context<'_>, outcome: io::Result<T>) -> Poll<io::Result<T>>
     Poll::Ready(outcome)
 }
 
-impl AsyncRead for Unsteady {
+impl AsyncRead for FlakyFile {
     fn poll_read(
         mut self: Pin<&mut Self>,
         context: &mut Context<'_>,
@@ -146,7 +147,7 @@ impl AsyncRead for Unsteady {
     }
 }
 
-impl AsyncSeek for Unsteady {
+impl AsyncSeek for FlakyFile {
     fn start_seek(mut self: Pin<&mut Self>, to: SeekFrom) -> io::Result<()> {
         assert!(self.in_flight.replace(Call::Seek(to)).is_none(), "a seek during another call");
         Ok(())
@@ -162,7 +163,7 @@ impl AsyncSeek for Unsteady {
     }
 }
 
-impl AsyncWrite for Unsteady {
+impl AsyncWrite for FlakyFile {
     fn poll_write(
         mut self: Pin<&mut Self>,
         context: &mut Context<'_>,

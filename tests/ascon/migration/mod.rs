@@ -1,4 +1,5 @@
-//! Each program is compiled twice, against another crate and against ours, and must give the same bytes.
+//! Users can switch to our crate without rewriting their code. Each program is compiled twice, against
+//! another crate and against ours, and must give the same bytes.
 #![allow(clippy::duplicate_mod, reason = "that is the test")]
 
 #[path = "."]

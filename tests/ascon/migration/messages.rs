@@ -1,4 +1,4 @@
-//! A sensor's reading, sealed in a vector, in a fixed buffer and with its tag apart.
+//! Encrypts a sensor's reading into a vector, into a fixed buffer, and with a detached tag.
 
 use super::library::aead::{Aead, AeadInOut, Generate, KeyInit, arrayvec::ArrayVec};
 use super::library::{AsconAead128, AsconAead128Key, AsconAead128Nonce, AsconAead128Tag, Error};

@@ -1,7 +1,7 @@
 //! Streams in a process that forks, or in which no thread can start.
 //!
-//! This has no harness, whose own threads could hold a lock at the fork, and would fix the size of
-//! a new thread's stack before the test could.
+//! This does not use the test harness. The harness's threads could hold a lock during the fork, and
+//! starting them would fix the default stack size before the test could change it.
 #![allow(unsafe_code, reason = "it forks")]
 
 #[allow(dead_code, reason = "this test needs only the model and the inputs")]
