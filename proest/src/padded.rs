@@ -11,7 +11,7 @@ use aead::{Buffer, Error, Result};
 use aeadkit_common::Backend;
 use aeadkit_common::cpu::Bits;
 use aeadkit_common::mode::{Io, Wire, append};
-use aeadkit_common::secret::{Secret, Verdict, building, release, wiping_stack};
+use aeadkit_common::secret::{Secret, Verdict, release, wiping_stack};
 use core::marker::PhantomData;
 
 /// The core of a mode. It sees whole blocks, and nonces and tags of the right size.
@@ -33,12 +33,6 @@ pub trait PaddedMode {
 
     /// Decrypts, and compares the tag. The caller checks the padding and releases the output.
     fn open(&self, nonce: &[u8], ad: &[u8], blocks: Blocks<'_>, tag: &[u8]) -> Verdict;
-}
-
-/// Sets up the key of a mode.
-#[inline]
-pub fn key<M: PaddedMode>(key: &[u8], backend: Backend) -> M {
-    building(|| M::new(key, backend))
 }
 
 /// The mode `M`, with its padding and its tag. A detached tag has `BLOCK + TAG` bytes.
