@@ -2,6 +2,7 @@
 
 use super::message::{Message, Status};
 use super::sort::{SORTED_AT_ONCE, longest_first};
+use crate::cpu::forms::{Event, report};
 use crate::cpu::target::{Aligned, UNOPTIMISED};
 use crate::cpu::{Backend, HasBackend};
 use crate::mode::{Direction, Grouping, MAX_WIDTH, Mode, Outline, Tag};
@@ -51,6 +52,7 @@ where
         let Some(first) = items.first_mut() else { return Ok(()) };
         let backend = parts(first).0.backend();
         let driver = Self { backend, parts, direction, types: PhantomData };
+        report(Event::GroupingRequested);
         let completed: usize = if const { !UNOPTIMISED }
             && let Some(grouping) =
                 M::grouping(backend, Outline { count: items.len(), has_one_key })
@@ -66,6 +68,7 @@ where
     /// Whether a full group of the longest message would pay. This spares a small batch the sorting.
     #[cfg_attr(optimised, inline(always))]
     fn could_pay(&self, items: &mut [I], grouping: &Grouping<M::Key>) -> bool {
+        report(Event::GroupingOffered);
         let count = items.len().min(grouping.width);
         grouping.pays(count, 0, 0) || {
             let sizes = items.iter_mut().map(|item| (self.parts)(item).1.size());
@@ -144,6 +147,7 @@ where
             }
         }
         if !jobs.is_empty() {
+            report(Event::GroupRuns);
             (grouping.crypt)(&mut jobs, self.direction);
         }
         drop(jobs);

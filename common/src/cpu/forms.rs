@@ -14,7 +14,7 @@
 /// - The row's name is unique in its crate.
 /// - The first condition is a constant, so a form that cannot be chosen is never compiled. The second is
 ///   optional, and may depend on lengths and counts.
-/// - `tested` is a build and a back end that CI runs. There a test fails unless the row has run.
+/// - `tested` is a build and a back end that CI runs. There `tests/forms` fails unless the row has run.
 /// - `gain` is the row's speed as a multiple of that of the row which would run otherwise, and the CPU or
 ///   model that it was measured on. The last row is the baseline, and has neither condition nor gain.
 #[doc(hidden)]
@@ -31,33 +31,60 @@ macro_rules! choose {
         }
     };
     ($row:ident => $form:expr, tested: $tested:literal;) => {{
-        $crate::cpu::forms::report(concat!(env!("CARGO_PKG_NAME"), " ", stringify!($row)));
+        $crate::cpu::forms::report_row(concat!(env!("CARGO_PKG_NAME"), " ", stringify!($row)));
         $form
     }};
+}
+
+/// What an observer is told.
+#[derive(Clone, Copy)]
+pub enum Event {
+    /// A row is about to run. The text is its package, a space and its name.
+    Row(&'static str),
+    /// The batch driver is about to ask a mode for its `Grouping`.
+    GroupingRequested,
+    /// The mode has answered with one.
+    GroupingOffered,
+    /// A group of messages is about to run by that `Grouping`.
+    GroupRuns,
+}
+
+/// Whether this build has the hook. Cargo unifies features across a workspace, so the feature alone
+/// could reach a benchmark.
+pub const IS_OBSERVABLE: bool = cfg!(all(feature = "observe-forms", debug_assertions));
+
+/// Tells the observer that a row is about to run.
+#[inline(always)]
+pub fn report_row(row: &'static str) {
+    if const { IS_OBSERVABLE } {
+        report(Event::Row(row));
+    }
 }
 
 cfg_if::cfg_if! {
     if #[cfg(all(feature = "observe-forms", debug_assertions))] {
         use core::sync::atomic::{AtomicPtr, Ordering};
 
-        static OBSERVER: AtomicPtr<fn(&'static str)> = AtomicPtr::new(core::ptr::null_mut());
+        static OBSERVER: AtomicPtr<fn(Event)> = AtomicPtr::new(core::ptr::null_mut());
 
-        /// From now on, `observer` is given the package and the name of each row that runs, on any thread.
-        pub fn observe(observer: &'static fn(&'static str)) {
+        /// From now on, `observer` is given each event, on the thread where it happens.
+        pub fn observe(observer: &'static fn(Event)) {
             OBSERVER.store(core::ptr::from_ref(observer).cast_mut(), Ordering::Release);
         }
 
-        /// Tells the observer, if there is one, that `row` is about to run.
+        /// Tells the observer, if there is one.
         #[allow(unsafe_code)]
-        pub fn report(row: &'static str) {
+        pub(crate) fn report(event: Event) {
             // SAFETY: the pointer is null, or was a `'static` reference.
             if let Some(observer) = unsafe { OBSERVER.load(Ordering::Acquire).as_ref() } {
-                observer(row);
+                observer(event);
             }
         }
     } else {
-        /// Does nothing, outside the tests.
+        /// Does nothing, as this build has no hook.
+        pub fn observe(_observer: &'static fn(Event)) {}
+
         #[inline(always)]
-        pub fn report(_row: &'static str) {}
+        pub(crate) fn report(_event: Event) {}
     }
 }

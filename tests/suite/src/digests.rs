@@ -5,7 +5,7 @@ use crate::memory::{Place, Placed};
 use crate::models::Model;
 use crate::random::{Bytes, Split, for_all};
 use crate::vectors::{Inputs, cases};
-use crate::{backends, portable, thinning};
+use crate::{backends, ladder, portable, thinning};
 use aeadkit_calls::traits::{Digest, FromKey, Verify};
 use aeadkit_calls::{Listed, Row};
 use aeadkit_common::Backend;
@@ -147,6 +147,19 @@ impl Subject {
             let message = Placed::new(&inputs.message, Place::Offset(offset));
             self.check_pieces(&inputs, &split.pieces(message.as_ref()));
         });
+    }
+
+    /// A short, fixed list of calls that should reach every form of every back end.
+    pub fn tour(&self) {
+        for len in ladder(4096) {
+            let inputs = Inputs::generate(len as u64, [self.key_len, 0, 0, len]);
+            self.check_pieces(&inputs, &[&inputs.message]);
+        }
+        let inputs = Inputs::generate(1, [self.key_len, 0, 0, 3000]);
+        self.check_pieces(&inputs, &Split::growing().pieces(&inputs.message));
+        if self.can.squeeze.is_some() {
+            self.squeeze();
+        }
     }
 
     /// On every back end, the pieces of the message give the model's output.

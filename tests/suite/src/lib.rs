@@ -14,6 +14,7 @@ pub mod keys;
 mod manual;
 pub mod memory;
 pub mod models;
+pub mod observer;
 pub mod peripheral;
 pub mod primitives;
 pub mod random;
@@ -22,6 +23,7 @@ pub mod subjects;
 pub mod vectors;
 
 use aeadkit_common::Backend;
+use std::cell::Cell;
 use std::env;
 use std::io::Write;
 use std::sync::LazyLock;
@@ -29,6 +31,14 @@ use std::sync::LazyLock;
 /// Tells the user that something was left out. The test harness would swallow `eprintln!`.
 pub fn skipped(what: &str) {
     writeln!(std::io::stderr(), "SKIPPED: {what}").expect("standard error is open");
+}
+
+thread_local!(static CURRENT_BACKEND: Cell<Option<Backend>> = const { Cell::new(None) });
+
+/// The back end that this thread's loop over [`backends`] has reached. Outside such a loop, where the
+/// checks compute their expected answers, there is none.
+fn current_backend() -> Option<Backend> {
+    CURRENT_BACKEND.get()
 }
 
 /// The back ends to test. The first call reports those that are left out.
@@ -45,7 +55,8 @@ pub fn backends() -> impl Iterator<Item = Backend> + Clone {
             .map(|name| find(name).unwrap_or_else(|| panic!("no back end {name} here")))
             .collect()
     });
-    CHOSEN.iter().copied()
+    let turns = CHOSEN.iter().copied().map(Some).chain([None]);
+    turns.inspect(|&backend| CURRENT_BACKEND.set(backend)).flatten()
 }
 
 /// The back end that needs no special instructions.
@@ -60,4 +71,12 @@ pub fn thinning() -> usize {
         Err(_) => 1,
     });
     *STEP
+}
+
+/// Lengths from 0 to `longest`, each about 1.5 times the one before. The multiples of 16 among them
+/// also appear with a partial block added.
+fn ladder(longest: usize) -> impl Iterator<Item = usize> {
+    let whole =
+        (4..).flat_map(|shift| [2 << shift, 3 << shift]).take_while(move |&len| len <= longest);
+    [0, 1, 8, 16, 21].into_iter().chain(whole.flat_map(|len| [len, len + 5]))
 }

@@ -5,7 +5,7 @@ use crate::memory::{Place, Placed};
 use crate::models::Model;
 use crate::random::for_all;
 use crate::vectors::{Inputs, rows, stem};
-use crate::{backends, thinning};
+use crate::{backends, ladder, thinning};
 use aeadkit_calls::traits::Direction::{self, Decrypt, Encrypt};
 use aeadkit_calls::traits::{FromKey, Primitive};
 use aeadkit_calls::{Listed, Row};
@@ -103,6 +103,17 @@ impl Subject {
         let expected = (self.model)(&inputs);
         for count in (0..=longest).step_by(thinning()) {
             self.check(self.run, &inputs, &expected[..count * self.block_len]);
+        }
+    }
+
+    /// A short, fixed list of calls that should reach every form of every back end.
+    pub fn tour(&self) {
+        let longest = 2 * self.row.widest_batch.max(512);
+        let inputs = self.inputs(1, longest / self.block_len + 1);
+        let expected = (self.model)(&inputs);
+        self.check(self.each_block, &inputs, &expected[..self.block_len]);
+        for len in ladder(longest) {
+            self.check(self.run, &inputs, &expected[..len.next_multiple_of(self.block_len)]);
         }
     }
 

@@ -55,6 +55,11 @@ impl Split {
             .prop_map(|lengths| Self { lengths, ends_with_empty_piece: true })
     }
 
+    /// One fixed split, whose pieces grow from a byte to over a kilobyte.
+    pub fn growing() -> Self {
+        Self { lengths: vec![1, 15, 16, 40, 64, 130, 256, 600, 1100], ends_with_empty_piece: false }
+    }
+
     /// Cuts `data` into its pieces.
     pub fn pieces<'a>(&self, mut data: &'a [u8]) -> Vec<&'a [u8]> {
         let mut pieces = Vec::new();

@@ -98,17 +98,25 @@ impl Subject {
     /// As [`check_batch`](Self::check_batch), with each message under its own key.
     pub fn check_batch_with_keys(&self, batch: &[Inputs], flips: &[Option<usize>]) {
         let keys: Vec<_> = batch.iter().map(|inputs| &inputs.key[..]).collect();
-        self.check_run(&keys, batch, flips);
+        self.check_run(&keys, Some(6), batch, flips);
     }
 
     /// Seals `batch` under `key`, flips a bit of some messages, and opens it, at guard pages.
     ///
     /// Half of a flip is the bit's number: in the tag if the flip is even, else in the body.
     pub fn check_batch(&self, key: &[u8], batch: &[Inputs], flips: &[Option<usize>]) {
-        self.check_run(&[key], batch, flips);
+        self.check_run(&[key], None, batch, flips);
     }
 
-    fn check_run(&self, keys: &[&[u8]], batch: &[Inputs], flips: &[Option<usize>]) {
+    /// The messages take the `keys` in turn. The key at the index `stranger`, if there is one, is set up for
+    /// the portable back end.
+    pub(super) fn check_run(
+        &self,
+        keys: &[&[u8]],
+        stranger: Option<usize>,
+        batch: &[Inputs],
+        flips: &[Option<usize>],
+    ) {
         let run = self.can.batch.expect("a cipher with batches");
         let on = |backend| keys.iter().map(|key| (self.new)(key, backend)).collect::<Vec<_>>();
         let alone = on(portable());
@@ -130,8 +138,8 @@ impl Subject {
         for (turn, backend) in backends().enumerate() {
             let mut ciphers = on(backend);
             // A key of another back end is stored differently, and must not join the others.
-            if let Some(stranger) = ciphers.get_mut(6) {
-                *stranger = (self.new)(keys[6], portable());
+            if let Some(index) = stranger.filter(|&index| index < keys.len()) {
+                ciphers[index] = (self.new)(keys[index], portable());
             }
             let ciphers: Vec<_> = ciphers.iter().map(Box::as_ref).collect();
             let (places, no_tag) = (turn + batch.len().., vec![0xee; self.tag_len]);

@@ -7,6 +7,7 @@ mod pieces;
 mod refusals;
 mod segments;
 mod sizes;
+mod tour;
 mod trailers;
 
 pub use answers::check_answers;

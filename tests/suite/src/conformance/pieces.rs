@@ -88,7 +88,7 @@ impl Subject {
         );
     }
 
-    fn check_encryptor(
+    pub(super) fn check_encryptor(
         &self,
         with_encryptor: WithEncryptor,
         inputs: &Inputs,
