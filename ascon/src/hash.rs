@@ -1,15 +1,11 @@
 //! The hash and the extendable-output functions of SP 800-232, section 5.
 
-use crate::format::{Format, Hashing};
 use crate::mode::pad;
-use crate::permutation::{State, StateWord, state_of};
-use crate::saved;
-use crate::sponge::{Sponge, in_words, permute_fully};
-use crate::word::{helps_one_state, in_best_words};
-use aeadkit_common::cpu::target::{COMPACT, WIDE_WORDS};
-use aeadkit_common::cpu::{Simd, Vector};
+use crate::primitive::{Format, Hashing, State, StateWord, read_output, state_of};
+use crate::{forms, saved};
+use aeadkit_common::Backend;
+use aeadkit_common::cpu::target::PREFERS_CALLS;
 use aeadkit_common::secret::{Secret, building};
-use aeadkit_common::{Backend, inlined, kernel};
 use digest::common::InvalidLength;
 use digest::common::hazmat::{DeserializeStateError, SerializableState, SerializedState};
 use digest::consts::{U16, U32, U43, U83};
@@ -46,15 +42,53 @@ impl Hasher {
         Self { state: Secret(start), position: 0, backend }
     }
 
+    /// Bytes that do not fill the block need no kernel, so that case is inlined.
     #[inline]
     fn absorb(&mut self, piece: &[u8]) {
-        if WIDE_WORDS && !COMPACT && self.position + piece.len() < Hashing::RATE {
-            // Bytes that do not fill the block need no kernel.
-            let word = piece.iter().rfold(0, |word, &byte| word << 8 | u64::from(byte));
-            self.state[0] ^= word << (8 * self.position);
-            self.position += piece.len();
+        if self.position + piece.len() < Hashing::RATE {
+            self.add_bytes(piece);
         } else {
-            absorb(self.backend, self, piece);
+            self.absorb_blocks(piece);
+        }
+    }
+
+    /// Absorbs a piece that reaches the end of the current block.
+    fn absorb_blocks(&mut self, mut piece: &[u8]) {
+        if self.position > 0 {
+            let filling;
+            (filling, piece) = piece.split_at(Hashing::RATE - self.position);
+            self.add_bytes(filling);
+            self.position = 0;
+            // The block is in the state already, so absorbing zeros only permutes.
+            forms::absorb_hash_blocks(self.backend, &mut self.state, &[0; Hashing::RATE]);
+        }
+        let (blocks, rest) = piece.split_at(piece.len() / Hashing::RATE * Hashing::RATE);
+        if !blocks.is_empty() {
+            forms::absorb_hash_blocks(self.backend, &mut self.state, blocks);
+        }
+        if !rest.is_empty() {
+            self.add_bytes(rest);
+        }
+    }
+
+    /// XORs `bytes` into the current block, which must have room for them.
+    #[inline]
+    fn add_bytes(&mut self, bytes: &[u8]) {
+        if const { PREFERS_CALLS } {
+            for (i, &byte) in bytes.iter().enumerate() {
+                u64::add_byte(&mut self.state, (self.position + i) % Hashing::RATE, byte);
+            }
+        } else {
+            let word = bytes.iter().rfold(0, |word, &byte| word << 8 | u64::from(byte));
+            self.state[0] ^= word << (8 * self.position);
+        }
+        self.position += bytes.len();
+    }
+
+    fn squeeze(&mut self, output: &mut [u8]) {
+        let rest = read_output::<{ Hashing::RATE }>(&self.state, &mut self.position, output);
+        if !rest.is_empty() {
+            forms::squeeze_hash(self.backend, &mut self.state, rest);
         }
     }
 
@@ -71,55 +105,14 @@ impl Hasher {
 
     fn digest(&mut self, output: &mut [u8]) {
         self.end_input();
-        squeeze(self.backend, self, output);
+        forms::squeeze_hash(self.backend, &mut self.state, output);
     }
 
-    /// A copy, since the original is wiped when it is dropped, but would not be if it were moved.
+    /// The reader gets a copy, because dropping the original wipes it, where moving it would not.
     fn reader(&mut self) -> AsconXofReader {
         self.end_input();
         AsconXofReader(self.clone())
     }
-}
-
-kernel! {
-    #[compile_if(helps_one_state::<S>())]
-    fn absorb<S: Simd>(hasher: &mut Hasher, piece: &[u8]) {
-        in_best_words!(absorb_in::<S>(hasher, piece))
-    }
-
-    #[compile_if(helps_one_state::<S>())]
-    fn squeeze<S: Simd>(hasher: &mut Hasher, output: &mut [u8]) {
-        in_best_words!(squeeze_in::<S>(hasher, output))
-    }
-}
-
-#[inline(always)]
-fn absorb_in<S: Simd, T: StateWord>(Hasher { state, position, .. }: &mut Hasher, piece: &[u8]) {
-    in_words(
-        state,
-        inlined!(|state| Sponge::<S, T, Hashing>::absorb_piece(state, position, piece)),
-    );
-}
-
-#[inline(always)]
-fn squeeze_in<S: Simd, T: StateWord>(
-    Hasher { state, position, .. }: &mut Hasher,
-    output: &mut [u8],
-) {
-    let unread = &state[0].to_le_bytes()[*position..];
-    let (front, rest) = output.split_at_mut(unread.len().min(output.len()));
-    front.iter_mut().zip(unread).for_each(|(to, from)| *to = *from);
-    *position += front.len();
-    in_words::<T>(
-        state,
-        inlined!(|state| {
-            for block in rest.chunks_mut(Hashing::RATE) {
-                permute_fully::<S, T>(state);
-                S::V128::splat_word(state[0].get()).store_short(block);
-                *position = block.len();
-            }
-        }),
-    );
 }
 
 /// Ascon-Hash256 of NIST SP 800-232, which is not v1.2's Ascon-Hash.
@@ -289,7 +282,7 @@ aeadkit_common::impl_named!(AsconXofReader);
 
 impl XofReader for AsconXofReader {
     fn read(&mut self, buffer: &mut [u8]) {
-        squeeze(self.0.backend, &mut self.0, buffer);
+        self.0.squeeze(buffer);
     }
 }
 

@@ -9,14 +9,11 @@
 //! S = p(S), before each 16 bytes of output
 //! ```
 
-use crate::format::{Format, Standard};
-use crate::permutation::{State, StateWord, add_shifted_byte, permute, state_of};
-use crate::sponge::{in_words, permute_fully};
-use crate::word::{helps_one_state, in_best_words};
-use aeadkit_common::cpu::target::PREFERS_CALLS;
-use aeadkit_common::cpu::{Bits, HasBackend, Simd};
+use crate::forms::{absorb_keyed_blocks, squeeze_keyed};
+use crate::primitive::{Format, Standard, State, StateWord, read_output, state_of};
+use aeadkit_common::cpu::{Bits, HasBackend};
 use aeadkit_common::secret::Secret;
-use aeadkit_common::{Backend, array, each, impl_keyed, impl_named, inlined, kernel};
+use aeadkit_common::{Backend, array, each, impl_keyed, impl_named};
 use digest::consts::U16;
 use digest::{ExtendableOutput, FixedOutput, MacMarker, Output, OutputSizeUser, Update, XofReader};
 
@@ -25,7 +22,7 @@ const BLOCK: usize = 32;
 #[derive(Clone)]
 struct Sponge {
     state: Secret<State<u64>>,
-    /// The input that waits for a whole block and then zeros.
+    /// The input that waits for its block to fill, followed by zeros.
     buffer: Secret<[u8; BLOCK]>,
     /// How many bytes wait, or how many of the latest output have been read.
     position: usize,
@@ -37,8 +34,8 @@ impl Sponge {
     fn new(iv: u64, key: &[u8], backend: Backend) -> Self {
         let [k0, k1] = array!(i => Standard::read(key, i));
         let mut state = Secret(state_of([iv, k0, k1, 0, 0]));
-        absorb(backend, &mut state, &[[0; BLOCK]]);
-        // Word by word, since a wider copy would stall behind the permutation's stores.
+        absorb_keyed_blocks(backend, &mut state, &[[0; BLOCK]]);
+        // This copies single words, because wider loads would defeat store forwarding.
         let state = Secret(array!(i => state[i].hide()));
         Self { state, buffer: Secret::default(), position: 0, backend }
     }
@@ -48,12 +45,12 @@ impl Sponge {
             && let Some(filling) = piece.split_off(..BLOCK - self.position)
         {
             self.buffer[core::mem::take(&mut self.position)..].copy_from_slice(filling);
-            absorb(self.backend, &mut self.state, core::slice::from_ref(&self.buffer));
+            absorb_keyed_blocks(self.backend, &mut self.state, core::slice::from_ref(&self.buffer));
             *self.buffer = [0; BLOCK];
         }
         let (blocks, rest) = piece.as_chunks();
         if !blocks.is_empty() {
-            absorb(self.backend, &mut self.state, blocks);
+            absorb_keyed_blocks(self.backend, &mut self.state, blocks);
         }
         if !rest.is_empty() {
             self.buffer[self.position..][..rest.len()].copy_from_slice(rest);
@@ -61,12 +58,12 @@ impl Sponge {
         }
     }
 
-    /// Pads the input and takes it in. The output then starts the state.
+    /// Pads the input and takes it in. The first 16 bytes of the state are then the output.
     #[inline]
     fn finish(&mut self) {
-        add_shifted_byte(&mut self.state, self.position, Standard::PADDING);
+        u64::add_byte(&mut self.state, self.position, Standard::PADDING);
         self.state[4].add_word(Standard::LAST_BIT);
-        absorb(self.backend, &mut self.state, core::slice::from_ref(&self.buffer));
+        absorb_keyed_blocks(self.backend, &mut self.state, core::slice::from_ref(&self.buffer));
     }
 
     #[inline]
@@ -81,26 +78,6 @@ impl HasBackend for Sponge {
     fn backend(&self) -> Backend {
         self.backend
     }
-}
-
-kernel! {
-    #[compile_if(helps_one_state::<S>())]
-    fn absorb<S: Simd>(state: &mut State<u64>, blocks: &[[u8; BLOCK]]) {
-        in_best_words!(absorb_in::<S>(state, blocks))
-    }
-}
-
-#[inline(always)]
-fn absorb_in<S: Simd, T: StateWord>(state: &mut State<u64>, blocks: &[[u8; BLOCK]]) {
-    in_words::<T>(
-        state,
-        inlined!(|x| {
-            for block in blocks {
-                each!(i in 4 => x[i] = x[i] ^ T::new(Standard::read(block, i)));
-                if const { PREFERS_CALLS } { permute_fully::<S, T>(x) } else { permute(x, 12) }
-            }
-        }),
-    );
 }
 
 /// Ascon-Mac, with a key and a tag of 16 bytes. It is its designers', but not in NIST SP 800-232.
@@ -166,17 +143,11 @@ impl ExtendableOutput for AsconPrf {
 }
 
 impl XofReader for AsconPrfReader {
-    fn read(&mut self, mut output: &mut [u8]) {
-        let sponge = &mut self.0;
-        while !output.is_empty() {
-            if sponge.position == 16 {
-                absorb(sponge.backend, &mut sponge.state, &[[0; BLOCK]]);
-                sponge.position = 0;
-            }
-            let part;
-            (part, output) = output.split_at_mut(output.len().min(16 - sponge.position));
-            part.copy_from_slice(&Secret(sponge.output())[sponge.position..][..part.len()]);
-            sponge.position += part.len();
+    fn read(&mut self, output: &mut [u8]) {
+        let Sponge { state, position, backend, .. } = &mut self.0;
+        let rest = read_output::<16>(state, position, output);
+        if !rest.is_empty() {
+            squeeze_keyed(*backend, state, rest);
         }
     }
 }

@@ -3,24 +3,16 @@
 #![doc = include_str!("../README.md")]
 
 mod aliases;
-mod alone;
-mod assembly;
-mod bare;
-mod compact;
-mod format;
+mod arm;
+mod forms;
 mod hash;
-mod interleaved;
-mod key;
 mod keyed;
-mod lanes;
 mod mode;
-mod pairs;
 mod permutation;
 mod pieces;
+mod primitive;
 mod saved;
-mod sponge;
 mod types;
-mod word;
 
 #[doc(no_inline)]
 pub use aead::{self, AeadCore, AeadInOut, Error, Key, KeyInit, KeySizeUser, Nonce, Tag, consts};
@@ -29,11 +21,11 @@ pub use aeadkit_common::{
     hazmat,
 };
 pub use aliases::*;
-pub use bare::AsconP;
 #[doc(no_inline)]
 pub use digest::{self, Digest, ExtendableOutput, Mac, Reset, Update, XofReader};
 pub use hash::{AsconCxof128, AsconHash256, AsconXof128, AsconXofReader};
 pub use keyed::{AsconMac, AsconPrf, AsconPrfReader};
+pub use permutation::AsconP;
 pub use pieces::AssociatedData;
 pub use types::{
     Ascon80pq, Ascon128, Ascon128a, AsconAead128, AsconAead128Masked, AsconAead128Truncated,

@@ -12,9 +12,7 @@
 #![forbid(unsafe_code)]
 #![allow(non_snake_case, reason = "the specification's symbols")]
 
-use crate::format::Format;
-use crate::key::Key;
-use crate::permutation::{State, StateWord, add_byte};
+use crate::primitive::{Format, Key, State, StateWord, add_byte};
 use aeadkit_common::mode::{Data, Direction, Job, tail};
 
 /// The state of one message, or those of several that take each step together.

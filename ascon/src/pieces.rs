@@ -1,51 +1,42 @@
-//! Associated data and messages that arrive in pieces.
+//! Associated data that arrives in pieces.
 
-use crate::alone::{Step, take_step};
-use crate::format::Format;
-use crate::key::Key;
-use crate::permutation::State;
-use aead::consts::U16;
-use aeadkit_common::cpu::{Block, HasBackend};
-use aeadkit_common::mode::{Buffered, Direction, Io, Job, Next};
+use crate::forms::{Cipher, Progress, Step};
+use crate::primitive::{Key, OldRate8, OldRate16, Standard};
+use crate::types::{
+    Ascon80pq, Ascon128, Ascon128a, AsconAead128, AsconAead128Masked, AsconAead128Truncated,
+    TagSize,
+};
+use aead::array::typenum::Unsigned;
+use aead::{AeadCore, Nonce};
+use aeadkit_common::cpu::Block;
+use aeadkit_common::mode::Buffered;
 use aeadkit_common::secret::{Secret, building};
-use aeadkit_common::{Backend, mode};
+use aeadkit_common::{Piecewise, PiecewiseDecrypt};
 use core::fmt;
 
-/// One message in progress, of any of the ciphers.
-#[derive(Clone)]
-pub struct Progress {
-    state: Secret<State<u64>>,
-    /// A pointer keeps the format out of the public types.
-    take_step: fn(Backend, &mut State<u64>, &mut Job<'_, Key>, Step),
+macro_rules! impl_begin {
+    ($([$($generics:tt)*] $type:ty: $format:ty;)*) => {$(
+        impl<$($generics)*> $type {
+            /// Starts to encrypt a message whose associated data arrives in pieces.
+            pub fn begin(&self, nonce: &Nonce<Self>) -> AssociatedData<'_> {
+                let (key, tag_len) = (Self::mode_key(self), <Self as AeadCore>::TagSize::USIZE);
+                building(|| AssociatedData::new(key, <$format>::begin(key, nonce), tag_len))
+            }
+        }
+    )*};
 }
-
-impl Progress {
-    pub(crate) fn new<F: Format>(key: &Key, nonce: &[u8]) -> Self {
-        let mut progress = Self { state: Secret::default(), take_step: take_step::<F> };
-        progress.take_header(key, nonce, &[], Step::Initialise);
-        progress
-    }
-
-    /// Takes a step that has no text.
-    pub(crate) fn take_header(&mut self, key: &Key, nonce: &[u8], ad: &[u8], step: Step) {
-        let job = &mut Job { key, nonce, ad, io: Io::apart(&[], &mut []), tag: &mut [0; _] };
-        (self.take_step)(key.backend(), &mut self.state, job, step);
-    }
-}
-
-impl mode::Progress for Progress {
-    type Key = Key;
-    type BlockSize = U16;
-
-    fn advance(&mut self, job: &mut Job<'_, Key>, next: Next, direction: Direction) {
-        let step = if next == Next::End { Step::TextRest } else { Step::TextBlocks };
-        (self.take_step)(job.key.backend(), &mut self.state, job, step(direction));
-    }
+impl_begin! {
+    [] AsconAead128: Standard;
+    [] Ascon128: OldRate8;
+    [] Ascon128a: OldRate16;
+    [] Ascon80pq: OldRate8;
+    [T: TagSize] AsconAead128Truncated<T>: Standard;
+    [T: TagSize] AsconAead128Masked<T>: Standard;
 }
 
 /// A message whose associated data is still arriving.
 ///
-/// It comes from a cipher's `begin`, as in [`AsconAead128::begin`](crate::AsconAead128::begin).
+/// It comes from a cipher's `begin`, as in [`AsconAead128::begin`].
 /// It is not `Clone`: a copy would reuse the nonce.
 pub struct AssociatedData<'key> {
     key: &'key Key,
@@ -57,7 +48,7 @@ pub struct AssociatedData<'key> {
 }
 
 impl<'key> AssociatedData<'key> {
-    pub(crate) fn new(key: &'key Key, progress: Progress, tag_len: usize) -> Self {
+    fn new(key: &'key Key, progress: Progress, tag_len: usize) -> Self {
         Self { key, progress, tag_len, held: Secret::default(), held_len: 0 }
     }
 
@@ -68,8 +59,9 @@ impl<'key> AssociatedData<'key> {
         self.held_len += filling.len();
         if !rest.is_empty() {
             let (blocks, last) = rest.split_at((rest.len() - 1) / 16 * 16);
-            for blocks in [&self.held[..], blocks] {
-                self.progress.take_header(self.key, &[], blocks, Step::AssociatedBlocks);
+            self.progress.take_associated_data(self.key, &*self.held, Step::AssociatedBlocks);
+            if !blocks.is_empty() {
+                self.progress.take_associated_data(self.key, blocks, Step::AssociatedBlocks);
             }
             self.held[..last.len()].copy_from_slice(last);
             self.held_len = last.len();
@@ -78,8 +70,12 @@ impl<'key> AssociatedData<'key> {
 
     /// Ends the associated data, and returns the [`Encryptor`](crate::Encryptor) of the message,
     /// which has the same type for every Ascon cipher.
-    pub fn finish(mut self) -> Buffered<&'key Key, Progress> {
-        self.progress.take_header(self.key, &[], &self.held[..self.held_len], Step::AssociatedRest);
+    pub fn finish(mut self) -> <AsconAead128 as Piecewise>::Encryptor<'key> {
+        self.progress.take_associated_data(
+            self.key,
+            &self.held[..self.held_len],
+            Step::AssociatedRest,
+        );
         // Dropping the original wipes it, where moving it would not.
         building(|| Buffered::resume(self.key, self.progress.clone(), u64::MAX, self.tag_len))
     }

@@ -1,7 +1,6 @@
 //! The stored form of a hash in progress, which the README describes. It must never change.
 
-use crate::format::{Format, Hashing};
-use crate::permutation::{State, state_of};
+use crate::primitive::{Format, Hashing, State, state_of};
 use aeadkit_common::secret::Secret;
 use digest::array::{Array, ArraySize};
 use digest::common::hazmat::DeserializeStateError;

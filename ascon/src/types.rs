@@ -1,53 +1,10 @@
 //! The public ciphers.
 
-use crate::alone::{self, Step};
-use crate::format::{OldRate8, OldRate16, Standard};
-use crate::key::Key;
-use crate::lanes::lanes;
-use crate::pieces::{AssociatedData, Progress};
+use crate::primitive::{Key, OldRate8, OldRate16, Standard};
 use aead::array::ArraySize;
-use aead::array::typenum::Unsigned;
 use aead::consts::{U4, U5, U6, U7, U8, U9, U10, U11, U12, U13, U14, U15, U16, U20, U32};
-use aead::{AeadCore, Nonce};
-use aeadkit_common::cpu::HasBackend;
-use aeadkit_common::mode::{Direction, Grouping, Job, Mode, OnePass, Outline};
-use aeadkit_common::secret::building;
-use aeadkit_common::{Backend, define_aead};
+use aeadkit_common::define_aead;
 use core::marker::PhantomData;
-
-/// An impl for each format, where a generic one would be compiled in the user's crate.
-macro_rules! modes {
-    ($($format:ty)*) => {$(
-        impl Mode for $format {
-            type Key = Key;
-
-            fn crypt(job: &mut Job<'_, Key>, direction: Direction) {
-                alone::crypt::<Self>(job.key.backend(), job, direction);
-            }
-
-            fn grouping<'k>(backend: Backend, _: Outline) -> Option<&'k Grouping<Key>> {
-                lanes::<Self>(backend)
-            }
-        }
-
-        impl OnePass for $format {
-            type Progress = Progress;
-
-            fn start(job: &mut Job<'_, Key>) -> Progress {
-                let mut progress = Self::begin(job.key, job.nonce);
-                progress.take_header(job.key, &[], job.ad, Step::AssociatedRest);
-                progress
-            }
-        }
-
-        impl $format {
-            fn begin(key: &Key, nonce: &[u8]) -> Progress {
-                Progress::new::<Self>(key, nonce)
-            }
-        }
-    )*};
-}
-modes!(Standard OldRate8 OldRate16);
 
 const STANDARD_IV: u64 = 0x0000_1000_808c_0001;
 
@@ -138,25 +95,4 @@ define_aead! {
         new: |key, backend| Self(Key::new::<Standard, STANDARD_IV>(key, backend), PhantomData),
         name: ("AsconAead128Masked<U{}>", T::USIZE),
     }
-}
-
-/// What Ascon offers beyond the traits of every cipher.
-macro_rules! impl_extras {
-    ($([$($generics:tt)*] $type:ty: $format:ty;)*) => {$(
-        impl<$($generics)*> $type {
-            /// Starts to encrypt a message whose associated data arrives in pieces.
-            pub fn begin(&self, nonce: &Nonce<Self>) -> AssociatedData<'_> {
-                let tag_len = <Self as AeadCore>::TagSize::USIZE;
-                building(|| AssociatedData::new(&self.0, <$format>::begin(&self.0, nonce), tag_len))
-            }
-        }
-    )*};
-}
-impl_extras! {
-    [] AsconAead128: Standard;
-    [] Ascon128: OldRate8;
-    [] Ascon128a: OldRate16;
-    [] Ascon80pq: OldRate8;
-    [T: TagSize] AsconAead128Truncated<T>: Standard;
-    [T: TagSize] AsconAead128Masked<T>: Standard;
 }

@@ -1,8 +1,7 @@
 //! A key, and the places where it enters the state.
 
-use crate::compact::SAVES_FLASH;
-use crate::format::{Format, Standard};
-use crate::permutation::{State, StateWord, state_of};
+use super::compact::SAVES_FLASH;
+use super::{Format, Standard, State, StateWord, state_of};
 use aeadkit_common::cpu::{Bits, HasBackend};
 use aeadkit_common::mode::Tag;
 use aeadkit_common::secret::{Secret, Zero};
@@ -57,7 +56,7 @@ impl Key {
         let Words { iv, right_aligned, nonce_mask, .. } = &*self.words;
         if const { SAVES_FLASH } {
             each!(i in 3 => state[i] = T::new(state_of([*iv, 0, 0, 0, 0])[i]));
-            // A check of the nonce's length, which its type has settled, would take 30 bytes.
+            // The nonce always has 16 bytes. Indexing it would add 30 bytes of code for a panic.
             repeat!(i in 2 => if let Some(bytes) = nonce.as_chunks::<8>().0.get(i) {
                 state[3 + i] = T::new(F::read(bytes, 0) ^ nonce_mask[i]);
             });
@@ -92,6 +91,7 @@ impl Key {
     }
 }
 
+/// The compact build shares one copy of this among all the steps that add the key.
 #[cfg_attr(aeadkit_compact, inline(never))]
 #[cfg_attr(not(aeadkit_compact), inline(always))]
 fn add_words<T: StateWord>(state: &mut [T; 3], words: &[u64; 3]) {

@@ -1,7 +1,6 @@
 //! The sponge's loop on two states in the NEON registers of 32-bit ARM: q8 to q12 hold x0 to x4 of both.
 
-use crate::format::Format;
-use crate::permutation::{CONSTANTS, State};
+use crate::primitive::{CONSTANTS, Format, State};
 use aeadkit_common::cpu::Simd;
 use aeadkit_common::mode::Data;
 
@@ -71,7 +70,7 @@ unsafe extern "C" fn routine<F: Format, D: Data, const DECRYPT: bool>(
         "sub r1, r2, #8 * {rounds}",
         "3:",
         "vld1.64 {{d0}}, [r1]!",
-        // The S-box as `substitute` has it for vectors, with e, g, u and t in q1 to q4.
+        // This is `small_sbox`, with e, g, u and t in q1 to q4.
         "veor q1, q11, q12",  "veor q2, q8, q12",
         "veor d20, d20, d0",  "veor d21, d21, d0",  "vbic q5, q12, q11",  "vbic q12, q9, q2",
         "vorr q4, q9, q10",   "veor q3, q9, q10",   "vorr q6, q8, q1",    "veor q12, q12, q1",

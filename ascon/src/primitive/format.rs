@@ -1,4 +1,4 @@
-//! What sets the members of the family apart.
+//! The rate, the number of rounds and the byte order, in which the members of the family differ.
 
 use aeadkit_common::cpu::Words;
 
@@ -41,7 +41,7 @@ pub trait Format: 'static {
     }
 }
 
-/// On a Cortex-M0 this takes twenty instructions.
+/// The compact build shares one copy of this, since it takes twenty instructions on a Cortex-M0.
 #[cfg_attr(aeadkit_compact, inline(never))]
 #[cfg_attr(not(aeadkit_compact), inline(always))]
 fn read_word(bytes: &[u8; 8]) -> u64 {

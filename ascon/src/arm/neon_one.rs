@@ -1,7 +1,6 @@
 //! The sponge's loop in the NEON registers of 32-bit ARM, which hold a 64-bit word each.
 
-use crate::format::Format;
-use crate::permutation::{CONSTANTS, State};
+use crate::primitive::{CONSTANTS, Format, State};
 use aeadkit_common::cpu::Simd;
 use aeadkit_common::mode::Data;
 
@@ -56,7 +55,7 @@ unsafe extern "C" fn routine<F: Format, D: Data, const DECRYPT: bool>(
         "3:",
         "vld1.64 {{d6, d7}}, [r4]!",
         ".irp constant, d6, d7",
-        // The S-box as `substitute` has it for vectors, with (e, u) in q8, g in d18 and t in d19.
+        // This is `small_sbox`, with (e, u) in q8, g in d18 and t in d19.
         "veor d3, d3, \\constant", "veor d18, d0, d2",  "veor d16, d1, d2",  "vbic d23, d2, d1",
         "vorr d19, d4, d3",        "veor d17, d4, d3",  "vorr d21, d0, d16", "vbic d22, d4, d18",
         "veor d19, d19, d18",      "vbic d5, d1, d17",  "vorr d20, d4, d19",

@@ -1,29 +1,18 @@
 //! A 64-bit word as its even and its odd bits, so that a rotation is two 32-bit rotations.
 
-use crate::assembly;
-use crate::permutation::{self, State, StateWord, compiled_subroutine};
-use aeadkit_common::cpu::target::ARM_ASSEMBLY;
-use aeadkit_common::cpu::{Bits, Simd};
+use super::{CONSTANTS, State, StateWord, nested_round};
+use aeadkit_common::cpu::Bits;
 use aeadkit_common::each;
 use aeadkit_common::secret::Zero;
 use core::ops::{BitAnd, BitOr, BitXor, Not};
 
+/// One word. The assembly relies on the order of the fields.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct Interleaved {
     even: u32,
     odd: u32,
 }
-
-/// The round constants, complemented.
-const CONSTANTS: [Interleaved; 12] = {
-    let (mut constants, mut round) = ([Interleaved { even: 0, odd: 0 }; 12], 0);
-    while round < 12 {
-        constants[round] = Interleaved::split(permutation::CONSTANTS[round]);
-        round += 1;
-    }
-    constants
-};
 
 macro_rules! operators {
     ($($operator:ident::$method:ident)*) => {$(
@@ -58,6 +47,32 @@ impl Zero for Interleaved {
 impl Bits for Interleaved {}
 
 impl Interleaved {
+    /// The round constants, complemented.
+    pub const CONSTANTS: [Self; 12] = {
+        let (mut constants, mut round) = ([Self { even: 0, odd: 0 }; 12], 0);
+        while round < 12 {
+            constants[round] = Self::split(CONSTANTS[round]);
+            round += 1;
+        }
+        constants
+    };
+
+    /// One of [`Self::CONSTANTS`], from a table that saves flash by storing one byte of each half.
+    /// Sign extension supplies the ones above that byte.
+    #[inline(always)]
+    fn constant(round: usize) -> Self {
+        const BYTES: [[i8; 2]; 12] = {
+            let (mut bytes, mut round) = ([[0; 2]; 12], 0);
+            while round < 12 {
+                let Interleaved { even, odd } = Interleaved::CONSTANTS[round];
+                bytes[round] = [even as i8, odd as i8];
+                round += 1;
+            }
+            bytes
+        };
+        Self { even: BYTES[round][0] as u32, odd: BYTES[round][1] as u32 }
+    }
+
     #[inline(always)]
     fn rotr(self, count: u32) -> Self {
         let Self { even, odd } = self;
@@ -70,19 +85,20 @@ impl Interleaved {
     #[inline(always)]
     const fn split(word: u64) -> Self {
         let mut halves = Self { even: word as u32, odd: (word >> 32) as u32 };
-        halves.exchange(4);
-        halves.exchange(3);
-        halves.exchange(2);
-        halves.exchange(1);
-        halves.exchange(0);
+        halves.swap_positions(4);
+        halves.swap_positions(3);
+        halves.swap_positions(2);
+        halves.swap_positions(1);
+        halves.swap_positions(0);
         halves
     }
 
-    /// Of the six bits that number a position, exchanges the one that picks the half with `bit`.
+    /// One step of the conversion. A bit's position in the word is a six-bit number, whose top bit
+    /// selects the half. This moves every bit to the position that has the top bit and `bit` swapped.
     ///
-    /// Doing so for each bit from the top down leaves the lowest one picking the half.
+    /// After the steps from 4 down to 0, the lowest bit of the original position selects the half.
     #[inline(always)]
-    const fn exchange(&mut self, bit: usize) {
+    const fn swap_positions(&mut self, bit: usize) {
         let distance = 1 << bit;
         let differences = ((self.even >> distance) ^ self.odd) & (u32::MAX / ((1 << distance) + 1));
         self.even ^= differences << distance;
@@ -91,8 +107,6 @@ impl Interleaved {
 }
 
 impl StateWord for Interleaved {
-    const SHARES_ROUNDS: bool = true;
-
     #[inline(always)]
     fn new(word: u64) -> Self {
         Self::split(word)
@@ -100,7 +114,7 @@ impl StateWord for Interleaved {
 
     #[inline(always)]
     fn get(mut self) -> u64 {
-        each!(bit in 5 => self.exchange(bit));
+        each!(bit in 5 => self.swap_positions(bit));
         u64::from(self.even) | u64::from(self.odd) << 32
     }
 
@@ -110,30 +124,7 @@ impl StateWord for Interleaved {
     }
 
     #[inline(always)]
-    fn constant(round: usize) -> Self {
-        // A byte a half saves flash. Extending its sign supplies the ones above it.
-        const BYTES: [[i8; 2]; 12] = {
-            let (mut bytes, mut round) = ([[0; 2]; 12], 0);
-            while round < 12 {
-                bytes[round] = [CONSTANTS[round].even as i8, CONSTANTS[round].odd as i8];
-                round += 1;
-            }
-            bytes
-        };
-        Self { even: BYTES[round][0] as u32, odd: BYTES[round][1] as u32 }
-    }
-
-    #[inline(always)]
-    fn permute_stored<S: Simd>(state: &mut State<Self>, rounds: usize) {
-        if const { ARM_ASSEMBLY } {
-            assembly::permute_halves(state, &const { &CONSTANTS }[12 - rounds..]);
-        } else {
-            compiled_subroutine::<S, Self>(state, rounds);
-        }
-    }
-
-    #[inline(always)]
-    fn diffuse(self, a: u32, b: u32) -> Self {
-        self ^ (self ^ self.rotr((64 + b - a) % 64)).rotr(a)
+    fn round(state: &mut State<Self>, round: usize) {
+        *state = nested_round(*state, Self::constant(round), Self::rotr);
     }
 }

@@ -3,22 +3,23 @@
 //! A round fits the fourteen registers only in one careful order. The compiler does not find it,
 //! and spends a third of its instructions on the stack.
 
-use crate::permutation::{State, StateWord};
+use crate::primitive::{Interleaved, State};
 use aeadkit_common::cpu::target::ARM_ASSEMBLY;
 
-/// Runs a round for each of the `constants`. A word `T` is its even bits and then its odd bits.
+/// Applies the last `rounds` of the twelve rounds.
 #[inline(always)]
-pub fn permute_halves<T: StateWord>(state: &mut State<T>, constants: &[T]) {
-    assert!(ARM_ASSEMBLY && size_of::<T>() == 8 && matches!(constants.len(), 6 | 8 | 12));
-    let constants = constants.as_ptr_range();
+pub fn last_rounds(state: &mut State<Interleaved>, rounds: usize) {
+    assert!(ARM_ASSEMBLY && matches!(rounds, 6 | 8 | 12));
+    let constants = const { &Interleaved::CONSTANTS }[12 - rounds..].as_ptr_range();
     // SAFETY: the range has an even number of constants and is not empty, and any bits are a word.
     unsafe { pairs_of_rounds(state, constants.start, constants.end) }
 }
 
+/// It is generic so that it is only assembled for a target that calls it.
 #[cfg_attr(target_arch = "arm", unsafe(naked))]
 unsafe extern "C" fn pairs_of_rounds<T>(state: &mut State<T>, first: *const T, end: *const T) {
     aeadkit_common::arm_asm!(
-        // The S-box on one half, as `substitute` has it for vectors. It leaves y1 in b, y2 in x4
+        // This is `small_sbox` on one half. It leaves y1 in b, y2 in x4
         // and y4 in x2.
         ".macro ascon_sbox x0, x1, x2, x3, x4, a, b",
         r"eor \x2, \x2, \x1",
@@ -50,7 +51,7 @@ unsafe extern "C" fn pairs_of_rounds<T>(state: &mut State<T>, first: *const T, e
         r"eor \even, \base_even, \e, ror #\count / 2",
         ".endif",
         ".endm",
-        // `Interleaved::diffuse`, in place.
+        // The linear layer of `nested_round` on one word, in place.
         ".macro ascon_diffuse e, o, a, b",
         r"ascon_add_rotated r12, lr, \e, \o, \e, \o, (\b-\a)",
         r"ascon_add_rotated \e, \o, \e, \o, r12, lr, \a",
@@ -62,7 +63,7 @@ unsafe extern "C" fn pairs_of_rounds<T>(state: &mut State<T>, first: *const T, e
         r"eor \x2o, \x2o, lr",
         r"ascon_sbox r2, r4, \x2e, r8, \x4e, r12, lr",
         r"ascon_sbox r3, r5, \x2o, r9, \x4o, r12, r4",
-        // y1 is in (lr, r4), and goes home as it is diffused by 39 and 61.
+        // y1 is in (lr, r4), and its linear layer, with 39 and 61, moves it back to (r4, r5).
         "ascon_add_rotated r5, r12, lr, r4, lr, r4, 22",
         "ascon_add_rotated r4, r5, lr, r4, r5, r12, 39",
         "ascon_diffuse r2, r3, 19, 28",
