@@ -1,7 +1,6 @@
 //! BLAKE2s without a key.
 
-use crate::compress::Chain;
-use crate::hasher::Hasher;
+use crate::mode::Hasher;
 use crate::parameters::{OutputSize, Parameters};
 use aeadkit_common::Backend;
 use core::marker::PhantomData;
@@ -27,8 +26,11 @@ use digest::{FixedOutput, FixedOutputReset, HashMarker, Output, OutputSizeUser, 
 /// ```
 #[derive(Clone)]
 pub struct Blake2s<N: OutputSize> {
-    hasher: Hasher,
-    first_chain: Chain,
+    hasher: Hasher<Backend>,
+    // A reset needs these. The first chain would take the struct past 128 bytes, where every move of it
+    // becomes a call of `memcpy`.
+    salt: [u8; 8],
+    personalisation: [u8; 8],
     size: PhantomData<N>,
 }
 
@@ -37,15 +39,17 @@ pub type Blake2s256 = Blake2s<U32>;
 
 impl<N: OutputSize> Blake2s<N> {
     /// Like `new`, but on the given back end.
+    #[inline]
     pub fn with_backend(backend: Backend) -> Self {
         Self::with_parameters(&Parameters::on(backend))
     }
 
     /// Like `new`, but with a salt or a personalisation.
+    #[inline]
     pub fn with_parameters(parameters: &Parameters) -> Self {
-        let first_chain = parameters.first_chain(N::USIZE, 0);
-        let hasher = Hasher::new(&first_chain, 0, parameters.backend);
-        Self { hasher, first_chain, size: PhantomData }
+        let Parameters { salt, personalisation, backend } = *parameters;
+        let hasher = Hasher::new(&parameters.first_chain(N::USIZE, 0), 0, backend);
+        Self { hasher, salt, personalisation, size: PhantomData }
     }
 
     /// The back end that it runs on.
@@ -57,6 +61,7 @@ impl<N: OutputSize> Blake2s<N> {
 aeadkit_common::impl_named!([N: OutputSize] Blake2s<N>, name: ("Blake2s{}", 8 * N::USIZE));
 
 impl<N: OutputSize> Default for Blake2s<N> {
+    #[inline]
     fn default() -> Self {
         Self::with_backend(Backend::best())
     }
@@ -73,24 +78,30 @@ impl<N: OutputSize> OutputSizeUser for Blake2s<N> {
 }
 
 impl<N: OutputSize> Update for Blake2s<N> {
+    #[inline]
     fn update(&mut self, data: &[u8]) {
         self.hasher.update(data);
     }
 }
 
 impl<N: OutputSize> FixedOutput for Blake2s<N> {
+    #[inline]
     fn finalize_into(mut self, out: &mut Output<Self>) {
         self.hasher.finish(out);
     }
 }
 
 impl<N: OutputSize> Reset for Blake2s<N> {
+    #[inline]
     fn reset(&mut self) {
-        self.hasher.restart(&self.first_chain, 0);
+        let (salt, personalisation) = (self.salt, self.personalisation);
+        let parameters = Parameters { salt, personalisation, backend: self.backend() };
+        self.hasher.restart(&parameters.first_chain(N::USIZE, 0), 0);
     }
 }
 
 impl<N: OutputSize> FixedOutputReset for Blake2s<N> {
+    #[inline]
     fn finalize_into_reset(&mut self, out: &mut Output<Self>) {
         self.hasher.finish(out);
         self.reset();
@@ -109,11 +120,8 @@ impl<N: OutputSize> SerializableState for Blake2s<N> {
         let mut bytes = SerializedState::<Self>::default();
         bytes[..2].copy_from_slice(&[VERSION, N::U8]);
         bytes[2..10].copy_from_slice(&len.to_le_bytes());
-        // The first chain is linear in the salt and the personalisation.
-        let plain = Parameters::on(self.backend()).first_chain(N::USIZE, 0);
-        for i in 0..16 {
-            bytes[10 + i] = self.first_chain[16 + i] ^ plain[16 + i];
-        }
+        bytes[10..18].copy_from_slice(&self.salt);
+        bytes[18..26].copy_from_slice(&self.personalisation);
         bytes[26..58].copy_from_slice(chain);
         bytes[58..].copy_from_slice(block);
         bytes

@@ -3,11 +3,12 @@
 #![cfg_attr(docsrs, feature(doc_cfg))]
 #![doc = include_str!("../README.md")]
 
-mod compress;
+mod forms;
 mod hash;
-mod hasher;
 mod mac;
+mod mode;
 mod parameters;
+mod primitive;
 
 pub use aeadkit_common::{Backend, WithBackend};
 #[doc(no_inline)]

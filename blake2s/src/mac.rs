@@ -1,8 +1,8 @@
 //! BLAKE2s with a key.
 
-use crate::compress::{BLOCK, Chain, compress};
-use crate::hasher::Hasher;
+use crate::mode::{Compress, Hasher};
 use crate::parameters::{OutputSize, Parameters};
+use crate::primitive::{BLOCK, Chain};
 use aeadkit_common::secret::{SMALL_HELPERS, Secret, wiping_stack};
 use aeadkit_common::{Backend, WithBackend, inlined};
 use core::marker::PhantomData;
@@ -18,9 +18,8 @@ use digest::{
 ///
 /// `new` takes a key of 32 bytes, and `new_from_slice` one of 1 to 32. The key is compressed once:
 /// a clone or a reset costs less than a new MAC.
-#[derive(Clone)]
 pub struct Blake2sMac<N: OutputSize> {
-    hasher: Hasher,
+    hasher: Hasher<Backend>,
     after_key: Secret<Chain>,
     // With an empty message the key is the last block, so it must be compressed again.
     first_chain: Chain,
@@ -48,8 +47,7 @@ impl<N: OutputSize> Blake2sMac<N> {
         let first_chain = parameters.first_chain(N::USIZE, key.len());
         let (mut after_key, mut key_block) = (Secret(first_chain), Secret([0; BLOCK]));
         key_block[..key.len()].copy_from_slice(key);
-        compress(
-            parameters.backend,
+        parameters.backend.compress(
             &mut after_key,
             slice::from_ref(&key_block),
             BLOCK as u64,
@@ -65,6 +63,22 @@ impl<N: OutputSize> Blake2sMac<N> {
             self.hasher.update(&*self.key_block);
         }
         self.hasher.finish(out);
+    }
+}
+
+// A derived `Clone` can leave a copy of the key on the stack.
+impl<N: OutputSize> Clone for Blake2sMac<N> {
+    #[inline]
+    fn clone(&self) -> Self {
+        wiping_stack(
+            size_of::<Self>() + SMALL_HELPERS,
+            inlined!(|| Self {
+                hasher: self.hasher.clone(),
+                after_key: self.after_key.clone(),
+                key_block: self.key_block.clone(),
+                ..*self
+            }),
+        )
     }
 }
 
@@ -101,18 +115,21 @@ impl<N: OutputSize> OutputSizeUser for Blake2sMac<N> {
 }
 
 impl<N: OutputSize> Update for Blake2sMac<N> {
+    #[inline]
     fn update(&mut self, data: &[u8]) {
         self.hasher.update(data);
     }
 }
 
 impl<N: OutputSize> FixedOutput for Blake2sMac<N> {
+    #[inline]
     fn finalize_into(mut self, out: &mut Output<Self>) {
         self.finish(out);
     }
 }
 
 impl<N: OutputSize> Reset for Blake2sMac<N> {
+    #[inline]
     fn reset(&mut self) {
         self.hasher.restart(&self.after_key, BLOCK as u64);
     }

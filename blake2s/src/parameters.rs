@@ -1,7 +1,8 @@
 //! The parameter block.
 
-use crate::compress::{Chain, IV};
-use aeadkit_common::Backend;
+use crate::primitive::{Chain, IV};
+use aeadkit_common::cpu::Words;
+use aeadkit_common::{Backend, each};
 use digest::InvalidLength;
 use digest::array::ArraySize;
 use digest::consts::U32;
@@ -17,8 +18,8 @@ impl<N: ArraySize + NonZero + IsLessOrEqual<U32, Output = True>> OutputSize for 
 /// The default is no salt, no personalisation and the best back end.
 #[derive(Clone, Copy, Debug)]
 pub struct Parameters {
-    salt: [u8; 8],
-    personalisation: [u8; 8],
+    pub(crate) salt: [u8; 8],
+    pub(crate) personalisation: [u8; 8],
     pub(crate) backend: Backend,
 }
 
@@ -61,13 +62,12 @@ impl Parameters {
     #[inline]
     pub(crate) fn first_chain(&self, output_len: usize, key_len: usize) -> Chain {
         let (fanout, depth) = (1, 1);
+        let sizes = u32::from_le_bytes([output_len as u8, key_len as u8, fanout, depth]);
+        let words = |bytes: [u8; 8], i: usize| u32::read_le(&bytes[4 * i..]);
+        let (s, p) = (self.salt, self.personalisation);
+        let block = [[sizes, 0, 0, 0], [words(s, 0), words(s, 1), words(p, 0), words(p, 1)]];
         let mut chain = [0; 32];
-        chain[..4].copy_from_slice(&[output_len as u8, key_len as u8, fanout, depth]);
-        chain[16..24].copy_from_slice(&self.salt);
-        chain[24..].copy_from_slice(&self.personalisation);
-        for (word, iv) in chain.as_chunks_mut().0.iter_mut().zip(IV.as_flattened()) {
-            *word = (u32::from_le_bytes(*word) ^ iv).to_le_bytes();
-        }
+        each!(i in 8 => (block[i / 4][i % 4] ^ IV[i / 4][i % 4]).write_le(&mut chain[4 * i..]));
         chain
     }
 }

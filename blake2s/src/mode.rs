@@ -1,28 +1,42 @@
-//! The hash of a stream of bytes, for any parameters: RFC 7693, section 3.3. The plain model is
+//! BLAKE2s over its compression function F: RFC 7693, section 3.3. The plain model is
 //! `tests/suite/src/models/blake2s.rs`.
+//!
+//! ```text
+//! h = IV ^ parameters                              a key, filled up with zeros, is the first block
+//! for each block d[i] but the last:     h = F(h, d[i], 64 (i + 1), false)
+//! for the last, filled up with zeros:   h = F(h, d[n], the number of bytes, true)
+//! the digest is the first bytes of h
+//! ```
 
-use crate::compress::{BLOCK, Chain, compress};
-use aeadkit_common::Backend;
+use crate::primitive::{BLOCK, Chain};
 use aeadkit_common::secret::Secret;
 use core::slice;
+
+/// A way to compute F.
+pub trait Compress: Copy {
+    /// Applies F to each block in turn. `counter` is the number of bytes of input up to the end of the
+    /// first block, and grows by 64 for each further one.
+    fn compress(self, chain: &mut Chain, blocks: &[[u8; BLOCK]], counter: u64, is_last: bool);
+}
 
 /// A hash in progress.
 ///
 /// The last block is compressed differently, so a full buffer waits until more input comes.
 #[derive(Clone)]
-pub struct Hasher {
+pub struct Hasher<C> {
     chain: Secret<Chain>,
+    /// The input that has not been compressed, followed by zeros.
     buffer: Secret<[u8; BLOCK]>,
-    buffered: usize,
+    buffered: u32,
     /// How many bytes have been compressed.
     counter: u64,
-    backend: Backend,
+    backend: C,
 }
 
-impl Hasher {
+impl<C: Compress> Hasher<C> {
     /// Carries on from `chain`, which has taken in `counter` bytes.
     #[inline]
-    pub fn new(chain: &Chain, counter: u64, backend: Backend) -> Self {
+    pub fn new(chain: &Chain, counter: u64, backend: C) -> Self {
         Self { chain: Secret(*chain), buffer: Secret::default(), buffered: 0, counter, backend }
     }
 
@@ -33,7 +47,7 @@ impl Hasher {
         (self.buffered, self.counter) = (0, counter);
     }
 
-    pub fn backend(&self) -> Backend {
+    pub fn backend(&self) -> C {
         self.backend
     }
 
@@ -45,11 +59,11 @@ impl Hasher {
 
     /// The number of bytes taken in, the chain, and the block that waits, filled up with zeros.
     pub fn parts(&self) -> (u64, &Chain, &[u8; BLOCK]) {
-        (self.counter.wrapping_add(self.buffered as u64), &self.chain, &self.buffer)
+        (self.counter.wrapping_add(self.buffered.into()), &self.chain, &self.buffer)
     }
 
     /// Undoes [`parts`](Self::parts), unless the block has more than zeros after the input's end.
-    pub fn from_parts(len: u64, chain: &Chain, block: &[u8], backend: Backend) -> Option<Self> {
+    pub fn from_parts(len: u64, chain: &Chain, block: &[u8], backend: C) -> Option<Self> {
         let counter = len.saturating_sub(1) / BLOCK as u64 * BLOCK as u64;
         let (waiting, unused) = block.split_at((len - counter) as usize);
         let mut hasher = Self::new(chain, counter, backend);
@@ -57,37 +71,48 @@ impl Hasher {
         unused.iter().all(|&byte| byte == 0).then_some(hasher)
     }
 
+    #[inline]
     pub fn update(&mut self, mut data: &[u8]) {
-        if data.len() > BLOCK - self.buffered {
-            if self.buffered > 0 {
-                let filling;
-                (filling, data) = data.split_at(BLOCK - self.buffered);
-                self.buffer[self.buffered..].copy_from_slice(filling);
-                self.counter = self.counter.wrapping_add(BLOCK as u64);
-                compress(
-                    self.backend,
-                    &mut self.chain,
-                    slice::from_ref(&self.buffer),
-                    self.counter,
-                    false,
-                );
-                (*self.buffer, self.buffered) = ([0; BLOCK], 0);
+        if data.len() > BLOCK - self.buffered as usize {
+            data = self.compress_all_but_last(data);
+        }
+        match (&mut self.buffer[self.buffered as usize..][..data.len()], data) {
+            // A copy whose length is known needs no call of `memcpy`.
+            ([to], [from]) => *to = *from,
+            (to, from) if from.len() == BLOCK => to.copy_from_slice(from),
+            (to, from) => to.copy_from_slice(from),
+        }
+        self.buffered += data.len() as u32;
+    }
+
+    /// Compresses the buffer and `data`, which must not fit in it, except for the last 1 to 64 bytes.
+    /// Returns those.
+    fn compress_all_but_last<'a>(&mut self, mut data: &'a [u8]) -> &'a [u8] {
+        if self.buffered > 0 {
+            let filling;
+            (filling, data) = data.split_at(BLOCK - self.buffered as usize);
+            if !filling.is_empty() {
+                self.buffer[self.buffered as usize..].copy_from_slice(filling);
             }
-            let blocks;
-            (blocks, data) = data.split_at((data.len() - 1) / BLOCK * BLOCK);
+            self.counter = self.counter.wrapping_add(BLOCK as u64);
+            let block = slice::from_ref(&*self.buffer);
+            self.backend.compress(&mut self.chain, block, self.counter, false);
+            (*self.buffer, self.buffered) = ([0; BLOCK], 0);
+        }
+        let (blocks, last) = data.split_at((data.len() - 1) / BLOCK * BLOCK);
+        if !blocks.is_empty() {
             let first = self.counter.wrapping_add(BLOCK as u64);
-            compress(self.backend, &mut self.chain, blocks.as_chunks().0, first, false);
+            self.backend.compress(&mut self.chain, blocks.as_chunks().0, first, false);
             self.counter = self.counter.wrapping_add(blocks.len() as u64);
         }
-        self.buffer[self.buffered..][..data.len()].copy_from_slice(data);
-        self.buffered += data.len();
+        last
     }
 
     /// Writes at most 32 bytes. The hasher is of no use afterwards.
     #[inline]
     pub fn finish(&mut self, output: &mut [u8]) {
-        let counter = self.counter.wrapping_add(self.buffered as u64);
-        compress(self.backend, &mut self.chain, slice::from_ref(&self.buffer), counter, true);
+        let counter = self.counter.wrapping_add(self.buffered.into());
+        self.backend.compress(&mut self.chain, slice::from_ref(&self.buffer), counter, true);
         output.copy_from_slice(&self.chain[..output.len()]);
     }
 }
@@ -95,6 +120,7 @@ impl Hasher {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use aeadkit_common::Backend;
 
     /// No test can hash 4 GiB, so these start next to a carry.
     #[test]
