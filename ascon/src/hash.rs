@@ -85,6 +85,7 @@ impl Hasher {
         self.position += bytes.len();
     }
 
+    #[inline]
     fn squeeze(&mut self, output: &mut [u8]) {
         let rest = read_output::<{ Hashing::RATE }>(&self.state, &mut self.position, output);
         if !rest.is_empty() {
@@ -281,6 +282,7 @@ impl_extendable!(AsconXof128 AsconCxof128);
 aeadkit_common::impl_named!(AsconXofReader);
 
 impl XofReader for AsconXofReader {
+    #[inline]
     fn read(&mut self, buffer: &mut [u8]) {
         self.0.squeeze(buffer);
     }

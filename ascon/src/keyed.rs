@@ -11,6 +11,7 @@
 
 use crate::forms::{absorb_keyed_blocks, squeeze_keyed};
 use crate::primitive::{Format, Standard, State, StateWord, read_output, state_of};
+use aeadkit_common::cpu::target::PREFERS_CALLS;
 use aeadkit_common::cpu::{Bits, HasBackend};
 use aeadkit_common::secret::Secret;
 use aeadkit_common::{Backend, array, each, impl_keyed, impl_named};
@@ -40,7 +41,19 @@ impl Sponge {
         Self { state, buffer: Secret::default(), position: 0, backend }
     }
 
-    fn update(&mut self, mut piece: &[u8]) {
+    /// A single byte that does not fill the block needs no call, not even of `memcpy`.
+    #[inline]
+    fn update(&mut self, piece: &[u8]) {
+        match *piece {
+            [byte] if !PREFERS_CALLS && self.position < BLOCK - 1 => {
+                self.buffer[self.position] = byte;
+                self.position += 1;
+            }
+            _ => self.absorb(piece),
+        }
+    }
+
+    fn absorb(&mut self, mut piece: &[u8]) {
         if self.position > 0
             && let Some(filling) = piece.split_off(..BLOCK - self.position)
         {
@@ -143,6 +156,7 @@ impl ExtendableOutput for AsconPrf {
 }
 
 impl XofReader for AsconPrfReader {
+    #[inline]
     fn read(&mut self, output: &mut [u8]) {
         let Sponge { state, position, backend, .. } = &mut self.0;
         let rest = read_output::<16>(state, position, output);

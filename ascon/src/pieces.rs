@@ -53,19 +53,33 @@ impl<'key> AssociatedData<'key> {
     }
 
     /// Takes in the next piece of associated data.
-    pub fn update(&mut self, piece: &[u8]) {
-        let (filling, rest) = piece.split_at(piece.len().min(16 - self.held_len));
-        self.held[self.held_len..][..filling.len()].copy_from_slice(filling);
-        self.held_len += filling.len();
-        if !rest.is_empty() {
-            let (blocks, last) = rest.split_at((rest.len() - 1) / 16 * 16);
-            self.progress.take_associated_data(self.key, &*self.held, Step::AssociatedBlocks);
-            if !blocks.is_empty() {
-                self.progress.take_associated_data(self.key, blocks, Step::AssociatedBlocks);
-            }
-            self.held[..last.len()].copy_from_slice(last);
-            self.held_len = last.len();
+    #[inline]
+    pub fn update(&mut self, mut piece: &[u8]) {
+        if piece.len() > 16 - self.held_len {
+            piece = self.take_all_but_last(piece);
         }
+        match (&mut self.held[self.held_len..][..piece.len()], piece) {
+            // A single byte needs no call of `memcpy`.
+            ([to], [from]) => *to = *from,
+            (to, from) => to.copy_from_slice(from),
+        }
+        self.held_len += piece.len();
+    }
+
+    /// Takes in the held bytes and `piece`, which must not fit beside them, except for the last 1 to 16
+    /// bytes. Returns those.
+    fn take_all_but_last<'a>(&mut self, mut piece: &'a [u8]) -> &'a [u8] {
+        if self.held_len > 0 {
+            let filling;
+            (filling, piece) = piece.split_at(16 - self.held_len);
+            self.held[core::mem::take(&mut self.held_len)..].copy_from_slice(filling);
+            self.progress.take_associated_data(self.key, &*self.held, Step::AssociatedBlocks);
+        }
+        let (blocks, last) = piece.split_at((piece.len() - 1) / 16 * 16);
+        if !blocks.is_empty() {
+            self.progress.take_associated_data(self.key, blocks, Step::AssociatedBlocks);
+        }
+        last
     }
 
     /// Ends the associated data, and returns the [`Encryptor`](crate::Encryptor) of the message,
