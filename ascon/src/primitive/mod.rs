@@ -21,11 +21,11 @@ pub use one_state::{InMemory, InRegisters, PairPermutation, Permutation};
 pub use packed::PackedStates;
 pub use sliced::SlicedStates;
 
-use aeadkit_common::array;
 use aeadkit_common::cpu::Bits;
 use aeadkit_common::cpu::target::COMPACT;
 use aeadkit_common::mode::Direction;
 use aeadkit_common::secret::wipe;
+use aeadkit_common::{array, each};
 
 /// The words x0 to x4, **with x2 complemented**.
 ///
@@ -138,6 +138,18 @@ fn shallow_sbox<T: Bits>([x0, x1, x2, x3, x4]: State<T>, constant: T) -> State<T
     let u = x1 ^ x2;
     let (y0, y1) = (e.xor_or(x1, g ^ x2), g.xor_or(u, x1 ^ x3));
     [y0, y1, u.xor_and_not(x4, x3), u.xor_or(x0, e), e.xor_and_not(x1, g)]
+}
+
+/// The words in the order in which [`shallow_sbox`] finishes them.
+const WORD_ORDER: [usize; 5] = [2, 3, 4, 0, 1];
+
+/// [`shallow_sbox`] for vectors that must share sixteen registers. Without `pin`, LLVM mixes it with the
+/// work around it, and a block takes 3 or 4% longer on Zen 5.
+#[inline(always)]
+fn pinned_sbox<T: Bits>(x: State<T>, constant: T) -> State<T> {
+    let mut y = shallow_sbox(x, constant);
+    each!(turn in 5 => y[WORD_ORDER[turn]] = y[WORD_ORDER[turn]].pin());
+    y
 }
 
 /// The same function as [`shallow_sbox`]. It is deeper, but needs only nine three-input gates.

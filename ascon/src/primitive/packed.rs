@@ -2,7 +2,7 @@
 
 use super::{
     CONSTANTS, Format, ManyStates, ROTATIONS, State, StateWord, StoredStates, exchange,
-    shallow_sbox, small_sbox,
+    pinned_sbox, small_sbox,
 };
 use aeadkit_common::batch::Step;
 use aeadkit_common::cpu::{Bits, Packed, Simd, Vector, Words};
@@ -36,7 +36,7 @@ impl<V: Vector> StateWord for Packed<u64, V> {
 #[inline(always)]
 fn vector_round<T: Words<Word = u64>>(state: State<T>, constant: u64, ternary: bool) -> State<T> {
     let constant = T::splat(constant);
-    let y = if ternary { small_sbox(state, constant) } else { shallow_sbox(state, constant) };
+    let y = if ternary { small_sbox(state, constant) } else { pinned_sbox(state, constant) };
     array!(i => y[i].xor3(y[i].rotr(ROTATIONS[i].0), y[i].rotr(ROTATIONS[i].1)))
 }
 

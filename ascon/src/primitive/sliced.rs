@@ -12,7 +12,8 @@
 //! whole words, where a rotation is two shifts and an OR, a round takes 224.
 
 use super::{
-    CONSTANTS, Format, ManyStates, ROTATIONS, State, StoredStates, exchange, shallow_sbox,
+    CONSTANTS, Format, ManyStates, ROTATIONS, State, StoredStates, WORD_ORDER, exchange,
+    pinned_sbox,
 };
 use aeadkit_common::batch::Step;
 use aeadkit_common::cpu::bits::transpose_bits;
@@ -28,9 +29,6 @@ type Planes<V> = [V; 4];
 /// Plane k is kept rotated by `OFFSETS[k]` bytes. These offsets cancel 7 of a round's 40 rotations, where
 /// all zeros would cancel 4.
 const OFFSETS: Planes<usize> = [0, 0, 2, 1];
-
-/// The order in which a round finishes the words. The S-box takes longest over x0 and x1.
-const WORD_ORDER: [usize; 5] = [2, 3, 4, 0, 1];
 
 /// The round constants as planes, the same in all eight states.
 const SLICED_CONSTANTS: [Planes<Block>; 12] = {
@@ -144,12 +142,10 @@ impl<S: Simd> SlicedStates<S> {
     }
 }
 
-/// The S-box on one plane of each word. Without `pin`, LLVM mixes the planes and spills more.
+/// The S-box on one plane of each word.
 #[inline(always)]
 fn substitute<V: Vector>(x: State<V>, constant: &Block) -> State<V> {
-    let mut y = shallow_sbox(x, V::splat_block(constant));
-    each!(turn in 5 => y[WORD_ORDER[turn]] = y[WORD_ORDER[turn]].pin());
-    y
+    pinned_sbox(x, V::splat_block(constant))
 }
 
 /// The linear layer on one word.
