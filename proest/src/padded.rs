@@ -3,9 +3,9 @@
 //! On the wire a message is its padded blocks and then a tag of half a permutation. The detached
 //! methods cut that after the length of the message, and fill up the second part with zeros.
 
-use crate::block::{Block, PAD_MARKER};
-use crate::blocks::Blocks;
-use crate::size::Size;
+use crate::mode::blocks::Blocks;
+use crate::primitive::block::{Block, PAD_MARKER};
+use crate::primitive::size::Size;
 use aead::array::{Array, ArraySize};
 use aead::{Buffer, Error, Result};
 use aeadkit_common::Backend;

@@ -1,6 +1,6 @@
 //! A block of the permutation's size, which is also an element of a field.
 
-use crate::size::Size;
+use crate::primitive::size::Size;
 use aead::array::Array;
 use aeadkit_common::cpu::target::Align4;
 use aeadkit_common::secret::Zero;
@@ -11,8 +11,8 @@ pub const PAD_MARKER: u8 = 0x80;
 
 /// The bytes of one state.
 ///
-/// Small CPUs read unaligned bytes one by one, and would repeat each operation at every use. So
-/// a block is aligned, and there its operations are subroutines.
+/// A block is aligned, because small CPUs read unaligned words a byte at a time. On those CPUs its
+/// operations are also kept out of line, to save flash.
 #[derive(Clone, Copy)]
 pub struct Block<P: Size>(pub Array<u8, P::Whole>, Align4);
 

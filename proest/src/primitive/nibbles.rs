@@ -1,12 +1,12 @@
 //! One state with a byte for each position in each row, whose four bits are the four columns.
 //!
 //! SubRows is then a table lookup in a register, MixSlices is four more and some XORs, and
-//! ShiftPlanes only moves bytes. A round is six steps deep.
+//! ShiftPlanes only moves bytes. The longest chain of dependencies in a round has six instructions.
 
 use super::sbox::sub_row;
-use crate::block::Block;
-use crate::size::{MAX_ROUNDS, Size, constant};
-use crate::state::State;
+use crate::primitive::block::Block;
+use crate::primitive::size::{MAX_ROUNDS, Size, constant};
+use crate::primitive::state::State;
 use aeadkit_common::cpu::bits::nibbles::{deinterleave, interleave};
 use aeadkit_common::cpu::target::Align32;
 use aeadkit_common::cpu::{Vector, Word, nibbles};
@@ -26,7 +26,7 @@ const ALL_NIBBLES: [u16; 4] = [0xaaaa, 0xcccc, 0xf0f0, 0xff00];
 fn table<V: Vector>(images: [u16; 4]) -> V {
     let bit = |column: usize, i: usize| (images[column] >> i & 1) as u8;
     let entries = array!(i => bit(0, i) | bit(1, i) << 1 | bit(2, i) << 2 | bit(3, i) << 3);
-    // Hidden, or it is read again in every round.
+    // Without `hide`, LLVM loads the table again in every round.
     V::splat_block(&entries).hide()
 }
 
@@ -51,7 +51,7 @@ const fn position(bits: usize, at: usize) -> usize {
 #[derive(Clone, Copy)]
 struct RowBytes([[u8; 32]; 4], [Align32; 0]);
 
-/// Apart from [`Nibbles`], or the compiler would work them out again for every kind of vector.
+/// The tables have a type of their own, so that rustc does not evaluate them again for each kind of vector.
 struct Tables<P>(PhantomData<P>);
 
 impl<P: Size> Tables<P> {
@@ -97,7 +97,7 @@ impl<P: Size, V: Vector, const N: usize> Nibbles<P, V, N> {
                 (true, _) => row[N - 1 - n],
             };
             let order = V::load(&Tables::<P>::ROTATIONS[by][n * V::BYTES..]);
-            // Given the order of a short row, LLVM may make two shuffles of it.
+            // If LLVM can see the order of a 16-byte row, it may split the shuffle into two.
             source.shuffle_bytes(if Self::BITS == 16 && by != 0 { order.hide() } else { order })
         })
     }
@@ -108,9 +108,9 @@ impl<P: Size, V: Vector, const N: usize> Nibbles<P, V, N> {
     }
 }
 
-/// Between two rows of 16-bit lanes and four words that have the second row in their high halves.
+/// The shuffles from two rows of 16-bit lanes to four words with the second row in their high halves, and back.
 const PAIR_ROWS: [u8; 16] = [0, 1, 8, 9, 2, 3, 10, 11, 4, 5, 12, 13, 6, 7, 14, 15];
-const PART_ROWS: [u8; 16] = [0, 1, 4, 5, 8, 9, 12, 13, 2, 3, 6, 7, 10, 11, 14, 15];
+const UNPAIR_ROWS: [u8; 16] = [0, 1, 4, 5, 8, 9, 12, 13, 2, 3, 6, 7, 10, 11, 14, 15];
 
 impl<P: Size, V: Vector, const N: usize> State<P> for Nibbles<P, V, N> {
     #[inline(always)]
@@ -138,7 +138,7 @@ impl<P: Size, V: Vector, const N: usize> State<P> for Nibbles<P, V, N> {
             let (first, second) = (self.0[2 * i][0].lane(0), self.0[2 * i + 1][0].lane(0));
             let (even, odd) = (first.zip_low::<u64>(second), first.zip_high::<u64>(second));
             let words = deinterleave(even | odd.shl::<u16>(4));
-            words.shuffle_bytes(Vector::load(&PART_ROWS)).store_nth(&mut block, i);
+            words.shuffle_bytes(Vector::load(&UNPAIR_ROWS)).store_nth(&mut block, i);
         });
         block
     }

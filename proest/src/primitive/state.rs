@@ -1,9 +1,9 @@
-//! What a serial mode needs of the permutation.
+//! What a mode needs of one state of the permutation.
 
-use crate::block::Block;
-use crate::size::Size;
+use crate::primitive::block::Block;
+use crate::primitive::size::Size;
 
-/// One state, in the form that has the lowest latency on some CPU.
+/// One state, in the representation that has the lowest latency on some CPU.
 pub trait State<P: Size>: Copy {
     /// A whole block, or its low half and then zeros.
     fn load(bytes: &[u8]) -> Self;
@@ -11,7 +11,7 @@ pub trait State<P: Size>: Copy {
     fn to_block(&self) -> Block<P>;
     /// XORs in `other`.
     fn add(&mut self, other: &Self);
-    /// Takes over the low half of `other`.
+    /// Copies the low half of `other`.
     fn set_low(&mut self, other: &Self);
     /// Applies the permutation.
     fn permute(&mut self);

@@ -9,18 +9,18 @@
 #![forbid(unsafe_code)]
 #![allow(non_snake_case, reason = "the specification's symbols")]
 
-use crate::block::Block;
-use crate::run::Run;
-use crate::size::Size;
+use crate::mode::chunk::Chunk;
+use crate::primitive::block::Block;
+use crate::primitive::size::Size;
 use aeadkit_common::secret::Zero;
 
 pub const FORWARD: bool = false;
 pub const INVERSE: bool = true;
 
-/// E on each block of a run `T`.
+/// E on each block of a chunk `T`.
 pub trait Cipher<T> {
     /// `output = E(input ^ before) ^ after`, or the same with the inverse of E.
-    fn run<const IS_INVERSE: bool>(
+    fn apply<const IS_INVERSE: bool>(
         &self,
         output: &mut T,
         input: &T,
@@ -34,8 +34,8 @@ pub trait Key<P: Size>: Cipher<Block<P>> {
     fn encrypt(&self, X: Block<P>) -> Block<P>;
     /// E(0), from which masks are derived.
     fn of_zero(&self) -> Block<P>;
-    /// [`absorb_runs`] on batches, if there are any.
-    fn absorb_batches(&self, hash: &mut Absorbed<P>, blocks: &mut &[u8]);
+    /// [`absorb_chunks`] on as many of the blocks as are faster sliced.
+    fn absorb_sliced(&self, hash: &mut Absorbed<P>, blocks: &mut &[u8]);
 }
 
 /// A hash of the associated data, before its final encryption.
@@ -59,16 +59,16 @@ pub fn absorb<P: Size>(E: &impl Key<P>, data: &[u8], suffix: &[u8], G: Block<P>)
     let is_whole = last.len() == P::BYTES;
     let S = if is_whole { Block::new(last) } else { Block::padded(last) };
     let mut hash = Absorbed { S, G, is_whole };
-    E.absorb_batches(&mut hash, &mut blocks);
+    E.absorb_sliced(&mut hash, &mut blocks);
     for Y in blocks.chunks_exact(P::BYTES).chain(joined.chunks_exact(P::BYTES)) {
-        absorb_runs::<P, Block<P>>(E, &mut hash, &mut &*Y);
+        absorb_chunks::<P, Block<P>>(E, &mut hash, &mut &*Y);
     }
     hash
 }
 
-/// Takes in as many of the `blocks` as runs `T` pay for.
+/// Absorbs `blocks` for as long as chunks `T` pay.
 #[inline(always)]
-pub fn absorb_runs<P: Size, T: Run<P>>(
+pub fn absorb_chunks<P: Size, T: Chunk<P>>(
     E: &impl Cipher<T>,
     hash: &mut Absorbed<P>,
     blocks: &mut &[u8],
@@ -82,7 +82,7 @@ pub fn absorb_runs<P: Size, T: Run<P>>(
         let (count, bytes) = (T::COUNT.min(blocks.len() / P::BYTES), *blocks);
         Y.read(&bytes[..count * P::BYTES]);
         *blocks = &bytes[count * P::BYTES..];
-        E.run::<FORWARD>(encrypted, Y, Some(G), None);
+        E.apply::<FORWARD>(encrypted, Y, Some(G), None);
         S.add_first(count, encrypted);
         if !T::pays_for(blocks.len() / P::BYTES) {
             hash.S.add(&S.sum());

@@ -10,24 +10,19 @@
 #![forbid(unsafe_code)]
 #![allow(non_snake_case, reason = "the specification's symbols")]
 
-use crate::block::Block;
-use crate::blocks::Blocks;
-use crate::even_mansour::{Cipher, FORWARD, INVERSE, Key, absorb};
-use crate::run::Run;
-use crate::size::Size;
+use crate::mode::blocks::Blocks;
+use crate::mode::chunk::Chunk;
+use crate::mode::even_mansour::{Cipher, FORWARD, INVERSE, Key, absorb};
+use crate::primitive::block::Block;
+use crate::primitive::size::Size;
 use aeadkit_common::inlined;
 use aeadkit_common::mode::Direction;
 use aeadkit_common::secret::Zero;
 
-/// A key that may have batches for COPA.
+/// A key of COPA.
 pub trait CopaKey<P: Size>: Key<P> {
-    /// [`layers`] on batches, if there are any.
-    fn layers_in_batches(
-        &self,
-        at: &mut Progress<P>,
-        blocks: &mut Blocks<'_>,
-        direction: Direction,
-    );
+    /// [`layers`] on as many of the blocks as are faster sliced.
+    fn layers_sliced(&self, at: &mut Progress<P>, blocks: &mut Blocks<'_>, direction: Direction);
 }
 
 /// How far a message has come.
@@ -50,14 +45,14 @@ pub fn copa<P: Size>(
     let hash = absorb(E, A, N, L.times(15));
     let V = E.encrypt(hash.S ^ if hash.is_whole { hash.G.times(3) } else { hash.G.times(5) }) ^ L;
     let at = &mut Progress { V, Sum: Block::zeroed(), last_G: Block::zeroed(), next_G: L };
-    E.layers_in_batches(at, &mut blocks, direction);
+    E.layers_sliced(at, &mut blocks, direction);
     layers::<P, Block<P>>(E, at, &mut blocks, direction);
     E.encrypt(E.encrypt(at.Sum ^ at.last_G.times(5)) ^ at.V) ^ at.last_G.times(7)
 }
 
-/// Takes as many blocks through both layers as runs `T` pay for.
+/// Takes blocks through both layers of E, for as long as chunks `T` pay.
 #[inline(always)]
-pub fn layers<P: Size, T: Run<P>>(
+pub fn layers<P: Size, T: Chunk<P>>(
     E: &impl Cipher<T>,
     at: &mut Progress<P>,
     blocks: &mut Blocks<'_>,
@@ -66,23 +61,23 @@ pub fn layers<P: Size, T: Run<P>>(
     if !T::pays_for(blocks.len() / P::BYTES) {
         return;
     }
-    let (mut V, mut W, room) = (&mut T::splat(&at.V), &mut T::zeroed(), &mut Zero::zeroed());
+    let (mut V, mut W, buffers) = (&mut T::splat(&at.V), &mut T::zeroed(), &mut Zero::zeroed());
     let [G2, G3, Sum]: &mut [T; 3] = &mut Zero::zeroed();
     G2.load_doublings(&at.next_G.times(2));
     G3.load_doublings(&at.next_G.times(3));
     loop {
         let count = T::transform::<1>(
             blocks,
-            room,
+            buffers,
             inlined!(|[input], [output], count| {
                 if direction == Direction::Encrypt {
-                    E.run::<FORWARD>(W, input, Some(G3), None);
+                    E.apply::<FORWARD>(W, input, Some(G3), None);
                     V.accumulate(W);
-                    E.run::<FORWARD>(output, V, None, Some(G2));
+                    E.apply::<FORWARD>(output, V, None, Some(G2));
                 } else {
-                    E.run::<INVERSE>(W, input, Some(G2), None);
+                    E.apply::<INVERSE>(W, input, Some(G2), None);
                     V.precede(W);
-                    E.run::<INVERSE>(output, V, Some(W), Some(G3));
+                    E.apply::<INVERSE>(output, V, Some(W), Some(G3));
                     core::mem::swap(&mut V, &mut W);
                 }
                 Sum.add_first(count, direction.plaintext(input, output));

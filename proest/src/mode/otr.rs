@@ -14,24 +14,19 @@
 #![forbid(unsafe_code)]
 #![allow(non_snake_case, reason = "the specification's symbols")]
 
-use crate::block::Block;
-use crate::blocks::Blocks;
-use crate::even_mansour::{Cipher, FORWARD, Key, absorb};
-use crate::run::Run;
-use crate::size::Size;
+use crate::mode::blocks::Blocks;
+use crate::mode::chunk::Chunk;
+use crate::mode::even_mansour::{Cipher, FORWARD, Key, absorb};
+use crate::primitive::block::Block;
+use crate::primitive::size::Size;
 use aeadkit_common::inlined;
 use aeadkit_common::mode::Direction;
 use aeadkit_common::secret::Zero;
 
-/// A key that may have batches for OTR.
+/// A key of OTR.
 pub trait OtrKey<P: Size>: Key<P> {
-    /// [`feistel`] on batches, if there are any.
-    fn feistel_in_batches(
-        &self,
-        at: &mut Progress<P>,
-        pairs: &mut Blocks<'_>,
-        direction: Direction,
-    );
+    /// [`feistel`] on as many of the pairs as are faster sliced.
+    fn feistel_sliced(&self, at: &mut Progress<P>, pairs: &mut Blocks<'_>, direction: Direction);
 }
 
 /// How far a message has come.
@@ -53,7 +48,7 @@ pub fn otr<P: Size>(
     let at = &mut Progress { U, G: U.times(4), Sum: Block::zeroed() };
     let is_odd = blocks.len() / P::BYTES % 2 == 1;
     let unpaired = is_odd.then(|| core::mem::take(&mut blocks.last));
-    E.feistel_in_batches(at, &mut blocks, direction);
+    E.feistel_sliced(at, &mut blocks, direction);
     feistel::<P, Block<P>>(E, at, &mut blocks, direction);
     if let Some(last) = unpaired {
         let input = Block::new(last);
@@ -73,9 +68,10 @@ fn TA<P: Size>(E: &impl Key<P>, A: &[u8]) -> Block<P> {
     E.encrypt(hash.S ^ hash.G ^ if hash.is_whole { Q.times(2) } else { Q })
 }
 
-/// Takes as many pairs through both rounds as runs `T` pay for. Decryption moves U to the first.
+/// Takes pairs through both Feistel rounds, for as long as chunks `T` pay. Decryption exchanges the
+/// masks of the two rounds.
 #[inline(always)]
-pub fn feistel<P: Size, T: Run<P>>(
+pub fn feistel<P: Size, T: Chunk<P>>(
     E: &impl Cipher<T>,
     at: &mut Progress<P>,
     pairs: &mut Blocks<'_>,
@@ -84,19 +80,19 @@ pub fn feistel<P: Size, T: Run<P>>(
     if !T::pays_for(pairs.len() / (2 * P::BYTES)) {
         return;
     }
-    let (U, room) = (&T::splat(&at.U), &mut Zero::zeroed());
+    let buffers = &mut Zero::zeroed();
     let [G, GU, Sum]: &mut [T; 3] = &mut Zero::zeroed();
     G.load_doublings(&at.G);
     loop {
-        *GU = *G;
-        GU.add_first(T::COUNT, U);
+        *GU = T::splat(&at.U);
+        GU.add_first(T::COUNT, G);
         let masks = if direction == Direction::Encrypt { [&*G, GU] } else { [&*GU, G] };
         let count = T::transform::<2>(
             pairs,
-            room,
+            buffers,
             inlined!(|[left, right], [first, second], count| {
-                E.run::<FORWARD>(first, left, Some(masks[0]), Some(right));
-                E.run::<FORWARD>(second, first, Some(masks[1]), Some(left));
+                E.apply::<FORWARD>(first, left, Some(masks[0]), Some(right));
+                E.apply::<FORWARD>(second, first, Some(masks[1]), Some(left));
                 Sum.add_first(count, direction.plaintext(right, second));
             }),
         );

@@ -1,31 +1,43 @@
-//! Many blocks at once: vector j holds lane j of each, and block i is in word i.
+//! Many blocks of one message at once, sliced by lanes: vector j holds lane j of each, and block i is in word i.
 //!
 //! Masks, checksums and COPA's chain all stay in this form, so only the data is ever transposed.
 
-use crate::block::Block;
-use crate::blocks::Blocks;
-use crate::even_mansour::Cipher;
-use crate::permutation::lanes::{self, Sliced};
-use crate::permutation::suits_columns;
-use crate::run::Run;
-use crate::size::Size;
+use crate::mode::blocks::Blocks;
+use crate::mode::chunk::Chunk;
+use crate::mode::even_mansour::Cipher;
+use crate::primitive::block::Block;
+use crate::primitive::lanes::{self, Sliced};
+use crate::primitive::size::Size;
 use aeadkit_common::cpu::target::WIDEST_VECTOR;
 use aeadkit_common::cpu::{Bits, Packed, Simd, Vector, Word, Words, pin_reference};
 use aeadkit_common::secret::{Scratch, Zero, wipe_below};
 use aeadkit_common::square::align_the_stack;
 use aeadkit_common::{array, each, inlined};
 
-/// The most bytes in a batch on any back end.
+/// The most bytes in a chunk on any back end.
 const MAX_BYTES: usize = 16 * WIDEST_VECTOR;
 
-/// More than the stack that loading, permuting or storing a batch uses. It is wiped once for a message.
+/// More than the stack that loading, permuting or storing a chunk uses. It is wiped once for a message.
 const STEP_FRAME: usize = 704;
+
+/// For each bit of a position, a vector with ones in the words whose positions have that bit.
+const fn positions_by_bit(word_size: usize) -> [[u8; 64]; 5] {
+    let (mut masks, mut entry) = ([[0; 64]; 5], 0);
+    while entry < 5 * 64 {
+        let (bit, byte) = (entry / 64, entry % 64);
+        if (byte / word_size) >> bit & 1 == 1 {
+            masks[bit][byte] = 0xff;
+        }
+        entry += 1;
+    }
+    masks
+}
 
 /// A block for each word of the widest vector.
 #[derive(Clone, Copy)]
-pub struct Batch<P: Size, S: Simd>([Packed<P::Lane, S::Wide>; 16]);
+pub struct SlicedBlocks<P: Size, S: Simd>([Packed<P::Lane, S::Wide>; 16]);
 
-impl<P: Size, S: Simd> Batch<P, S> {
+impl<P: Size, S: Simd> SlicedBlocks<P, S> {
     /// The size in bytes.
     const BYTES: usize = 16 * S::Wide::BYTES;
     /// How many lanes fit in 128 bits: the side of the squares that are transposed.
@@ -91,6 +103,29 @@ impl<P: Size, S: Simd> Batch<P, S> {
         rows
     }
 
+    /// Multiplies the blocks that are `chosen`, or else all of them, by a power of x. The power is at most
+    /// the bits in a lane.
+    #[inline(always)]
+    fn multiply(&mut self, power: u32, chosen: Option<Packed<P::Lane, S::Wide>>) {
+        let (lanes, bits) = (&mut self.0, P::Lane::BITS);
+        let mut carry = Packed::zeroed();
+        each!(j in 16 => {
+            let lane = lanes[j];
+            let shifted = if power == bits { carry } else { lane.shl(power) | carry };
+            carry = lane.shr(bits - power);
+            lanes[j] = if let Some(chosen) = chosen { chosen.select(shifted, lane) } else { shifted };
+        });
+        if let Some(chosen) = chosen {
+            carry = carry & chosen;
+        }
+        each!(term in 11 => if P::TAIL >> term & 1 == 1 {
+            lanes[0] = lanes[0] ^ carry.shl(term as u32);
+            if term as u32 + power > bits {
+                lanes[1] = lanes[1] ^ carry.shr(bits - term as u32);
+            }
+        });
+    }
+
     /// Becomes `P(key ^ a ^ b) ^ key ^ c`, or the same with the inverse of P.
     #[inline(always)]
     fn permute<const INVERSE: bool>(&mut self, key: &Self, [a, b, c]: [&Self; 3]) {
@@ -102,51 +137,51 @@ impl<P: Size, S: Simd> Batch<P, S> {
             } else {
                 lanes::permute::<P, Sliced<P, S>>(&mut x);
             }
-            // Read again, or the key would be kept from before P, at the cost of spilling it.
+            // Without this barrier, LLVM keeps the key from before P, and spills it to do so.
             let key = pin_reference(key);
             each!(j in 16 => self.0[j] = x[j].xor3(key.0[j], c.0[j]));
         }));
     }
 }
 
-/// A key in every position. Zeros stand in for absent terms: a branch around P would add spills.
-pub struct BatchKey<P: Size, S: Simd> {
-    key: Batch<P, S>,
-    zero: Batch<P, S>,
+/// A key in every position.
+pub struct SlicedKey<'a, P: Size, S: Simd> {
+    key: &'a SlicedBlocks<P, S>,
+    /// Stands in for an absent term, because a branch around P would add register spills. The compiler
+    /// drops it from OTR, which has all the terms.
+    zero: &'a SlicedBlocks<P, S>,
 }
 
-impl<P: Size, S: Simd> BatchKey<P, S> {
-    /// Runs `work` with this key, if a batch is faster for so many `blocks`.
+impl<P: Size, S: Simd> SlicedKey<'_, P, S> {
+    /// Runs `work` with this key.
     ///
     /// Its frame has up to 12 KiB, so it is a subroutine that shorter messages neither enter nor wipe.
     #[inline(always)]
-    pub fn run_if_faster(key: &Block<P>, blocks: usize, work: impl FnOnce(&Self)) {
-        if const { S::HAS_VECTORS } && Batch::<P, S>::pays_for(blocks) {
-            S::call(inlined!(move || {
-                work(&Self { key: Batch::splat(key), zero: Batch::zeroed() });
-                wipe_below(STEP_FRAME);
-            }));
-        }
+    pub fn with(key: &Block<P>, work: impl FnOnce(&SlicedKey<'_, P, S>)) {
+        S::call(inlined!(move || {
+            work(&SlicedKey { key: &SlicedBlocks::splat(key), zero: &SlicedBlocks::zeroed() });
+            wipe_below(STEP_FRAME);
+        }));
     }
 }
 
-impl<P: Size, S: Simd> Cipher<Batch<P, S>> for BatchKey<P, S> {
+impl<P: Size, S: Simd> Cipher<SlicedBlocks<P, S>> for SlicedKey<'_, P, S> {
     #[inline(always)]
-    fn run<const INVERSE: bool>(
+    fn apply<const INVERSE: bool>(
         &self,
-        output: &mut Batch<P, S>,
-        input: &Batch<P, S>,
-        before: Option<&Batch<P, S>>,
-        after: Option<&Batch<P, S>>,
+        output: &mut SlicedBlocks<P, S>,
+        input: &SlicedBlocks<P, S>,
+        before: Option<&SlicedBlocks<P, S>>,
+        after: Option<&SlicedBlocks<P, S>>,
     ) {
         output.permute::<INVERSE>(
-            &self.key,
-            [input, before.unwrap_or(&self.zero), after.unwrap_or(&self.zero)],
+            self.key,
+            [input, before.unwrap_or(self.zero), after.unwrap_or(self.zero)],
         );
     }
 }
 
-impl<P: Size, S: Simd> Run<P> for Batch<P, S> {
+impl<P: Size, S: Simd> Chunk<P> for SlicedBlocks<P, S> {
     const COUNT: usize = Self::BYTES / P::BYTES;
 
     #[inline(always)]
@@ -189,51 +224,36 @@ impl<P: Size, S: Simd> Run<P> for Batch<P, S> {
     #[inline(always)]
     fn pays_for(blocks: usize) -> bool {
         const { assert!(Self::BYTES <= MAX_BYTES) };
-        blocks >= if suits_columns::<S>() { 5 } else { (Self::COUNT / 2 + 1).min(6) }
+        blocks >= super::fewest_sliced_blocks::<S>(Self::COUNT)
     }
 
     #[inline(always)]
     fn splat(block: &Block<P>) -> Self {
-        // Hidden, so that the lanes are broadcast from memory and not pieced together first.
-        let (block, mut batch) = (core::hint::black_box(block), Self::zeroed());
-        for (lanes, bytes) in batch.0.iter_mut().zip(block.chunks_exact(P::Lane::BYTES)) {
+        // With `black_box`, each lane is broadcast from memory, and not first extracted from a register.
+        let (block, mut chunk) = (core::hint::black_box(block), Self::zeroed());
+        for (lanes, bytes) in chunk.0.iter_mut().zip(block.chunks_exact(P::Lane::BYTES)) {
             *lanes = Packed::splat(P::Lane::read_le(bytes));
         }
-        batch
+        chunk
     }
 
+    /// Block i is `first` times x^i. For each bit of i, the blocks that have it are multiplied at once.
     #[inline(always)]
     fn load_doublings(&mut self, first: &Block<P>) {
-        S::call(
-            #[inline(always)]
-            move || {
-                let (mut bytes, mut multiple) = (Scratch([0; MAX_BYTES]), *first);
-                for block in bytes[..Self::BYTES].chunks_exact_mut(P::BYTES) {
-                    block.copy_from_slice(&multiple);
-                    multiple = multiple.times(2);
-                }
-                self.load::<1>(&*bytes);
-                wipe_below(STEP_FRAME);
-            },
-        );
+        S::call_unwiped(inlined!(move || {
+            *self = Self::splat(first);
+            each!(bit in 5 => if 1 << bit < Self::COUNT {
+                let has_bit = S::Wide::load(&const { positions_by_bit(P::Lane::BYTES) }[bit]);
+                self.multiply(1 << bit, Some(Packed::new(has_bit.hide())));
+            });
+        }));
     }
 
     #[inline(always)]
     fn advance(&mut self) {
-        let (x, bits) = (&mut self.0, P::Lane::BITS);
-        let by = bits.min(Self::COUNT as u32);
-        for _ in 0..Self::COUNT as u32 / by {
-            let mut carry = Packed::zeroed();
-            for lane in x.iter_mut() {
-                let shifted = if by == bits { carry } else { lane.shl(by) | carry };
-                (*lane, carry) = (shifted, lane.shr(bits - by));
-            }
-            each!(term in 11 => if P::TAIL >> term & 1 == 1 {
-                x[0] = x[0] ^ carry.shl(term as u32);
-                if term as u32 + by > bits {
-                    x[1] = x[1] ^ carry.shr(bits - term as u32);
-                }
-            });
+        let power = P::Lane::BITS.min(Self::COUNT as u32);
+        for _ in 0..Self::COUNT as u32 / power {
+            self.multiply(power, None);
         }
     }
 
@@ -299,7 +319,7 @@ impl<P: Size, S: Simd> Run<P> for Batch<P, S> {
     }
 }
 
-impl<P: Size, S: Simd> Zero for Batch<P, S> {
+impl<P: Size, S: Simd> Zero for SlicedBlocks<P, S> {
     #[inline(always)]
     fn zeroed() -> Self {
         Self(Zero::zeroed())

@@ -4,9 +4,9 @@
 //! ARM does for free inside the next instruction.
 
 use super::sbox::sub_row;
-use crate::block::Block;
-use crate::size::{P128, Size, constant};
-use crate::state::State;
+use crate::primitive::block::Block;
+use crate::primitive::size::{P128, Size, constant};
+use crate::primitive::state::State;
 use aeadkit_common::cpu::{Bits, Words};
 use aeadkit_common::secret::Zero;
 use aeadkit_common::{array, each, repeat};
@@ -48,11 +48,11 @@ fn mix_slices(x: [TwoRows; 2]) -> [TwoRows; 2] {
     })
 }
 
-/// Rotates each half right. Doubled, a half rotates by a plain shift.
+/// Rotates each half right. Once a half is copied into both halves, a shift rotates it.
 #[inline(always)]
 fn rotate_halves(word: u32, [low_by, high_by]: [u32; 2]) -> u32 {
     const LOW: u32 = 0xffff;
-    // Hidden, so that each line stays one PKHBT or PKHTB on ARM.
+    // With `hide`, each line stays one PKHBT or PKHTB on ARM.
     let low = if low_by == 0 { word } else { (word & LOW | word << 16).hide() >> low_by };
     let high = (word & !LOW | word >> 16).hide() << (16 - high_by);
     low & LOW | high & !LOW

@@ -4,7 +4,7 @@ use aeadkit_common::mode::Io;
 
 /// The blocks still to be transformed.
 ///
-/// The one with the padding lies apart, because a detached call has no room for it in the buffer.
+/// The block with the padding has a buffer of its own, because a detached call has no room for it in the caller's.
 pub struct Blocks<'a> {
     /// The blocks without padding.
     pub whole: Io<'a>,

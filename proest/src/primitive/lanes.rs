@@ -2,9 +2,9 @@
 
 use super::mix;
 use super::sbox::sub_row;
-use crate::block::Block;
-use crate::size::{P256, Size};
-use crate::state::State;
+use crate::primitive::block::Block;
+use crate::primitive::size::{P256, Size};
+use crate::primitive::state::State;
 use aeadkit_common::cpu::bits::InOrder;
 use aeadkit_common::cpu::{Bits, Packed, Simd, Vector, Words};
 use aeadkit_common::secret::Zero;
@@ -62,8 +62,8 @@ fn constants<P: Size>(round: usize) -> &'static [[u32; 2]] {
 #[inline(always)]
 pub fn permute<P: Size, L: Layout>(state: &mut [L::Lane; 16]) {
     let mut x = *state;
-    for lap in 0..P::ROUNDS / 2 {
-        let constants = constants::<P>(2 * lap);
+    for round_pair in 0..P::ROUNDS / 2 {
+        let constants = constants::<P>(2 * round_pair);
         repeat!(parity in 2 => {
             let (y, shifts) = (L::mix_slices(L::sub_rows(x)), &P::SHIFTS[parity]);
             x = array!(j => y[j].rotr(shifts[j / 4]) ^ L::constant(constants[parity + j][j % 2]));
@@ -76,8 +76,8 @@ pub fn permute<P: Size, L: Layout>(state: &mut [L::Lane; 16]) {
 #[inline(always)]
 pub fn invert<P: Size, L: Layout>(state: &mut [L::Lane; 16]) {
     let mut x = *state;
-    for lap in (0..P::ROUNDS / 2).rev() {
-        let constants = constants::<P>(2 * lap);
+    for round_pair in (0..P::ROUNDS / 2).rev() {
+        let constants = constants::<P>(2 * round_pair);
         repeat!(step in 2 => {
             let (constants, shifts) = (&constants[1 - step..], &P::SHIFTS[1 - step]);
             let y = array!(j => (x[j] ^ L::constant(constants[j][j % 2])).rotl(shifts[j / 4]));

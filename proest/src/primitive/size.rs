@@ -3,10 +3,9 @@
 use aead::array::{Array, ArraySize};
 use aead::consts::{U32, U64};
 use aeadkit_common::cpu::Word;
-use aeadkit_common::cpu::target::Align16;
 use aeadkit_common::masks::{Double256, Double512};
 
-/// Those of Prøst-256.
+/// The number of rounds of Prøst-256, which has more.
 pub const MAX_ROUNDS: usize = 18;
 
 /// The parameters of one permutation.
@@ -24,12 +23,10 @@ pub trait Size: Copy + 'static {
     const SHIFTS: [[u32; 4]; 2];
     /// The number of rounds.
     const ROUNDS: usize;
-    /// The constants of even and odd lanes. Here and below, a 16-bit lane is held twice over.
+    /// The constants of even and odd lanes. Here and below, a 16-bit lane fills both halves of a word.
     const SEEDS: [u32; 2];
     /// Both, rotated left by the index. Lane j gets `ROTATED_SEEDS[round + j][j % 2]`.
     const ROTATED_SEEDS: &'static [[u32; 2]] = &rotated_seeds::<Self>();
-    /// By round.
-    const COLUMN_CONSTANTS: &'static [ColumnConstants; MAX_ROUNDS] = &column_constants::<Self>();
     /// The field's polynomial, without its leading term.
     const TAIL: u64;
 
@@ -73,10 +70,6 @@ impl Size for P256 {
     }
 }
 
-/// What AddConstants adds to each column, rotated back so that it can be added before ShiftPlanes.
-#[derive(Clone, Copy)]
-pub struct ColumnConstants(pub [[[u8; 4]; 4]; 4], [Align16; 0]);
-
 /// What AddConstants adds to a lane.
 pub const fn constant<P: Size>(round: usize, lane: usize) -> u32 {
     P::SEEDS[lane % 2].rotate_left((round + lane) as u32)
@@ -87,17 +80,6 @@ const fn rotated_seeds<P: Size>() -> [[u32; 2]; MAX_ROUNDS + 15] {
     while by < table.len() {
         table[by] = [P::SEEDS[0].rotate_left(by as u32), P::SEEDS[1].rotate_left(by as u32)];
         by += 1;
-    }
-    table
-}
-
-const fn column_constants<P: Size>() -> [ColumnConstants; MAX_ROUNDS] {
-    let (mut table, mut entry) = ([ColumnConstants([[[0; 4]; 4]; 4], []); _], 0);
-    while entry < 16 * P::ROUNDS {
-        let (round, lane) = (entry / 16, entry % 16);
-        let unshifted = constant::<P>(round, lane).rotate_left(P::SHIFTS[round % 2][lane / 4]);
-        table[round].0[lane % 4][lane / 4] = unshifted.to_le_bytes();
-        entry += 1;
     }
     table
 }

@@ -12,10 +12,10 @@
 #![forbid(unsafe_code)]
 #![allow(non_snake_case, reason = "the specification's symbols")]
 
-use crate::block::Block;
-use crate::blocks::Blocks;
-use crate::size::Size;
-use crate::state::State;
+use crate::mode::blocks::Blocks;
+use crate::primitive::block::Block;
+use crate::primitive::size::Size;
+use crate::primitive::state::State;
 
 /// IV, for the key in the high half of `K`.
 #[inline(always)]
