@@ -2,16 +2,11 @@
 #![cfg_attr(docsrs, feature(doc_cfg))]
 #![doc = include_str!("../README.md")]
 
-mod alone;
-mod assembly;
-mod duplex;
-mod group;
-mod instance;
-mod lanes;
+mod arm;
+mod forms;
 mod mode;
-mod permutation;
+mod primitive;
 mod types;
-mod word;
 
 #[doc(no_inline)]
 pub use aead::{self, AeadCore, AeadInOut, Error, Key, KeyInit, KeySizeUser, Nonce, Tag, consts};

@@ -15,7 +15,7 @@
 #![forbid(unsafe_code)]
 #![allow(non_snake_case, reason = "the specification's symbols")]
 
-use crate::word::{Key, State, Width};
+use crate::primitive::{Domain, Key, State, Width};
 use aeadkit_common::cpu::{Vector, Words};
 use aeadkit_common::mode::{Data, Direction, Io, Job, tail};
 use aeadkit_common::square::Row;
@@ -24,25 +24,11 @@ use aeadkit_common::{array, each};
 /// The row of the state that is its capacity.
 const CAPACITY: usize = 3;
 
-/// v, which says what a step is for.
-#[derive(Clone, Copy)]
-pub enum Domain {
-    None = 0x00,
-    Header = 0x01,
-    Payload = 0x02,
-    Trailer = 0x04,
-    Final = 0x08,
-    Branch = 0x10,
-    Merge = 0x20,
-}
-
 /// A state, whose rows are read into vectors `V`.
 pub trait OneState<W: Width, V: Vector> {
     fn row(&self, index: usize) -> Row<W, V>;
     fn set_rows(&mut self, rows: [Row<W, V>; 4]);
     fn add_to_row(&mut self, index: usize, value: Row<W, V>);
-    /// `s15 ^= v; S = F^l(S)`.
-    fn step(&mut self, v: Domain);
     /// Takes in a block B after its step: writes `B ^ S` to any output, and adds the plaintext to the
     /// rate. Unless B is whole it is padded, with 0x01 after it and 0x80 in the rate's last byte.
     fn exchange<D: Data>(&mut self, block: D, direction: Direction);
@@ -73,7 +59,7 @@ pub trait Duplexes<'j, W: Width, V: Vector> {
     ) -> impl Iterator<Item = (impl OneState<W, V>, &'a mut Job<'j, Key<W>>)>
     where
         'j: 'a;
-    /// Takes a step with the states of the `chosen` messages.
+    /// `s15 ^= v; S = F^l(S)` for the states of the `chosen` messages.
     fn step(&mut self, v: Domain, chosen: impl Fn(&Job<'j, Key<W>>) -> bool);
     /// Takes in the whole blocks of each message's `string`, with a step before each.
     fn absorb_blocks(&mut self, v: Domain, string: impl Fn(&Job<'j, Key<W>>) -> &'j [u8]);
@@ -101,7 +87,7 @@ impl Piece {
 
 /// The further states of a message with p other than 1.
 pub struct Branches<'a, W: Width, G> {
-    pub group: G,
+    pub states: G,
     /// p lanes. For p = 0, room for as many as are to run at once.
     pub lanes: &'a mut [State<W>],
     /// The sum of the lanes that have been merged.
@@ -124,6 +110,7 @@ pub fn norx<'j, W: Width, V: Vector>(
     match branches {
         None => process_payload(duplexes, piece, direction),
         Some(mut branches) => {
+            duplexes.step(Domain::Branch, |job| piece.blocks_before == 0 && !job.io.is_empty());
             for (S, job) in duplexes.each() {
                 branches.process_payload(S, job, piece, direction);
             }
@@ -195,7 +182,8 @@ fn step_and_add_key<'j, W: Width, V: Vector>(duplexes: &mut impl Duplexes<'j, W,
 }
 
 impl<W: Width, G> Branches<'_, W, G> {
-    /// The payload in n lanes, where n is p, or the number of blocks for p = 0. An empty M skips it.
+    /// The payload in n lanes, where n is p, or the number of blocks for p = 0. An empty M skips it. The
+    /// caller has taken the first step.
     ///
     /// ```text
     /// step(S, BRANCH);  L[j] = S with j added to every word of the rate
@@ -212,12 +200,9 @@ impl<W: Width, G> Branches<'_, W, G> {
     ) where
         G: ManyStates<W, V>,
     {
-        let (group, p, mut M) = (self.group, job.key.degree, job.io.reborrow());
+        let (states, p, mut M) = (self.states, job.key.degree, job.io.reborrow());
         let mut i = piece.blocks_before;
         let end = i + (M.len() / W::BLOCK) as u64 + u64::from(piece.has_short_block(&M));
-        if i == 0 && end > 0 {
-            S.step(Domain::Branch);
-        }
         while i < end {
             let left = (end - i) as usize;
             let (n, next) =
@@ -226,21 +211,21 @@ impl<W: Width, G> Branches<'_, W, G> {
             if i == 0 || p == 0 {
                 for (j, lane) in (i..).zip(&mut *lanes) {
                     let j = Row::splat(W::truncate(j));
-                    group.one(lane).set_rows([S.row(0) ^ j, S.row(1) ^ j, S.row(2) ^ j, S.row(3)]);
+                    states.one(lane).set_rows([S.row(0) ^ j, S.row(1) ^ j, S.row(2) ^ j, S.row(3)]);
                 }
             }
             let count = if p == 0 || next > 0 { left.min(n - next as usize) } else { left };
-            group.crypt_in_turn(&mut lanes[next as usize..], &mut M, count, direction);
+            states.crypt_in_turn(&mut lanes[next as usize..], &mut M, count, direction);
             i += count as u64;
             if p == 0 || (i == end && piece.is_last) {
-                group.step(lanes, Domain::Merge);
+                states.step(lanes, Domain::Merge);
                 for lane in lanes {
-                    each!(row in 4 => group.one(self.sum).add_to_row(row, group.one(lane).row(row)));
+                    each!(row in 4 => states.one(self.sum).add_to_row(row, states.one(lane).row(row)));
                 }
             }
         }
         if end > 0 && piece.is_last {
-            S.set_rows(array!(row => group.one(self.sum).row(row)));
+            S.set_rows(array!(row => states.one(self.sum).row(row)));
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The public ciphers.
 
-use crate::instance::{Instance, Kernels};
-use crate::word::Key;
+use crate::forms::{Instance, Kernels};
+use crate::primitive::Key;
 use aead::inout::InOutBuf;
 use aead::{Nonce, Result, Tag};
 use aeadkit_common::mode::{Direction, Io, Job, check_lengths};

@@ -7,13 +7,24 @@
 //! x = x ^ y ^ ((x & y) << 1);   z = (z ^ x) >>> r
 //! ```
 
-use crate::mode::Domain;
-use crate::word::{State, Width};
+use super::{State, Width};
 use aeadkit_common::cpu::bits::transpose_words;
 use aeadkit_common::cpu::target::{FREE_ROTATE, MANY_REGISTERS, WIDE_WORDS};
 use aeadkit_common::cpu::{Packed, Simd, Vector, Words};
 use aeadkit_common::square::{Mix, Row};
 use aeadkit_common::{array, each, inlined, square};
+
+/// v, which says what a step is for.
+#[derive(Clone, Copy)]
+pub enum Domain {
+    None = 0x00,
+    Header = 0x01,
+    Payload = 0x02,
+    Trailer = 0x04,
+    Final = 0x08,
+    Branch = 0x10,
+    Merge = 0x20,
+}
 
 /// Where x, y and z are among a, b, c and d.
 #[inline(always)]
@@ -23,8 +34,8 @@ fn roles(line: usize) -> [usize; 3] {
 
 /// G in the fewest operations, for when there is other work to overlap with.
 ///
-/// `in_order` keeps the lines of four calls interleaved. The compiler would rather spill less, which
-/// leaves units idle: it took 5% longer on AVX2, and 25% in x86's general registers.
+/// `in_order` keeps the lines of four calls interleaved. Otherwise LLVM reorders them to spill less, which
+/// leaves execution units idle and takes 5% longer on AVX2, and 25% in x86's general registers.
 struct FewestOperations {
     in_order: bool,
 }
@@ -35,7 +46,7 @@ impl<T: Words<Word: Width>> Mix<T> for FewestOperations {
         let ([x, y, z], r) = (roles(line), T::Word::ROTATIONS[line]);
         let carries = (v[x] & v[y]).shl(1);
         v[x] = if const { MANY_REGISTERS && T::COUNT == 1 } {
-            // Hidden, or the compiler adds y after the shifted operand, which may take two cycles.
+            // Without `hide`, LLVM adds y after the shifted operand, which may take two cycles.
             (v[x] ^ v[y]).hide() ^ carries
         } else {
             v[x].xor3(v[y], carries)
@@ -56,7 +67,7 @@ impl<T: Words<Word: Width>, const TERNARY: bool> Mix<T> for ShortestChain<TERNAR
         let z_xor_new_x = if TERNARY {
             v[z].xor3(v[x], v[y]).xor_and(v[x].shl(1), v[y].shl(1))
         } else {
-            // Hidden, or the compiler regroups the XORs and puts y first.
+            // Without `hide`, LLVM regroups the XORs and puts y first.
             ((v[z] ^ v[x]).hide() ^ v[y]).hide() ^ (v[x] & v[y]).shl(1)
         };
         v[x] = z_xor_new_x ^ v[z];
@@ -72,8 +83,8 @@ impl<T: Words<Word: Width>, const TERNARY: bool> Mix<T> for ShortestChain<TERNAR
 struct LateRotations;
 
 impl LateRotations {
-    /// The rotation that each row is owed between calls of G.
-    const fn owed<W: Width>(row: usize) -> u32 {
+    /// The rotation that has yet to be applied to each row between calls of G.
+    const fn pending<W: Width>(row: usize) -> u32 {
         [0, W::ROTATIONS[3], 0, W::ROTATIONS[2]][row]
     }
 }
@@ -81,25 +92,23 @@ impl LateRotations {
 impl<W: Width> Mix<W> for LateRotations {
     #[inline(always)]
     fn line(&self, mut v: [W; 4], line: usize, _: usize) -> [W; 4] {
-        let (owed_y, owed_z) = (W::ROTATIONS[(line + 3) % 4], W::ROTATIONS[(line + 2) % 4]);
+        let (pending_y, pending_z) = (W::ROTATIONS[(line + 3) % 4], W::ROTATIONS[(line + 2) % 4]);
         let [x, y, z] = roles(line);
         // The compiler folds a rotation into an instruction only if nothing else uses its result.
         // Hiding y between the two readers gives each a rotation of its own.
-        let carries = v[x] & v[y].rotr(owed_y);
+        let carries = v[x] & v[y].rotr(pending_y);
         v[y] = v[y].hide();
-        let sum = v[x] ^ v[y].rotr(owed_y);
+        let sum = v[x] ^ v[y].rotr(pending_y);
         v[y] = v[y].hide();
         v[x] = sum.hide() ^ carries.shl(1);
-        v[z] = v[x] ^ v[z].rotr(owed_z);
+        v[z] = v[x] ^ v[z].rotr(pending_z);
         v
     }
 }
 
-/// The step on one state in general registers. `SLOW_OPERANDS` is [`slow_rotated_operands`].
-///
-/// [`slow_rotated_operands`]: aeadkit_common::cpu::cores::slow_rotated_operands
+/// The step on one state in general registers, with or without [`LateRotations`].
 #[inline(always)]
-pub fn step_in_integers<W: Width, const SLOW_OPERANDS: bool>(
+pub fn step_in_integers<W: Width, const LATE_ROTATIONS: bool>(
     state: &mut State<W>,
     v: Domain,
     rounds: u8,
@@ -109,17 +118,17 @@ pub fn step_in_integers<W: Width, const SLOW_OPERANDS: bool>(
     let bytes = state.row_mut(0);
     let mut s: [W; 16] = array!(i => W::read_le(&bytes[i * W::BYTES..]));
     s[15] = s[15] ^ W::truncate(v as u64);
-    if const { FREE_ROTATE && !SLOW_OPERANDS && (WIDE_WORDS || W::BITS == 32) } {
-        each!(i in 16 => s[i] = s[i].rotl(LateRotations::owed::<W>(i / 4)));
+    if LATE_ROTATIONS {
+        each!(i in 16 => s[i] = s[i].rotl(LateRotations::pending::<W>(i / 4)));
         square::rounds(rounds, inlined!(|| square::round(&mut s, &LateRotations, TOGETHER)));
-        each!(i in 16 => s[i] = s[i].rotr(LateRotations::owed::<W>(i / 4)));
+        each!(i in 16 => s[i] = s[i].rotr(LateRotations::pending::<W>(i / 4)));
     } else {
         square::rounds(
             rounds,
             inlined!(|| square::round(&mut s, &FewestOperations { in_order: true }, TOGETHER)),
         );
     }
-    // Hidden, or the compiler works back from these stores and moves parts of G into vectors.
+    // Without `hide`, LLVM vectorises these stores, and then parts of G to feed them.
     each!(i in 16 => s[i].hide().write_le(&mut bytes[i * W::BYTES..]));
 }
 
@@ -132,18 +141,16 @@ pub fn step_in_vectors<S: Simd, W: Width, V: Vector, const N: usize>(
 ) {
     let v = Row::from_words(array!(i => W::truncate(if i == 3 { v as u64 } else { 0 })));
     each!(n in N => sets[n][3] = sets[n][3] ^ v);
-    if const { N * Row::<W, V>::REGISTERS == 4 && (W::BITS == 32 || V::LANES <= 2) } {
-        // So many registers are worth transposing, after which the diagonals need no shuffles.
+    if const { N == 4 && (W::BITS == 32 || V::LANES <= 2) } {
+        // Four sets are worth transposing, after which the diagonals need no shuffles.
         let by_words: [_; 4] =
-            array!(row => transpose::<W, V>(array!(i => sets[i % N][row].vector(i / N))));
+            array!(row => transpose::<W, V>(array!(i => sets[i % N][row].vector(0))));
         let mut s = array!(i => Packed::<W, V>::new(by_words[i / 4][i % 4]));
         let g = FewestOperations { in_order: !FREE_ROTATE };
         square::rounds(rounds, inlined!(|| square::round(&mut s, &g, 4)));
         let by_rows: [_; 4] = array!(row => transpose::<W, V>(array!(i => s[4 * row + i].0)));
-        *sets =
-            array!(n => array!(row => Row::from_vectors(inlined!(|i| by_rows[row][n + N * i]))));
-    } else if const { Row::<W, V>::IS_SPLIT || N > if S::SLOW_CHAINS && V::LANES == 4 { 2 } else { 1 } }
-    {
+        *sets = array!(n => array!(row => Row::from_vectors(inlined!(|_| by_rows[row][n]))));
+    } else if const { N > if S::SLOW_CHAINS && V::LANES == 4 { 2 } else { 1 } } {
         // There are enough independent chains to fill the vector units. Zen 5 needs more of them.
         rounds_of_rows(sets, rounds, FewestOperations { in_order: false });
     } else if const { S::TERNARY } {

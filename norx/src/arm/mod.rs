@@ -1,9 +1,9 @@
-//! One state by rows, in the NEON assembly of 32-bit ARM. No other CPU has the fact that leads here.
+//! One state by rows, in the NEON assembly of 32-bit ARM. On other CPUs `NEON_ASSEMBLY` is false, so
+//! nothing calls this.
 #![allow(unsafe_code)]
 #![cfg_attr(not(target_arch = "arm"), allow(unused, clippy::extra_unused_type_parameters))]
 
-use crate::mode::Domain;
-use crate::word::{State, Width};
+use crate::primitive::{Domain, State, Width};
 use aeadkit_common::cpu::Simd;
 use aeadkit_common::mode::{Data, Direction};
 use aeadkit_common::{neon_columns, neon_diagonals};

@@ -49,11 +49,12 @@ impl Width for u64 {
     ];
 }
 
-/// A key and its instance. l and p cost nothing as variables, so instances share their code.
+/// A key and its instance. It costs no time to read l and p from here, so all instances of one word size
+/// share their code.
 #[derive(Clone)]
 pub struct Key<W: Width> {
     pub bytes: Secret<Array<u8, W::RowSize>>,
-    /// l.
+    /// l, the number of rounds.
     pub rounds: u8,
     /// p, the degree of parallelism.
     pub degree: u8,
