@@ -3,8 +3,8 @@
 //! `cipher`'s tweak traits take any string of bytes as a tweak and cannot refuse one, so they do
 //! not fit.
 
-use crate::alone;
-use crate::block::{Bytes, Key};
+use crate::forms;
+use crate::primitive::block::{Bytes, Key};
 use aead::consts::U32;
 use aead::{Error, Result};
 use aeadkit_common::masks::{Lfsr1024w64, Mask};
@@ -39,8 +39,7 @@ impl Tweak {
 fn crypt(key: &Key, first: &Tweak, blocks: &mut [Bytes], direction: Direction) {
     let (nonce, io) = (&first.nonce, blocks.as_flattened_mut().into());
     let job = &mut Job { key, nonce, ad: &[], io, tag: &mut [0; _] };
-    alone::blocks(
-        key.backend,
+    forms::crypt_blocks(
         job,
         &|mask| wiping_stack(16 * SMALL_HELPERS, || select_mask(mask, first)),
         direction,

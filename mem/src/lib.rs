@@ -2,21 +2,12 @@
 #![cfg_attr(docsrs, feature(doc_cfg))]
 #![doc = include_str!("../README.md")]
 
-mod alone;
-mod block;
+mod arm;
 mod block_cipher;
-mod group;
-mod mask;
-mod mem;
-mod mro;
-mod mrs;
-mod opp;
-mod permutation;
-mod queue;
-mod runs;
-mod sponges;
+mod forms;
+mod mode;
+mod primitive;
 mod types;
-mod window;
 
 #[doc(no_inline)]
 pub use aead::{self, AeadCore, AeadInOut, Error, Key, KeyInit, KeySizeUser, Nonce, Tag, consts};

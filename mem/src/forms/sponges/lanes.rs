@@ -1,48 +1,45 @@
 //! MRS on several messages side by side. When one's string ends, the next takes over its lane.
 
-use super::one::{absorb, crypt};
-use crate::block::{BLOCK, Block, Key, one_by_one};
-use crate::mrs::{RATE, Sponge, Sponges, mrs};
-use crate::permutation::{
-    MOST_AT_ONCE, Many, PERMUTE_FRAMES, SetWord, State, few, most_sets, permute_all,
-    permute_chosen, suits_batches,
+use crate::forms::batch_states::{
+    MOST_AT_ONCE, PERMUTE_FRAMES, WideState, WideWord, most_one_by_one, most_sets, permute_all,
+    permute_chosen,
 };
+use crate::forms::sponge_blocks;
+use crate::mode::mrs::{RATE, Sponge, Sponges, mrs};
+use crate::primitive::block::{BLOCK, Block, Key, without_gather};
+use crate::primitive::set::SetWord;
 use aeadkit_common::batch::Streams;
 use aeadkit_common::cpu::{Simd, Words};
-use aeadkit_common::mode::{Data, Direction, Grouping, Io, Job, MAX_WIDTH, Part};
+use aeadkit_common::mode::{Data, Direction, Io, Job, MAX_WIDTH, Part};
 use aeadkit_common::secret::{Scratch, wipe_below};
 use aeadkit_common::square::align_the_stack;
-use aeadkit_common::{array, each, inlined, kernel};
+use aeadkit_common::{array, each, inlined};
 
-kernel! {
-    pub fn mrs_lanes<S: Simd>() -> Option<&'static Grouping<Key>> {
-        if const { suits_batches::<S>() } { Some(&SideBySide::<S>::LANES) } else { None }
-    }
-}
-
-struct SideBySide<'a, 'j, S: Simd> {
+/// A group of messages.
+pub struct SideBySide<'a, 'j, S: Simd> {
     /// For each sponge, a state for each job and enough more to make whole sets.
-    states: [&'a mut [State<S>]; 2],
+    states: [&'a mut [WideState<S>]; 2],
     jobs: &'a mut [Job<'j, Key>],
     rounds: u8,
 }
 
 impl<S: Simd> SideBySide<'_, '_, S> {
-    const COUNT: usize = SetWord::<S>::COUNT;
+    const COUNT: usize = WideWord::<S>::COUNT;
 
-    const LANES: Grouping<Key> = Grouping::new(MAX_WIDTH, 4, |jobs, direction| {
-        // No more states than are near to being used, as they have to be wiped.
+    /// Encrypts or decrypts a group of up to `MAX_WIDTH` messages.
+    pub fn crypt(jobs: &mut [Job<'_, Key>], direction: Direction) {
+        // The states have to be wiped, so a small group gets fewer.
         if jobs.len() <= 8 {
             Self::with_room::<8>(jobs, direction);
         } else {
             Self::with_room::<MAX_WIDTH>(jobs, direction);
         }
-    });
+    }
 
     #[inline(always)]
     fn with_room<const ROOM: usize>(jobs: &mut [Job<'_, Key>], direction: Direction) {
         S::call(inlined!(move || {
-            let [hash, stream] = &mut *Scratch::<[[State<S>; ROOM]; 2]>::default();
+            let [hash, stream] = &mut *Scratch::<[[WideState<S>; ROOM]; 2]>::default();
             let rounds = jobs[0].key.rounds;
             SideBySide::<S> { states: [hash, stream], jobs, rounds }.run(direction);
         }));
@@ -60,7 +57,7 @@ impl<S: Simd> SideBySide<'_, '_, S> {
     /// Takes the `turn`'s states through their `strings`, in blocks of `SIZE` bytes.
     #[inline(always)]
     fn take_turn<D: Data, const SIZE: usize, const DECRYPT: bool>(
-        states: &mut [State<S>],
+        states: &mut [WideState<S>],
         turn: &Turn,
         strings: impl Iterator<Item = D>,
         rounds: u8,
@@ -74,7 +71,7 @@ impl<S: Simd> SideBySide<'_, '_, S> {
 
     #[inline(always)]
     fn in_sets<D: Data, const SIZE: usize, const DECRYPT: bool, const N: usize>(
-        states: &mut [State<S>],
+        states: &mut [WideState<S>],
         turn: &Turn,
         strings: impl Iterator<Item = D>,
         rounds: u8,
@@ -83,29 +80,29 @@ impl<S: Simd> SideBySide<'_, '_, S> {
             align_the_stack();
             let lane = |set: usize, i: usize| set * Self::COUNT + i;
             let mut streams = Streams::<D, MOST_AT_ONCE>::new(N * Self::COUNT, SIZE, strings);
-            let mut sets: [[SetWord<S>; 16]; N] =
-                array!(n => Many::gather(inlined!(|i| states[turn.jobs[lane(n, i)]].first())));
+            let mut sets: [[WideWord<S>; 16]; N] =
+                array!(n => SetWord::gather(inlined!(|i| states[turn.jobs[lane(n, i)]].first())));
             while let Some(mut run) = streams.next_run() {
                 while let Some(mut step) = run.next_step() {
                     permute_all::<S, false, N>(&mut sets, rounds);
                     each!(n in N => {
-                        let input = Many::gather(inlined!(|i| State::<S>::load(&step.input(lane(n, i))[..SIZE]).first()));
-                        let output = Many::xor(sets[n], input);
+                        let input = SetWord::gather(inlined!(|i| WideState::<S>::load(&step.input(lane(n, i))[..SIZE]).first()));
+                        let output = SetWord::xor(sets[n], input);
                         if D::WRITABLE {
-                            Many::scatter(output, inlined!(|i, bytes| State::<S>::load(bytes).store(&mut step.output(lane(n, i))[..SIZE])));
+                            SetWord::scatter(output, inlined!(|i, bytes| WideState::<S>::load(bytes).store(&mut step.output(lane(n, i))[..SIZE])));
                         }
                         each!(j in 16 => if j < SIZE / 8 { sets[n][j] = if DECRYPT { input[j] } else { output[j] } });
                     });
                 }
             }
-            each!(n in N => Many::scatter(sets[n], inlined!(|i, bytes| if lane(n, i) < turn.count {
-                states[turn.jobs[lane(n, i)]] = State::load(bytes);
+            each!(n in N => SetWord::scatter(sets[n], inlined!(|i, bytes| if lane(n, i) < turn.count {
+                states[turn.jobs[lane(n, i)]] = WideState::load(bytes);
             })));
         }));
     }
 }
 
-/// The first jobs that have blocks left, and how many bytes all of them have.
+/// The jobs that share the lanes next, and how many bytes each of them takes before the shortest ends.
 struct Turn {
     jobs: [usize; MOST_AT_ONCE],
     count: usize,
@@ -121,7 +118,7 @@ impl Left {
         let mut left = [0; MAX_WIDTH];
         left.iter_mut()
             .zip(lengths)
-            .for_each(|(left, len)| *left = one_by_one(len) / block * block);
+            .for_each(|(left, len)| *left = without_gather(len) / block * block);
         Self(left)
     }
 
@@ -153,14 +150,14 @@ impl Left {
     }
 }
 
-impl<S: Simd> Sponges<State<S>> for SideBySide<'_, '_, S> {
+impl<S: Simd> Sponges<WideState<S>> for SideBySide<'_, '_, S> {
     #[inline(always)]
     fn each<'a>(
         &'a mut self,
         sponge: Sponge,
-    ) -> impl Iterator<Item = (&'a mut State<S>, Job<'a, Key>)>
+    ) -> impl Iterator<Item = (&'a mut WideState<S>, Job<'a, Key>)>
     where
-        State<S>: 'a,
+        WideState<S>: 'a,
     {
         self.states[sponge as usize].iter_mut().zip(self.jobs.iter_mut().map(Job::reborrow))
     }
@@ -170,7 +167,7 @@ impl<S: Simd> Sponges<State<S>> for SideBySide<'_, '_, S> {
         let chosen = self
             .jobs
             .iter_mut()
-            .rfold(0, |bits, job| bits << 1 | one_by_one(chosen(job.reborrow()).into()) as u32);
+            .rfold(0, |bits, job| bits << 1 | without_gather(chosen(job.reborrow()).into()) as u32);
         permute_chosen::<S, false>(self.states[sponge as usize], chosen, self.rounds);
     }
 
@@ -186,13 +183,15 @@ impl<S: Simd> Sponges<State<S>> for SideBySide<'_, '_, S> {
             let string = job.string(part);
             &string[string.len() / BLOCK * BLOCK - left..]
         }
-        while let Some(turn) = &left.next_turn(most_sets::<S>() * Self::COUNT, few::<S>()) {
+        while let Some(turn) =
+            &left.next_turn(most_sets::<S>() * Self::COUNT, most_one_by_one::<S>())
+        {
             let strings =
                 left.of(turn, self.jobs).map(|(job, left)| &rest(job, part, left)[..turn.len]);
             Self::take_turn::<_, BLOCK, false>(states, turn, strings, self.rounds);
         }
         for ((state, job), left) in states.iter_mut().zip(&mut *self.jobs).zip(left.0) {
-            absorb(state, rest(job.reborrow(), part, left), self.rounds);
+            sponge_blocks(state, rest(job.reborrow(), part, left), self.rounds, Direction::Encrypt);
         }
     }
 
@@ -208,7 +207,9 @@ impl<S: Simd> Sponges<State<S>> for SideBySide<'_, '_, S> {
             let done = job.io.len() / RATE * RATE - left;
             job.io.after(done)
         }
-        while let Some(turn) = &left.next_turn(most_sets::<S>() * Self::COUNT, few::<S>()) {
+        while let Some(turn) =
+            &left.next_turn(most_sets::<S>() * Self::COUNT, most_one_by_one::<S>())
+        {
             let texts = left.of(turn, self.jobs).map(|(job, left)| rest(job, left).front(turn.len));
             match direction {
                 Direction::Encrypt => {
@@ -220,7 +221,7 @@ impl<S: Simd> Sponges<State<S>> for SideBySide<'_, '_, S> {
             }
         }
         for ((state, job), left) in states.iter_mut().zip(&mut *self.jobs).zip(left.0) {
-            crypt(state, rest(job.reborrow(), left), self.rounds, direction);
+            sponge_blocks(state, rest(job.reborrow(), left), self.rounds, direction);
         }
     }
 }

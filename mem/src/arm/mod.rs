@@ -4,7 +4,7 @@
 #![allow(unsafe_code)]
 #![cfg_attr(not(target_arch = "arm"), allow(unused))]
 
-use crate::block::{BLOCK, Bytes};
+use crate::primitive::block::{BLOCK, Bytes};
 use aeadkit_common::cpu::Simd;
 use aeadkit_common::mode::{Data, Io};
 use aeadkit_common::{neon_columns, neon_diagonals};

@@ -49,7 +49,7 @@ impl<T: Words<Word = u64>> Mix<T> for InverseG {
     }
 }
 
-/// A range that is plainly not empty, which spares every loop of rounds a path around it.
+/// The rounds, as a range that LLVM can see is not empty. It then emits no branch around the loop.
 #[inline(always)]
 pub fn each_round(rounds: u8) -> Range<u8> {
     0..rounds.max(1)

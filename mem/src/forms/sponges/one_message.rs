@@ -1,32 +1,32 @@
 //! MRS on one message.
 
-use super::one::{absorb, crypt, exchange};
-use crate::block::{BLOCK, Key};
-use crate::mrs::{RATE, Sponge, Sponges};
-use crate::permutation::{InVectors, One, Scalar, suits_subroutines};
-use aeadkit_common::kernel;
+use super::blocks::exchange;
+use crate::forms::bulk::Bulk;
+use crate::forms::{Task, sponge_blocks};
+use crate::mode::mrs::{RATE, Sponge, Sponges, mrs};
+use crate::primitive::block::{BLOCK, Key};
+use crate::primitive::one::OneState;
 use aeadkit_common::mode::{Direction, Job, Part};
 
-kernel! {
-    #[compile_if(S::HAS_VECTORS || S::NEON_ASSEMBLY)]
-    pub fn mrs<S: Simd>(job: &mut Job<'_, Key>, direction: Direction) {
-        if const { suits_subroutines::<S>() } {
-            run::<Scalar<S>>(job.reborrow(), direction);
-        } else {
-            run::<InVectors<S, S::UpTo256>>(job.reborrow(), direction);
-        }
+/// A message of MRS.
+pub struct MrsMessage<'a, 'j> {
+    pub job: &'a mut Job<'j, Key>,
+    pub direction: Direction,
+}
+
+impl Task for MrsMessage<'_, '_> {
+    #[inline(always)]
+    fn run<W: Bulk, B: OneState>(self) {
+        let (job, direction) = (self.job.reborrow(), self.direction);
+        let (states, overlaps) = ([B::zeroed(); 2], direction == Direction::Decrypt);
+        mrs(&mut TwoSponges { states, job, overlaps, is_ahead: false, absorbed: 0 }, direction);
     }
 }
 
-#[inline(always)]
-fn run<B: One>(job: Job<'_, Key>, direction: Direction) {
-    let (states, overlaps) = ([B::zeroed(); 2], direction == Direction::Decrypt);
-    crate::mrs::mrs(&mut Alone { states, job, overlaps, is_ahead: false, absorbed: 0 }, direction);
-}
-
 /// While a message is decrypted its two sponges are independent chains, and the hash's next step is
-/// always P. So where one state leaves the vector units idle, the hash gets ahead beside the stream.
-struct Alone<'j, B> {
+/// always P. So where one state leaves the vector units idle, the hash's next P runs
+/// early, together with the stream's.
+struct TwoSponges<'j, B> {
     states: [B; 2],
     job: Job<'j, Key>,
     overlaps: bool,
@@ -36,7 +36,7 @@ struct Alone<'j, B> {
     absorbed: usize,
 }
 
-impl<B: One> Alone<'_, B> {
+impl<B: OneState> TwoSponges<'_, B> {
     #[inline(always)]
     fn step(&mut self, sponge: Sponge) {
         let rounds = self.job.key.rounds;
@@ -51,7 +51,7 @@ impl<B: One> Alone<'_, B> {
     }
 }
 
-impl<B: One> Sponges<B> for Alone<'_, B> {
+impl<B: OneState> Sponges<B> for TwoSponges<'_, B> {
     #[inline(always)]
     fn each<'a>(&'a mut self, sponge: Sponge) -> impl Iterator<Item = (&'a mut B, Job<'a, Key>)>
     where
@@ -77,14 +77,19 @@ impl<B: One> Sponges<B> for Alone<'_, B> {
         {
             (*hash, self.is_ahead) = (*hash ^ B::load(block), false);
         }
-        absorb(hash, rest, rounds);
+        sponge_blocks(hash, rest, rounds, Direction::Encrypt);
     }
 
     #[inline(always)]
     fn crypt_blocks(&mut self, direction: Direction) {
         if direction == Direction::Encrypt || !B::PAIRS_WELL {
             let Job { key, io, .. } = self.job.reborrow();
-            return crypt(&mut self.states[Sponge::Stream as usize], io, key.rounds, direction);
+            return sponge_blocks(
+                &mut self.states[Sponge::Stream as usize],
+                io,
+                key.rounds,
+                direction,
+            );
         }
         for start in (0..self.job.io.len() / RATE).map(|i| i * RATE) {
             self.step(Sponge::Stream);

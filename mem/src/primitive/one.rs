@@ -1,10 +1,10 @@
 //! One state at a time.
 
-use super::assembly;
 use super::round::{each_round, round, round_of_rows};
-use crate::block::{BLOCK, Block, Bytes, words};
-use aeadkit_common::cpu::target::{MANY_REGISTERS, PREFERS_CALLS, UNOPTIMISED, WIDE_WORDS};
-use aeadkit_common::cpu::{Bits, Portable, Simd, Vector, Words};
+use crate::primitive::block::{BLOCK, Block, Bytes, words};
+use aeadkit_common::cpu::target::{MANY_REGISTERS, UNOPTIMISED};
+use aeadkit_common::cpu::{Bits, Packed, Portable, Simd, Vector, Words};
+use aeadkit_common::masks::Lfsr1024w64;
 use aeadkit_common::mode::Io;
 use aeadkit_common::secret::Zero;
 use aeadkit_common::square::Row;
@@ -13,7 +13,7 @@ use core::marker::PhantomData;
 use core::ops::{BitXor, BitXorAssign};
 
 /// A block that is also a state of P.
-pub trait One: Block {
+pub trait OneState: Block {
     /// Whether two states take little longer than one.
     const PAIRS_WELL: bool = false;
 
@@ -27,17 +27,6 @@ pub trait One: Block {
     }
 }
 
-/// Whether one state is faster by rows. Those lose to integers when they take two registers, or when
-/// each operation takes two cycles.
-pub const fn suits_rows<S: Simd>() -> bool {
-    S::UpTo256::LANES == 2 && !S::SLOW_CHAINS
-}
-
-/// Whether a block is a [`Scalar`] rather than [`InVectors`].
-pub const fn suits_subroutines<S: Simd>() -> bool {
-    PREFERS_CALLS && !S::HAS_VECTORS
-}
-
 /// P, or its inverse, in general registers.
 #[inline(always)]
 pub fn in_integers<const INVERSE: bool>(mut state: [u64; 16], rounds: u8) -> [u64; 16] {
@@ -47,6 +36,12 @@ pub fn in_integers<const INVERSE: bool>(mut state: [u64; 16], rounds: u8) -> [u6
         round::<_, INVERSE>(&mut state, together);
     }
     state
+}
+
+/// [`in_integers`] as a subroutine, which all its callers share.
+#[inline(always)]
+pub fn in_subroutine<S: Simd, const INVERSE: bool>(words: &mut [u64; 16], rounds: u8) {
+    S::call(inlined!(move || *words = in_integers::<INVERSE>(*words, rounds)));
 }
 
 /// A block for a small CPU, where each operation is a subroutine.
@@ -87,21 +82,15 @@ impl<S: Simd> Block for Scalar<S> {
         Self(words, PhantomData)
     }
 
+    #[inline(never)]
+    fn phi0(&self) -> Self {
+        let feedback = Lfsr1024w64::feedback(|i| self.0[i]);
+        Self::from_words(core::array::from_fn(|i| if i < 15 { self.0[i + 1] } else { feedback }))
+    }
+
     #[inline(always)]
     fn shared<R>(step: impl FnOnce() -> R) -> R {
         Portable::call(step)
-    }
-}
-
-impl<S: Simd> One for Scalar<S> {
-    #[inline(always)]
-    fn permute<const INVERSE: bool>(&mut self, rounds: u8) {
-        let words = &mut self.0;
-        if const { S::NEON_ASSEMBLY } {
-            assembly::permute::<S, INVERSE>(words, rounds);
-        } else {
-            S::call(inlined!(move || *words = in_integers::<INVERSE>(*words, rounds)));
-        }
     }
 }
 
@@ -151,8 +140,26 @@ impl<S: Simd, V: Vector> InVectors<S, V> {
         V::load(&self.0[index * V::BYTES..])
     }
 
+    /// Lets `change` work on the block's words.
     #[inline(always)]
-    fn by_rows<const INVERSE: bool, const N: usize>(states: &mut [Self; N], rounds: u8) {
+    pub fn with_words(&mut self, change: impl FnOnce(&mut [u64; 16])) {
+        let mut state = words(&self.0);
+        change(&mut state);
+        each!(i in 16 => state[i].write_le(&mut self.0[8 * i..]));
+    }
+
+    /// P, or its inverse, in general registers.
+    #[inline(always)]
+    pub fn permute_in_integers<const INVERSE: bool>(&mut self, rounds: u8) {
+        permute_bytes::<INVERSE>(&mut self.0, rounds);
+    }
+
+    /// P, or its inverse, on `N` states with a vector for each row.
+    #[inline(always)]
+    pub fn permute_by_rows<const INVERSE: bool, const N: usize>(
+        states: &mut [Self; N],
+        rounds: u8,
+    ) {
         let mut rows: [[Row<u64, S::UpTo256>; 4]; N] =
             array!(n => array!(i => Row::read_le(&states[n].0[32 * i..])));
         for _ in each_round(rounds) {
@@ -160,6 +167,15 @@ impl<S: Simd, V: Vector> InVectors<S, V> {
         }
         each!(n in N => each!(i in 4 => rows[n][i].write_le(&mut states[n].0[32 * i..])));
     }
+}
+
+/// This is not generic over the CPU level, so that all levels share one copy.
+#[inline(always)]
+fn permute_bytes<const INVERSE: bool>(bytes: &mut Bytes, rounds: u8) {
+    Portable::call(inlined!(move || {
+        let state = in_integers::<INVERSE>(words(bytes), rounds);
+        each!(i in 16 => state[i].write_le(&mut bytes[8 * i..]));
+    }));
 }
 
 impl<S: Simd, V: Vector> Block for InVectors<S, V> {
@@ -216,40 +232,25 @@ impl<S: Simd, V: Vector> Block for InVectors<S, V> {
         }))))
     }
 
+    /// The words move within registers, because loading them from 8 bytes further on would defeat store
+    /// forwarding.
+    #[inline(always)]
+    fn phi0(&self) -> Self {
+        let feedback: Packed<u64, V::Lane> = Lfsr1024w64::feedback(inlined!(|word: usize| {
+            let pair = self.vector(word / 2 / V::LANES).lane(word / 2 % V::LANES);
+            Packed::new(if word.is_multiple_of(2) { pair } else { pair.zip_high::<u64>(pair) })
+        }));
+        Self::from_fn(inlined!(|i| {
+            let next = if i + 1 < Self::COUNT { self.vector(i + 1) } else { V::splat(feedback.0) };
+            let one_lane_on =
+                if V::LANES == 1 { next } else { next.slide_lanes(self.vector(i), V::LANES - 1) };
+            self.vector(i).align_bytes::<8>(one_lane_on)
+        }))
+    }
+
     #[inline(always)]
     fn shared<R>(step: impl FnOnce() -> R) -> R {
         if const { UNOPTIMISED } { S::call(step) } else { step() }
-    }
-}
-
-impl<S: Simd, V: Vector> One for InVectors<S, V> {
-    const PAIRS_WELL: bool = suits_rows::<S>();
-
-    #[inline(always)]
-    fn permute<const INVERSE: bool>(&mut self, rounds: u8) {
-        if const { suits_rows::<S>() } {
-            return Self::by_rows::<INVERSE, 1>(core::array::from_mut(self), rounds);
-        }
-        let bytes = &mut self.0;
-        if const { WIDE_WORDS } {
-            Portable::call(inlined!(move || {
-                let state = in_integers::<INVERSE>(words(bytes), rounds);
-                each!(i in 16 => state[i].write_le(&mut bytes[8 * i..]));
-            }));
-        } else {
-            let mut state = Scalar::<S>::from_words(words(bytes));
-            state.permute::<INVERSE>(rounds);
-            each!(i in 16 => state.0[i].write_le(&mut bytes[8 * i..]));
-        }
-    }
-
-    #[inline(always)]
-    fn permute_both(states: &mut [Self; 2], rounds: u8) {
-        if const { suits_rows::<S>() } {
-            Self::by_rows::<false, 2>(states, rounds)
-        } else {
-            each!(i in 2 => states[i].permute::<false>(rounds))
-        }
     }
 }
 

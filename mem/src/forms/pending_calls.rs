@@ -1,65 +1,53 @@
-//! OPP and MRO on several messages, whose calls of the cipher queue up until they fill the vectors.
+//! OPP and MRO on several messages, whose single calls of the cipher wait until they fill the vectors.
 
-use crate::block::Key;
-use crate::group::{Caller, Group};
-use crate::mem::{Call, Variables};
-use crate::mro::mro;
-use crate::opp::{Piece, opp};
-use crate::permutation::{PERMUTE_FRAMES, SetWord, State, permute_chosen, suits_batches};
+use super::batch_states::{PERMUTE_FRAMES, WideState, WideWord, permute_chosen};
+use super::bulk::InSets;
+use super::messages::{Caller, Group};
+use crate::mode::mem::{Call, Variables};
+use crate::mode::mro::mro;
+use crate::mode::opp::{Piece, opp};
+use crate::primitive::block::Key;
 use aeadkit_common::cpu::{Simd, Words};
-use aeadkit_common::mode::{Direction, Grouping, Job};
+use aeadkit_common::inlined;
+use aeadkit_common::mode::{Direction, Job};
 use aeadkit_common::secret::{Scratch, wipe_below};
-use aeadkit_common::{inlined, kernel};
-
-/// Sets of two repay the queue only with three-input logic. Without it, short messages took up to a
-/// fifth longer than one by one in the Cortex-A55's model.
-const fn has_queue<S: Simd>() -> bool {
-    suits_batches::<S>() && (SetWord::<S>::COUNT > 2 || S::TERNARY)
-}
-
-kernel! {
-    pub fn opp_lanes<S: Simd>() -> Option<&'static Grouping<Key>> {
-        if const { has_queue::<S>() } { Some(&Queue::<S>::OPP) } else { None }
-    }
-
-    pub fn mro_lanes<S: Simd>() -> Option<&'static Grouping<Key>> {
-        if const { has_queue::<S>() } { Some(&Queue::<S>::MRO) } else { None }
-    }
-}
 
 /// The most messages in a group, and the most calls that wait: two of the widest sets.
 const MOST: usize = 16;
 
 /// Room for the calls that wait: their masked blocks, and their masks.
-struct Queue<'a, S: Simd> {
-    states: &'a mut [State<S>],
-    masks: &'a mut [State<S>],
+pub struct PendingCalls<'a, S: Simd> {
+    states: &'a mut [WideState<S>],
+    masks: &'a mut [WideState<S>],
 }
 
-type InLanes<'a, 'j, S> = Group<'a, 'j, S, SetWord<S>, State<S>, Queue<'a, S>>;
+type Batch<'a, 'j, S> = Group<'a, 'j, InSets<S, WideWord<S>>, WideState<S>, PendingCalls<'a, S>>;
 
-impl<S: Simd> Queue<'_, S> {
-    const COUNT: usize = SetWord::<S>::COUNT;
+impl<S: Simd> PendingCalls<'_, S> {
+    const COUNT: usize = WideWord::<S>::COUNT;
 
-    const WIDTH: usize = if Self::COUNT > 4 { MOST } else { 8 };
+    /// The most messages in a group.
+    pub const WIDTH: usize = if Self::COUNT > 4 { MOST } else { 8 };
 
-    const OPP: Grouping<Key> = Grouping::new(Self::WIDTH, 5, |jobs, direction| {
-        Self::run(jobs, inlined!(|group| opp(group, Piece::WHOLE, direction)))
-    });
+    /// Encrypts or decrypts a group of OPP.
+    pub fn opp(jobs: &mut [Job<'_, Key>], direction: Direction) {
+        Self::run(jobs, inlined!(|group| opp(group, Piece::WHOLE, direction)));
+    }
 
-    const MRO: Grouping<Key> = Grouping::new(Self::WIDTH, 5, |jobs, direction| {
-        Self::run(jobs, inlined!(|group| mro(group, direction)))
-    });
+    /// Encrypts or decrypts a group of MRO.
+    pub fn mro(jobs: &mut [Job<'_, Key>], direction: Direction) {
+        Self::run(jobs, inlined!(|group| mro(group, direction)));
+    }
 
     #[inline(always)]
-    fn run<'j>(jobs: &mut [Job<'j, Key>], mode: impl Fn(&mut InLanes<'_, 'j, S>)) {
-        let mode = |group: &mut InLanes<'_, 'j, S>| {
+    fn run<'j>(jobs: &mut [Job<'j, Key>], mode: impl Fn(&mut Batch<'_, 'j, S>)) {
+        let mode = |group: &mut Batch<'_, 'j, S>| {
             S::call(inlined!(|| {
                 mode(group);
                 wipe_below(PERMUTE_FRAMES);
             }))
         };
-        // No more room than is near to being used, as it has to be wiped.
+        // The room has to be wiped, so a small group gets less of it.
         match jobs.len().max(Self::COUNT) {
             ..=4 => Self::with_room::<4>(jobs, mode),
             5..=8 => Self::with_room::<8>(jobs, mode),
@@ -70,27 +58,27 @@ impl<S: Simd> Queue<'_, S> {
     #[inline(always)]
     fn with_room<'j, const ROOM: usize>(
         jobs: &mut [Job<'j, Key>],
-        mode: impl Fn(&mut InLanes<'_, 'j, S>),
+        mode: impl Fn(&mut Batch<'_, 'j, S>),
     ) {
         S::call(inlined!(move || {
             let variables = &mut Scratch::<[_; ROOM]>::default();
             let [states, masks] = &mut *Scratch::<[[_; ROOM]; 2]>::default();
-            mode(&mut Group::new(&mut **variables, jobs, Queue { states, masks }));
+            mode(&mut Group::new(&mut **variables, jobs, PendingCalls { states, masks }));
         }));
     }
 }
 
-impl<S: Simd> Caller<State<S>> for Queue<'_, S> {
+impl<S: Simd> Caller<WideState<S>> for PendingCalls<'_, S> {
     const FEWEST_IN_A_SET: usize = Self::COUNT;
 
     #[inline(always)]
     fn calls(
         &mut self,
-        (variables, jobs): (&mut [Variables<State<S>>], &mut [Job<'_, Key>]),
+        (variables, jobs): (&mut [Variables<WideState<S>>], &mut [Job<'_, Key>]),
         turns: usize,
         direction: Direction,
-        call: impl Fn(&mut Variables<State<S>>, Job<'_, Key>, usize) -> Option<Call<State<S>>>,
-        result: impl Fn(&mut Variables<State<S>>, Job<'_, Key>, usize, &State<S>),
+        call: impl Fn(&mut Variables<WideState<S>>, Job<'_, Key>, usize) -> Option<Call<WideState<S>>>,
+        result: impl Fn(&mut Variables<WideState<S>>, Job<'_, Key>, usize, &WideState<S>),
     ) {
         let (mut turn, mut message) = (0, 0);
         while turn < turns {

@@ -13,7 +13,7 @@
 #![forbid(unsafe_code)]
 #![allow(non_snake_case, reason = "the specification's symbols")]
 
-use crate::block::{BLOCK, Block, Key, TAG_BITS, words};
+use crate::primitive::block::{BLOCK, Block, Key, TAG_BITS, words};
 use aeadkit_common::mode::{Direction, Job, Part, tail};
 
 /// How many bytes one call of P encrypts.

@@ -46,14 +46,14 @@ pub fn words<const N: usize>(bytes: &[u8]) -> [u64; N] {
     array!(i => u64::read_le(&bytes[8 * i..]))
 }
 
-/// The same number. A loop over jobs that goes through this is not compiled to gathers, whose
+/// Returns `number`. Without this, LLVM may load a field of many jobs with a gather instruction, whose
 /// addresses the constant-time check cannot follow.
 #[inline(always)]
-pub fn one_by_one(number: usize) -> usize {
+pub fn without_gather(number: usize) -> usize {
     if const { WIDEST_VECTOR > 16 } { (number as u64).hide() as usize } else { number }
 }
 
-/// A block, in the form that suits one CPU level.
+/// A block, in the representation that suits one CPU level.
 pub trait Block: Copy + Zero + BitXor<Output = Self> + for<'a> BitXorAssign<&'a Self> {
     /// Reads whole rows of 32 bytes, and fills up with zeros.
     fn load(bytes: &[u8]) -> Self;
@@ -65,7 +65,9 @@ pub trait Block: Copy + Zero + BitXor<Output = Self> + for<'a> BitXorAssign<&'a 
     fn xor_into(&self, tail: Io<'_>);
     /// The block with these words.
     fn from_words(words: [u64; 16]) -> Self;
-    /// Runs a step on blocks. Where flash is dear, all callers share one copy of it.
+    /// φ0, a step of the masks' LFSR: drops the first word, and appends the feedback.
+    fn phi0(&self) -> Self;
+    /// Runs a step on blocks. Where flash is scarce, all callers share one copy of it.
     fn shared<R>(step: impl FnOnce() -> R) -> R;
 
     /// Less than a block, then a one and zeros.

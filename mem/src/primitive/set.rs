@@ -3,9 +3,9 @@
 //! A set is 16 registers in either of two orders: *by blocks*, as it lies in memory, or *by
 //! words*, as P wants it.
 
-use super::one::{One, Scalar};
+use super::one::in_subroutine;
 use super::round::{each_round, round};
-use crate::block::{BLOCK, Block, Bytes};
+use crate::primitive::block::{BLOCK, Bytes};
 use aeadkit_common::cpu::target::PREFERS_CALLS;
 use aeadkit_common::cpu::{Packed, Simd, Vector, Words, array, unroll};
 use aeadkit_common::mode::Io;
@@ -15,7 +15,7 @@ use aeadkit_common::{array, each, inlined};
 ///
 /// Vectors must stay in registers even at opt-level "s". Integers live in memory anyway.
 #[inline(always)]
-fn up_to<T: Many, const N: usize>(mut body: impl FnMut(usize)) {
+fn up_to<T: SetWord, const N: usize>(mut body: impl FnMut(usize)) {
     if const { T::COUNT > 1 } {
         unroll::<N>(body);
     } else {
@@ -41,7 +41,7 @@ macro_rules! up_to {
 }
 
 /// One word of each state of a set.
-pub trait Many: Words<Word = u64> {
+pub trait SetWord: Words<Word = u64> {
     /// The size in bytes.
     const BYTES: usize = 8 * Self::COUNT;
     /// How many registers a block fills.
@@ -147,7 +147,7 @@ pub trait Many: Words<Word = u64> {
     #[inline(always)]
     fn keep_first(mut words: [Self; 16], count: usize) -> [Self; 16] {
         if count < Self::COUNT {
-            // Hidden, so that a full set does not pay for this.
+            // Without `black_box`, LLVM removes the branch, and a full set pays for this too.
             let wanted = Self::first_words(core::hint::black_box(count));
             up_to!(Self, i in 16 => words[i] = words[i] & wanted);
         }
@@ -188,7 +188,7 @@ pub trait Many: Words<Word = u64> {
 }
 
 #[inline(always)]
-fn by_words<S: Simd, T: Many, const INVERSE: bool>(mut words: [T; 16], rounds: u8) -> [T; 16] {
+fn by_words<S: Simd, T: SetWord, const INVERSE: bool>(mut words: [T; 16], rounds: u8) -> [T; 16] {
     for _ in each_round(rounds) {
         round::<T, INVERSE>(&mut words, together::<S>());
     }
@@ -204,23 +204,23 @@ const fn together<S: Simd>() -> usize {
     }
 }
 
-impl Many for u64 {
+impl SetWord for u64 {
     #[inline(always)]
     fn transpose(_: &mut [Self; 16]) {}
 
     #[inline(always)]
     fn permute<S: Simd, const INVERSE: bool>(words: [Self; 16], rounds: u8) -> [Self; 16] {
         if const { PREFERS_CALLS } {
-            let mut state = Scalar::<S>::from_words(words);
-            state.permute::<INVERSE>(rounds);
-            state.0
+            let mut state = words;
+            in_subroutine::<S, INVERSE>(&mut state, rounds);
+            state
         } else {
             by_words::<S, Self, INVERSE>(words, rounds)
         }
     }
 }
 
-impl<V: Vector> Many for Packed<u64, V> {
+impl<V: Vector> SetWord for Packed<u64, V> {
     #[inline(always)]
     fn transpose(squares: &mut [Self; 16]) {
         each!(square in 8 => if square < Self::PER_BLOCK {

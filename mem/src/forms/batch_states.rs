@@ -1,10 +1,11 @@
-//! P on the states of different messages, which lie in memory by blocks.
+//! P on the states of different messages, which lie in memory one after another.
 
-use super::many::Many;
-use super::one::{InVectors, One, suits_rows};
-use super::round::{each_round, round_of_sets};
-use crate::block::Block;
-use aeadkit_common::cpu::target::{MANY_REGISTERS, WIDEST_VECTOR};
+use super::suits_rows;
+use crate::primitive::block::Block;
+use crate::primitive::one::{InVectors, OneState};
+use crate::primitive::round::{each_round, round_of_sets};
+use crate::primitive::set::SetWord;
+use aeadkit_common::cpu::target::WIDEST_VECTOR;
 use aeadkit_common::cpu::{Packed, Simd, Vector, Words};
 use aeadkit_common::square::align_the_stack;
 use aeadkit_common::{array, each, inlined};
@@ -13,19 +14,13 @@ use aeadkit_common::{array, each, inlined};
 pub const MOST_AT_ONCE: usize = if WIDEST_VECTOR > 16 { 2 * WIDEST_VECTOR / 8 } else { 2 };
 
 /// One word of each state of a set.
-pub type SetWord<S> = Packed<u64, <S as Simd>::Wide>;
+pub type WideWord<S> = Packed<u64, <S as Simd>::Wide>;
 
 /// A state of a message in a batch.
-pub type State<S> = InVectors<S, <S as Simd>::Wide>;
-
-/// Whether a set is faster than its states one by one. Two states that fill all the registers, as with
-/// SSSE3 or 32-bit ARM, are not.
-pub const fn suits_batches<S: Simd>() -> bool {
-    S::HAS_VECTORS && (S::Wide::LANES > 1 || MANY_REGISTERS)
-}
+pub type WideState<S> = InVectors<S, <S as Simd>::Wide>;
 
 /// The most states that are as fast one by one as in a set.
-pub const fn few<S: Simd>() -> usize {
+pub const fn most_one_by_one<S: Simd>() -> usize {
     if suits_rows::<S>() || S::Wide::LANES == 1 { 1 } else { 2 }
 }
 
@@ -38,11 +33,11 @@ pub const fn most_sets<S: Simd>() -> usize {
 /// Applies P, or its inverse, to `N` sets held by words.
 #[inline(always)]
 pub fn permute_all<S: Simd, const INVERSE: bool, const N: usize>(
-    sets: &mut [[SetWord<S>; 16]; N],
+    sets: &mut [[WideWord<S>; 16]; N],
     rounds: u8,
 ) {
     if const { N == 1 || INVERSE } {
-        return each!(n in N => sets[n] = Many::permute::<S, INVERSE>(sets[n], rounds));
+        return each!(n in N => sets[n] = SetWord::permute::<S, INVERSE>(sets[n], rounds));
     }
     for _ in each_round(rounds) {
         round_of_sets(sets, 2);
@@ -55,7 +50,7 @@ pub const PERMUTE_FRAMES: usize = 1664;
 /// Applies P, or its inverse, to each state whose bit is set in `chosen`. The states are whole sets.
 #[inline(always)]
 pub fn permute_chosen<S: Simd, const INVERSE: bool>(
-    states: &mut [State<S>],
+    states: &mut [WideState<S>],
     chosen: u32,
     rounds: u8,
 ) {
@@ -63,8 +58,9 @@ pub fn permute_chosen<S: Simd, const INVERSE: bool>(
         return;
     }
     S::call_unwiped(inlined!(move || {
-        let (mut states, mut chosen, count) = (states, chosen, SetWord::<S>::COUNT);
-        let has_many = |bits: u32| (bits & ((1 << count) - 1)).count_ones() as usize > few::<S>();
+        let (mut states, mut chosen, count) = (states, chosen, WideWord::<S>::COUNT);
+        let has_many =
+            |bits: u32| (bits & ((1 << count) - 1)).count_ones() as usize > most_one_by_one::<S>();
         while chosen != 0 {
             let mut taken = count;
             if !has_many(chosen) {
@@ -86,19 +82,19 @@ pub fn permute_chosen<S: Simd, const INVERSE: bool>(
 
 #[inline(always)]
 fn permute_sets<S: Simd, const INVERSE: bool, const N: usize>(
-    states: &mut [State<S>],
+    states: &mut [WideState<S>],
     chosen: u32,
     rounds: u8,
 ) {
     S::call_unwiped(inlined!(move || {
         align_the_stack();
-        let count = SetWord::<S>::COUNT;
+        let count = WideWord::<S>::COUNT;
         let states = &mut states[..N * count];
         let mut sets: [_; N] =
-            array!(n => SetWord::<S>::gather(inlined!(|i| states[n * count + i].first())));
+            array!(n => WideWord::<S>::gather(inlined!(|i| states[n * count + i].first())));
         permute_all::<S, INVERSE, N>(&mut sets, rounds);
-        each!(n in N => Many::scatter(sets[n], inlined!(|i, bytes| if chosen >> (n * count + i) & 1 == 1 {
-            states[n * count + i] = State::load(bytes);
+        each!(n in N => SetWord::scatter(sets[n], inlined!(|i, bytes| if chosen >> (n * count + i) & 1 == 1 {
+            states[n * count + i] = WideState::load(bytes);
         })));
     }));
 }
