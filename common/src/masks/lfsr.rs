@@ -59,25 +59,43 @@ impl<W: Word, const N: usize> Window<W, N> {
 /// The highest degree of any LFSR here.
 const MAX_DEGREE: usize = 1600;
 
-/// The coefficients of x^`exponent` modulo the polynomial with these `terms`, highest first.
-fn power_of_x(exponent: u64, terms: &[u16]) -> impl Iterator<Item = bool> {
-    type Bits = [u32; 2 * MAX_DEGREE / 32];
-    let bit = |bits: &Bits, i: usize| bits[i / 32] >> (i % 32) & 1 == 1;
-    let flip = |bits: &mut Bits, i: usize| bits[i / 32] ^= 1 << (i % 32);
-    let degree = usize::from(terms[0]);
+/// Moves bit i of a 16-bit number to bit 2i, which squares a polynomial over GF(2).
+fn spread(mut bits: u32) -> u32 {
+    for (shift, mask) in [(8, 0x00ff_00ff), (4, 0x0f0f_0f0f), (2, 0x3333_3333), (1, 0x5555_5555)] {
+        bits = (bits | bits << shift) & mask;
+    }
+    bits
+}
 
-    let mut power: Bits = core::array::from_fn(|i| u32::from(i == 0));
+/// The coefficients of x^`exponent`, lowest first, modulo the polynomial with these `terms`. The first term is
+/// the degree, which is a multiple of 32.
+fn power_of_x(exponent: u64, terms: &[u16]) -> impl Iterator<Item = bool> {
+    let degree = usize::from(terms[0]);
+    let words = degree / 32;
+    let mut power = [0_u32; 2 * MAX_DEGREE / 32 + 1];
+    power[0] = 1;
     for position in (0..u64::BITS - exponent.leading_zeros()).rev() {
-        let (root, times_x) = (power, usize::from(exponent >> position & 1 == 1));
-        power.fill(0);
-        (0..degree).filter(|&i| bit(&root, i)).for_each(|i| flip(&mut power, 2 * i + times_x));
-        for i in (degree..2 * degree).rev() {
-            if bit(&power, i) {
-                terms.iter().for_each(|&term| flip(&mut power, i - degree + usize::from(term)));
+        // Square it, and multiply by x if the exponent has this bit.
+        let times_x = exponent >> position & 1;
+        for i in (0..words).rev() {
+            let word = power[i];
+            power[2 * i] = spread(word & 0xffff) << times_x;
+            power[2 * i + 1] = spread(word >> 16) << times_x;
+        }
+        // Cancel each high word with a multiple of the polynomial. A term near the degree puts some lower
+        // bits back into the same word.
+        for i in (words..2 * words).rev() {
+            while let high @ 1.. = power[i] {
+                for &term in terms {
+                    let at = i - words + usize::from(term / 32);
+                    let product = u64::from(high) << (term % 32);
+                    power[at] ^= product as u32;
+                    power[at + 1] ^= (product >> 32) as u32;
+                }
             }
         }
     }
-    (0..degree).map(move |i| bit(&power, i))
+    (0..degree).map(move |i| power[i / 32] >> (i % 32) & 1 == 1)
 }
 
 /// Below this distance, stepping is faster than a power of x.
