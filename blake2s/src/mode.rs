@@ -8,7 +8,7 @@
 //! the digest is the first bytes of h
 //! ```
 
-use crate::primitive::{BLOCK, Chain};
+use crate::primitive::{BLOCK, Chain, copy_piece, write_digest};
 use aeadkit_common::secret::Secret;
 use core::slice;
 
@@ -76,12 +76,7 @@ impl<C: Compress> Hasher<C> {
         if data.len() > BLOCK - self.buffered as usize {
             data = self.compress_all_but_last(data);
         }
-        match (&mut self.buffer[self.buffered as usize..][..data.len()], data) {
-            // A copy whose length is known needs no call of `memcpy`.
-            ([to], [from]) => *to = *from,
-            (to, from) if from.len() == BLOCK => to.copy_from_slice(from),
-            (to, from) => to.copy_from_slice(from),
-        }
+        copy_piece(data, &mut self.buffer[self.buffered as usize..][..data.len()]);
         self.buffered += data.len() as u32;
     }
 
@@ -113,7 +108,7 @@ impl<C: Compress> Hasher<C> {
     pub fn finish(&mut self, output: &mut [u8]) {
         let counter = self.counter.wrapping_add(self.buffered.into());
         self.backend.compress(&mut self.chain, slice::from_ref(&self.buffer), counter, true);
-        output.copy_from_slice(&self.chain[..output.len()]);
+        write_digest(&self.chain, output);
     }
 }
 

@@ -1,8 +1,9 @@
 //! The parts of the compression function F that every form shares: RFC 7693, sections 3.1 and 3.2.
 
-use aeadkit_common::array;
-use aeadkit_common::cpu::Words;
+use aeadkit_common::cpu::target::PREFERS_CALLS;
+use aeadkit_common::cpu::{Bits, Words};
 use aeadkit_common::square::Mix;
+use aeadkit_common::{array, each};
 
 /// The bytes in a block.
 pub const BLOCK: usize = 64;
@@ -62,4 +63,29 @@ pub fn last_row(counter: u64, is_last: bool) -> [u32; 4] {
 #[inline(always)]
 pub fn word(block: &[u8; BLOCK], index: u8) -> u32 {
     u32::read_le(&block[4 * usize::from(index % 16)..])
+}
+
+/// `copy_from_slice`, with no call of `memcpy` for a single byte or a whole block.
+#[inline(always)]
+pub fn copy_piece(from: &[u8], to: &mut [u8]) {
+    match from.len() {
+        1 => to[0] = from[0],
+        // LLVM would merge a copy of the whole slice with the next arm.
+        BLOCK if !PREFERS_CALLS => {
+            each!(i in 4 => to[16 * i..][..16].copy_from_slice(&from[16 * i..][..16]));
+        }
+        _ => to.copy_from_slice(from),
+    }
+}
+
+/// Copies the first bytes of `chain`. It loads single words, because F has just stored single words, and a
+/// wider load would defeat store forwarding.
+#[inline(always)]
+pub fn write_digest(chain: &Chain, output: &mut [u8]) {
+    if const { PREFERS_CALLS } {
+        return output.copy_from_slice(&chain[..output.len()]);
+    }
+    let mut bytes = [0; 32];
+    each!(i in 8 => u32::read_le(&chain[4 * i..]).hide().write_le(&mut bytes[4 * i..]));
+    output.copy_from_slice(&bytes[..output.len()]);
 }
