@@ -56,7 +56,8 @@ kernel! {
     /// How a batch of `count` messages runs. The gains are for long messages.
     ///
     /// The arguments of `grouping` are the fewest empty messages and the fewest long ones that are
-    /// faster together than one at a time.
+    /// faster together than one at a time. Lanes are `PackedStates`, which hold whole words, or
+    /// `SlicedStates`, which rotate by byte shuffles.
     fn batch_form<S: Simd, F: Cipher>(count: usize) -> Option<&'static Grouping<Key>> {
         choose! {
             PairsInNeon if S::NEON_ASSEMBLY => Some(&Pairs::<NeonAssembly<S>, F>::GROUPING),
@@ -70,7 +71,7 @@ kernel! {
                 tested: "x86_64 avx512-vaes", gain: "7.2 on Zen 5";
             SlicedThenPacked if suits_lanes::<S>() && S::Wide::LANES == 2 && !COMPACT, count > 10
                 => Some(&const { Lanes::<(SlicedStates<S>, OnlyPacked<S>), F>::grouping(4, 2.2) }),
-                tested: "x86_64 avx2", gain: "1.35 on Zen 5";
+                tested: "x86_64 avx2", gain: "1.3 on Zen 5";
             Packed if suits_lanes::<S>() && S::Wide::LANES == 2
                 => Some(&const { Lanes::<OnlyPacked<S>, F>::grouping(4, 2.2) }),
                 tested: "x86_64 avx2", gain: "2.1 on Zen 5";
