@@ -85,7 +85,9 @@ pub fn write_digest(chain: &Chain, output: &mut [u8]) {
     if const { PREFERS_CALLS } {
         return output.copy_from_slice(&chain[..output.len()]);
     }
-    let mut bytes = [0; 32];
-    each!(i in 8 => u32::read_le(&chain[4 * i..]).hide().write_le(&mut bytes[4 * i..]));
-    output.copy_from_slice(&bytes[..output.len()]);
+    let (words, rest) = output.as_chunks_mut::<4>();
+    for (to, from) in words.iter_mut().zip(chain.as_chunks().0) {
+        *to = u32::from_ne_bytes(*from).hide().to_ne_bytes();
+    }
+    rest.copy_from_slice(&chain[4 * words.len()..][..rest.len()]);
 }
