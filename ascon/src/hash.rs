@@ -112,7 +112,7 @@ impl Hasher {
     /// The reader gets a copy, because dropping the original wipes it, where moving it would not.
     fn reader(&mut self) -> AsconXofReader {
         self.end_input();
-        AsconXofReader(self.clone())
+        AsconXofReader { hasher: self.clone() }
     }
 }
 
@@ -127,34 +127,46 @@ impl Hasher {
 /// hmac_over::<aeadkit_ascon::AsconHash256>();
 /// ```
 #[derive(Clone)]
-pub struct AsconHash256(Hasher);
+pub struct AsconHash256 {
+    hasher: Hasher,
+}
 
 /// Ascon-XOF128 of NIST SP 800-232. A shorter output is a prefix of a longer one.
 #[derive(Clone)]
-pub struct AsconXof128(Hasher);
+pub struct AsconXof128 {
+    hasher: Hasher,
+}
 
 /// Ascon-CXOF128 of NIST SP 800-232: a different XOF for each customization string.
 ///
 /// The string has at most 256 bytes, and is empty by default. Even then the output differs from
 /// that of [`AsconXof128`]. A clone or a reset does not absorb the string again.
 #[derive(Clone)]
-pub struct AsconCxof128(Hasher, Secret<State<u64>>);
+#[repr(C)]
+pub struct AsconCxof128 {
+    /// The state after the customization string. It comes first so that the hasher's padding, which a
+    /// drop does not wipe, does not lie between two secrets.
+    start: Secret<State<u64>>,
+    hasher: Hasher,
+}
 
 /// The output of [`AsconXof128`] or [`AsconCxof128`].
 #[derive(Clone)]
-pub struct AsconXofReader(Hasher);
+pub struct AsconXofReader {
+    hasher: Hasher,
+}
 
 impl AsconHash256 {
     /// Like `new`, but on the given back end.
     pub fn with_backend(backend: Backend) -> Self {
-        Self(Hasher::new(HASH_START, backend))
+        Self { hasher: Hasher::new(HASH_START, backend) }
     }
 }
 
 impl AsconXof128 {
     /// Like `default`, but on the given back end.
     pub fn with_backend(backend: Backend) -> Self {
-        Self(Hasher::new(XOF_START, backend))
+        Self { hasher: Hasher::new(XOF_START, backend) }
     }
 }
 
@@ -184,7 +196,7 @@ impl AsconCxof128 {
         hasher.absorb(customization);
         hasher.absorb(&u64::from(Hashing::PADDING).to_le_bytes()[..8 - hasher.position]);
         let start = hasher.state.clone();
-        Self(hasher, start)
+        Self { start, hasher }
     }
 }
 
@@ -204,7 +216,7 @@ macro_rules! impl_absorbing {
         impl $name {
             /// The back end that it runs on.
             pub fn backend(&self) -> Backend {
-                self.0.backend
+                self.hasher.backend
             }
         }
 
@@ -217,14 +229,14 @@ macro_rules! impl_absorbing {
         impl Update for $name {
             #[inline]
             fn update(&mut self, data: &[u8]) {
-                self.0.absorb(data);
+                self.hasher.absorb(data);
             }
         }
 
         impl Reset for $name {
             fn reset(&mut self) {
                 let $this = &*self;
-                self.0 = Hasher::new($start, self.0.backend);
+                self.hasher = Hasher::new($start, self.hasher.backend);
             }
         }
 
@@ -236,7 +248,7 @@ macro_rules! impl_absorbing {
 impl_absorbing! {
     AsconHash256: |_| HASH_START;
     AsconXof128: |_| XOF_START;
-    AsconCxof128: |xof| *xof.1;
+    AsconCxof128: |xof| *xof.start;
 }
 
 impl HashMarker for AsconHash256 {}
@@ -247,13 +259,13 @@ impl OutputSizeUser for AsconHash256 {
 
 impl FixedOutput for AsconHash256 {
     fn finalize_into(mut self, out: &mut Output<Self>) {
-        self.0.digest(out);
+        self.hasher.digest(out);
     }
 }
 
 impl FixedOutputReset for AsconHash256 {
     fn finalize_into_reset(&mut self, out: &mut Output<Self>) {
-        self.0.digest(out);
+        self.hasher.digest(out);
         self.reset();
     }
 }
@@ -264,13 +276,13 @@ macro_rules! impl_extendable {
             type Reader = AsconXofReader;
 
             fn finalize_xof(mut self) -> AsconXofReader {
-                self.0.reader()
+                self.hasher.reader()
             }
         }
 
         impl ExtendableOutputReset for $name {
             fn finalize_xof_reset(&mut self) -> AsconXofReader {
-                let reader = self.0.reader();
+                let reader = self.hasher.reader();
                 self.reset();
                 reader
             }
@@ -284,7 +296,7 @@ aeadkit_common::impl_named!(AsconXofReader);
 impl XofReader for AsconXofReader {
     #[inline]
     fn read(&mut self, buffer: &mut [u8]) {
-        self.0.squeeze(buffer);
+        self.hasher.squeeze(buffer);
     }
 }
 
@@ -295,11 +307,11 @@ macro_rules! impl_serializable {
             type SerializedStateSize = U43;
 
             fn serialize(&self) -> SerializedState<Self> {
-                saved::write($function, self.0.position, &[&self.0.state])
+                saved::write($function, self.hasher.position, &[&self.hasher.state])
             }
 
             fn deserialize(bytes: &SerializedState<Self>) -> Result<Self, DeserializeStateError> {
-                Hasher::restore($function, bytes).map(Self)
+                Hasher::restore($function, bytes).map(|hasher| Self { hasher })
             }
         }
     )*};
@@ -314,10 +326,10 @@ impl SerializableState for AsconCxof128 {
     type SerializedStateSize = U83;
 
     fn serialize(&self) -> SerializedState<Self> {
-        saved::write(saved::CXOF, self.0.position, &[&self.0.state, &self.1])
+        saved::write(saved::CXOF, self.hasher.position, &[&self.hasher.state, &self.start])
     }
 
     fn deserialize(bytes: &SerializedState<Self>) -> Result<Self, DeserializeStateError> {
-        Ok(Self(Hasher::restore(saved::CXOF, bytes)?, saved::state(bytes, 1)))
+        Ok(Self { hasher: Hasher::restore(saved::CXOF, bytes)?, start: saved::state(bytes, 1) })
     }
 }
