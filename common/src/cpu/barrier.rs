@@ -4,6 +4,9 @@
 //! On a CPU that is not listed here they are plain identities.
 #![allow(unsafe_code, unused_mut)]
 
+use super::target::{Aligned, WIDEST_VECTOR};
+use core::mem::MaybeUninit;
+
 /// Passes a variable that fits a general register through one, on the given architectures.
 macro_rules! through_register {
     ($value:ident, $template:literal, $($arch:literal)|*) => {
@@ -60,4 +63,17 @@ pub fn pin_reference<T>(reference: &T) -> &T {
     let pointer = core::ptr::from_ref(reference).map_addr(|at| pin_u64(at as u64) as usize);
     // SAFETY: neither the address nor the provenance has changed.
     unsafe { &*pointer }
+}
+
+/// Aligns the frame of the function into which this is inlined to a cache line, where vectors are wide
+/// enough to straddle two.
+///
+/// LLVM does not align a frame for the sake of its spills. Each spill of 64 bytes then touches two cache
+/// lines, and one that crosses a page defeats store forwarding.
+#[inline(always)]
+pub fn align_frame() {
+    if const { WIDEST_VECTOR > 16 } {
+        let local = Aligned(MaybeUninit::<u8>::uninit());
+        pin_reference(&local);
+    }
 }

@@ -35,7 +35,7 @@ mod words;
 
 pub use backend::{Backend, HasBackend, WithBackend, undetected_backends};
 pub(crate) use barrier::hide;
-pub use barrier::pin_reference;
+pub use barrier::{align_frame, pin_reference};
 pub use combined::*;
 pub use kernel::{Kernel, dispatch};
 pub(crate) use portable::Integers;
