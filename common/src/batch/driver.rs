@@ -65,16 +65,27 @@ where
         if completed == items.len() { Ok(()) } else { Err(Error) }
     }
 
-    /// Whether a full group of the longest message would pay. This spares a small batch the sorting.
+    /// Whether any group might pay. This spares a batch that will run as a loop the sorting.
     #[cfg_attr(optimised, inline(always))]
     fn could_pay(&self, items: &mut [I], grouping: &Grouping<M::Key>) -> bool {
         report(Event::GroupingOffered);
         let count = items.len().min(grouping.width);
-        grouping.pays(count, 0, 0) || {
-            let sizes = items.iter_mut().map(|item| (self.parts)(item).1.size());
-            let longest = sizes.fold(0, usize::max) as u64;
-            grouping.pays(count, count as u64 * longest, longest)
+        if grouping.pays(count, 0, 0) {
+            return true;
         }
+        let sizes = items.iter_mut().map(|item| (self.parts)(item).1.size());
+        let (total, longest) = sizes.fold((0_usize, 0), |(total, longest), size| {
+            (total.saturating_add(size), size.max(longest))
+        });
+        if !grouping.pays(count, count as u64 * longest as u64, longest as u64) {
+            return false;
+        }
+        // If one group holds the batch, then either all of it pays, or at best the rest without the
+        // longest message does, as if those were equally long.
+        let (others, rest) = (count - 1, total - longest);
+        items.len() > count
+            || grouping.pays(count, total as u64, longest as u64)
+            || grouping.pays(others, rest as u64, (rest / others.max(1)) as u64)
     }
 
     #[cfg_attr(optimised, inline(always))]

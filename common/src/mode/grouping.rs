@@ -31,17 +31,24 @@ pub struct Grouping<K> {
     fewest: u32,
     /// The argument of [`in_lanes`](Self::in_lanes) times [`SCALE`], or 0.
     fewest_long: u32,
+    /// Starting and ending a message takes about as long as this many of its bytes.
+    overhead: u32,
 }
 
-/// Starting and ending a message takes about as long as this many of its bytes.
-const OVERHEAD: u64 = 64;
 const SCALE: u64 = 16;
 
 impl<K> Grouping<K> {
     /// Groups of up to `width` messages of any lengths, which pay if there are at least `fewest`.
     pub const fn new(width: usize, fewest: usize, crypt: CryptGroup<K>) -> Self {
         assert!(0 < width && width <= MAX_WIDTH, "a group has from 1 to `MAX_WIDTH` messages");
-        Self { crypt, width, longest: usize::MAX, fewest: fewest as u32, fewest_long: 0 }
+        Self {
+            crypt,
+            width,
+            longest: usize::MAX,
+            fewest: fewest as u32,
+            fewest_long: 0,
+            overhead: 64,
+        }
     }
 
     /// A message with over `longest` bytes of text and associated data is faster alone.
@@ -57,6 +64,12 @@ impl<K> Grouping<K> {
         Self { fewest_long: (fewest_long * SCALE as f32) as u32, ..self }
     }
 
+    /// For lanes, an empty message alone takes about as long as `bytes` bytes of a long one. The default
+    /// is 64. If it is too high, many short messages seem to pay for one long one in their group.
+    pub const fn with_overhead(self, bytes: u32) -> Self {
+        Self { overhead: bytes, ..self }
+    }
+
     #[inline]
     pub(crate) fn has_lanes(&self) -> bool {
         self.fewest_long != 0
@@ -69,9 +82,10 @@ impl<K> Grouping<K> {
         if !self.has_lanes() {
             return count >= self.fewest as usize;
         }
-        let alone = count as u64 * OVERHEAD + total;
+        let overhead = u64::from(self.overhead);
+        let alone = count as u64 * overhead + total;
         let together =
-            u64::from(self.fewest) * OVERHEAD + u64::from(self.fewest_long) * longest / SCALE;
+            u64::from(self.fewest) * overhead + u64::from(self.fewest_long) * longest / SCALE;
         count > 1 && together <= alone
     }
 }
