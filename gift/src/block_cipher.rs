@@ -1,20 +1,23 @@
 //! The block ciphers behind `cipher`'s traits.
 
-use crate::rounds::layout::Layout;
-use crate::rounds::schedule::Schedule;
-use crate::rounds::variant::{Block64, Block128};
+use crate::primitive::layout::Layout;
+use crate::primitive::schedule::Schedule;
+use crate::primitive::variant::{Block64, Block128};
 use aead::array::AssocArraySize;
 use aead::consts::{U8, U16};
 use aeadkit_common::cpu::target::WIDE_WORDS;
 use aeadkit_common::mode::Io;
+use cipher::inout::NotEqualError;
 use cipher::{
     Block, BlockCipherDecBackend, BlockCipherDecClosure, BlockCipherDecrypt, BlockCipherEncBackend,
     BlockCipherEncClosure, BlockCipherEncrypt, BlockSizeUser, InOut, InOutBuf, ParBlocks,
     ParBlocksSizeUser,
 };
 
-/// Modes keep this many blocks on the stack, so it is small on small CPUs.
-type Parallel = <[(); if WIDE_WORDS { 128 } else { 2 }] as AssocArraySize>::Size;
+/// How many blocks a mode gives the cipher at once. The `ctr` crate takes any remainder one block at a
+/// time, so this is no more than the widest vectors need. Modes keep that many blocks on the stack, so
+/// it is small on small CPUs.
+type Parallel = <[(); if WIDE_WORDS { 64 } else { 2 }] as AssocArraySize>::Size;
 
 /// GIFT-128 as the 2017 paper writes its blocks, a nibble for each S-box. A bare permutation, with
 /// no integrity.
@@ -27,7 +30,7 @@ pub struct Gift128b(Schedule<Block128>);
 /// GIFT-64. A bare permutation, whose 8-byte blocks start to collide after 32 GiB under one key.
 pub struct Gift64(Schedule<Block64>);
 
-/// What `cipher` calls a back end.
+/// The "backend" that `cipher`'s traits hand to a mode. It is unrelated to our `Backend`.
 struct Keyed<'a, C>(&'a C);
 
 impl<C: BlockSizeUser> BlockSizeUser for Keyed<'_, C> {
@@ -48,17 +51,33 @@ macro_rules! block_ciphers {
 
         block_ciphers!(@direction $name, $size, $layout, false,
             BlockCipherEncrypt::encrypt_with_backend(BlockCipherEncClosure),
+            {encrypt_blocks, encrypt_blocks_b2b, encrypt_blocks_inout},
             BlockCipherEncBackend::{encrypt_block, encrypt_par_blocks, encrypt_tail_blocks});
         block_ciphers!(@direction $name, $size, $layout, true,
             BlockCipherDecrypt::decrypt_with_backend(BlockCipherDecClosure),
+            {decrypt_blocks, decrypt_blocks_b2b, decrypt_blocks_inout},
             BlockCipherDecBackend::{decrypt_block, decrypt_par_blocks, decrypt_tail_blocks});
     )*};
     (@direction $name:ident, $size:ty, $layout:expr, $inverse:literal,
         $cipher:ident::$with_backend:ident($closure:ident),
+        {$in_place:ident, $b2b:ident, $inout:ident},
         $backend:ident::{$one:ident, $many:ident, $tail:ident}) => {
         impl $cipher for $name {
             fn $with_backend(&self, f: impl $closure<BlockSize = $size>) {
                 f.call(&Keyed(self));
+            }
+
+            // The provided methods would prepare the key again for every `Parallel` blocks.
+            fn $inout(&self, blocks: InOutBuf<'_, '_, Block<Self>>) {
+                self.0.apply::<$inverse>($layout, Io::from_blocks(blocks));
+            }
+
+            fn $in_place(&self, blocks: &mut [Block<Self>]) {
+                self.$inout(blocks.into());
+            }
+
+            fn $b2b(&self, input: &[Block<Self>], output: &mut [Block<Self>]) -> Result<(), NotEqualError> {
+                InOutBuf::new(input, output).map(|blocks| self.$inout(blocks))
             }
         }
 
@@ -72,7 +91,7 @@ macro_rules! block_ciphers {
             }
 
             fn $tail(&self, blocks: InOutBuf<'_, '_, Block<Self>>) {
-                self.0.0.apply::<$inverse>($layout, Io::from_blocks(blocks));
+                self.0.$inout(blocks);
             }
         }
     };

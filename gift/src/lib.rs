@@ -4,8 +4,9 @@
 #![doc = include_str!("../README.md")]
 
 mod block_cipher;
-mod cofb;
-mod rounds;
+mod forms;
+mod mode;
+mod primitive;
 
 #[doc(no_inline)]
 pub use aead::{self, AeadCore, AeadInOut, Error, Key, KeyInit, KeySizeUser, Nonce, Tag, consts};
@@ -15,15 +16,26 @@ pub use aeadkit_common::{
 };
 pub use block_cipher::{Gift64, Gift128, Gift128b};
 pub use cipher;
-pub use cofb::types::GiftCofb;
+
+use aead::consts::U16;
+use forms::Cofb;
+use primitive::schedule::GiftKey;
+
+aeadkit_common::define_aead! {
+    traits: [AeadBatch, Piecewise, PiecewiseDecrypt];
+
+    /// GIFT-COFB. One pass; **a nonce must never repeat**.
+    pub struct GiftCofb { mode: Cofb, nonce: U16, tag: U16, key: U16, new: GiftKey::new }
+}
 
 /// What SUNDAE and LightMAC need. No part of it is stable: they pin this crate's exact version.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::rounds::columns::Columns;
-    pub use crate::rounds::lanes::{EncryptLanes, most_lanes, with_lanes};
-    pub use crate::rounds::layout::Layout;
-    pub use crate::rounds::schedule::GiftKey;
-    pub use crate::rounds::single::{OneAtATime, State, prefers_columns};
-    pub use crate::rounds::words::Scalar;
+    pub use crate::forms::{prefers_columns, with_lanes};
+    pub use crate::primitive::columns::Columns;
+    pub use crate::primitive::lanes::{EncryptLanes, most_lanes};
+    pub use crate::primitive::layout::Layout;
+    pub use crate::primitive::schedule::GiftKey;
+    pub use crate::primitive::single::{OneAtATime, State};
+    pub use crate::primitive::words::Scalar;
 }

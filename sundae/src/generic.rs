@@ -1,6 +1,6 @@
 //! SUNDAE over a block cipher of the user's choice.
 
-use crate::ciphers::foreign::Over;
+use crate::forms::Over;
 use crate::mode;
 use aead::array::ArraySize;
 use aead::consts::{U0, U8, U12, U16};
@@ -13,6 +13,7 @@ use core::marker::PhantomData;
 
 /// The nonce sizes that SUNDAE defines: `U0`, `U8`, `U12` and `U16` bytes.
 pub trait NonceSize: ArraySize + Defined {}
+/// Seals [`NonceSize`].
 pub trait Defined {}
 
 impl Defined for U0 {}

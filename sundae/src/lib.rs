@@ -3,11 +3,10 @@
 #![cfg_attr(docsrs, feature(doc_cfg))]
 #![doc = include_str!("../README.md")]
 
-mod alone;
-mod ciphers;
+mod forms;
 mod generic;
-mod lanes;
 mod mode;
+mod primitive;
 
 #[doc(no_inline)]
 pub use aead::{self, AeadCore, AeadInOut, Error, Key, KeyInit, KeySizeUser, Nonce, Tag, consts};
@@ -16,8 +15,7 @@ pub use cipher;
 pub use generic::{NonceSize, Sundae};
 
 use aead::consts::{U0, U8, U12, U16};
-use ciphers::aes::OverAes;
-use ciphers::gift::OverGift;
+use forms::{OverAes, OverGift};
 
 aeadkit_common::define_aead! {
     traits: [AeadBatch];

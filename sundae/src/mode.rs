@@ -100,7 +100,7 @@ fn first_block<B: Vector>(N: &[u8], A: &[u8], start: &Block) -> B {
     block ^ B::load_nth(start, 0)
 }
 
-/// M, unless it has yet to be decrypted.
+/// The job's input, which is M when encrypting.
 #[inline(always)]
 pub fn text<K>(job: Job<'_, K>) -> &[u8] {
     job.io.into_input()

@@ -1,7 +1,10 @@
 //! The GIFT block ciphers and GIFT-COFB.
 
 use aead::array::{Array, typenum::Unsigned};
-use aeadkit_gift::cipher::{Block, BlockCipherDecrypt, BlockCipherEncrypt};
+use aeadkit_gift::cipher::{
+    Block, BlockCipherDecClosure, BlockCipherDecrypt, BlockCipherEncClosure, BlockCipherEncrypt,
+    BlockSizeUser,
+};
 use aeadkit_gift::*;
 use aeadkit_suite::conformance::check_answers;
 use aeadkit_suite::keys::{Keyed, check_wiped, keyed};
@@ -17,7 +20,7 @@ fn blocks<C: BlockCipherEncrypt>(bytes: &[u8]) -> Vec<Block<C>> {
     Array::slice_as_chunks(bytes).0.to_vec()
 }
 
-/// Every count of blocks to beyond two calls of the parallel back end.
+/// Every count of blocks to beyond several turns of the widest planes.
 fn check_apart<C: Keyed + BlockCipherEncrypt>(model: Model) {
     let size = C::BlockSize::USIZE;
     let inputs = Inputs::generate(1, [16, 0, 0, 600 * size]);
@@ -38,6 +41,39 @@ fn the_block_ciphers_work_from_one_buffer_to_another() {
     check_apart::<Gift128>(model::blocks::<16>);
     check_apart::<Gift128b>(model::blocks_128b);
     check_apart::<Gift64>(model::blocks::<8>);
+}
+
+/// Hides the cipher's own methods for many blocks, so that those of the traits run, as they do in a mode.
+struct ThroughBackend<C>(C);
+
+impl<C: BlockSizeUser> BlockSizeUser for ThroughBackend<C> {
+    type BlockSize = C::BlockSize;
+}
+
+impl<C: BlockCipherEncrypt> BlockCipherEncrypt for ThroughBackend<C> {
+    fn encrypt_with_backend(&self, f: impl BlockCipherEncClosure<BlockSize = C::BlockSize>) {
+        self.0.encrypt_with_backend(f);
+    }
+}
+
+impl<C: BlockCipherDecrypt> BlockCipherDecrypt for ThroughBackend<C> {
+    fn decrypt_with_backend(&self, f: impl BlockCipherDecClosure<BlockSize = C::BlockSize>) {
+        self.0.decrypt_with_backend(f);
+    }
+}
+
+#[test]
+fn a_mode_gets_the_same_blocks() {
+    let inputs = Inputs::generate(1, [16, 0, 0, 16 * 150]);
+    let plain = blocks::<Gift128>(&inputs.message);
+    for backend in backends() {
+        let (cipher, mut buffer) =
+            (ThroughBackend(keyed::<Gift128>(&inputs.key, backend)), plain.clone());
+        cipher.encrypt_blocks(&mut buffer);
+        assert_eq!(buffer, blocks::<Gift128>(&model::blocks::<16>(&inputs)), "{backend}");
+        cipher.decrypt_blocks(&mut buffer);
+        assert_eq!(buffer, plain, "{backend}");
+    }
 }
 
 #[test]

@@ -1,38 +1,11 @@
 //! The mode on one message.
 
 use crate::mode::{self, Chains, Key, end_string, flags};
+use crate::primitive::Chained;
 use aeadkit_common::cpu::{Block, Vector, byte_at, clip_nth};
 use aeadkit_common::mode::{Direction, Job, pad, tail};
 use aeadkit_common::secret::Zero;
 use core::iter;
-
-/// A keyed block cipher on one CPU level, for calls that each wait for the last.
-pub trait Chained {
-    /// A block as it is in memory.
-    type Block: Vector<Lane = Self::Block>;
-    /// A block as the cipher wants it.
-    type State: Copy;
-
-    fn enter(&self, block: Self::Block) -> Self::State;
-    fn leave(&self, state: Self::State) -> Self::Block;
-
-    /// `E(state) ^ next`. AES adds `next` with its last round key, which takes an XOR off the chain.
-    fn step(&self, state: Self::State, next: Self::Block) -> Self::State;
-
-    /// Steps the keystream, and then the MAC with the plaintext that this uncovers.
-    ///
-    /// The two calls of the cipher are independent. Override this if the CPU cannot overlap them
-    /// by itself.
-    #[inline(always)]
-    fn step_both(
-        &self,
-        [keystream, mac]: [Self::State; 2],
-        ciphertext: Self::Block,
-    ) -> [Self::State; 2] {
-        let keystream = self.step(keystream, Zero::zeroed());
-        [keystream, self.step(mac, self.leave(keystream) ^ ciphertext)]
-    }
-}
 
 /// Computes a key's `starts`, for nonces of `nonce_len` bytes.
 #[inline(always)]
@@ -47,16 +20,16 @@ pub fn precompute<C: Chained>(cipher: &C, nonce_len: usize, starts: &mut [Block;
 /// Does what `Mode::crypt` does, with `cipher` standing for the job's key.
 #[inline(always)]
 pub fn crypt<C: Chained, E>(cipher: &C, job: &mut Job<'_, Key<E>>, direction: Direction) {
-    mode::sundae(&mut Alone { cipher, mac: Zero::zeroed(), job: job.reborrow() }, direction);
+    mode::sundae(&mut OneMessage { cipher, mac: Zero::zeroed(), job: job.reborrow() }, direction);
 }
 
-struct Alone<'a, C: Chained, E> {
+struct OneMessage<'a, C: Chained, E> {
     cipher: &'a C,
     mac: C::Block,
     job: Job<'a, Key<E>>,
 }
 
-impl<C: Chained, E> Chains for Alone<'_, C, E> {
+impl<C: Chained, E> Chains for OneMessage<'_, C, E> {
     type Cipher = E;
     type Block = C::Block;
 
@@ -122,7 +95,7 @@ impl<C: Chained, E> Chains for Alone<'_, C, E> {
             states = cipher.step_both(states, ciphertext);
             let plaintext = cipher.leave(states[0]) ^ ciphertext;
             io.store(0, plaintext);
-            // The MAC took in the unused keystream, where it should have had the padding.
+            // Past the end of the text, the MAC took in keystream. Replace that with the padding.
             correction = plaintext ^ clip_nth(plaintext, io.len(), 0) ^ byte_at(io.len(), 0x80);
         }
         self.mac = end_string(cipher.leave(states[1]) ^ correction, self.job.io.len());

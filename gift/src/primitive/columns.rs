@@ -1,8 +1,8 @@
 //! A column in each byte of two vectors, for the shortest chain of dependent instructions.
 //!
 //! The S-box is then one table lookup in a register. Each slice's move is a byte shuffle of the
-//! result, of which only that slice's bit is kept. With three-input logic a round is four steps
-//! deep, against fourteen in general registers.
+//! result, of which only that slice's bit is kept. With three-input logic a round is a chain of
+//! four dependent instructions, against fourteen in general registers.
 
 use super::layout::Layout;
 use super::moves::move_bytes;
@@ -13,7 +13,7 @@ use super::variant::{ByteTable, MAX_PERIODS, Period, Variant, each_phase, slot};
 use aeadkit_common::cpu::bits::nibbles::{deinterleave, interleave};
 use aeadkit_common::cpu::target::Align64;
 use aeadkit_common::cpu::{Bits, Block, Simd, Vector, nibbles, swap_bytes};
-use aeadkit_common::secret::{Secret, Zero};
+use aeadkit_common::secret::Scratch;
 use aeadkit_common::{array, each, inlined};
 use core::marker::PhantomData;
 use core::ops::BitXor;
@@ -32,7 +32,7 @@ impl<V: Vector> BitXor for ByParity<V> {
 }
 
 impl<V: Vector> ByParity<V> {
-    /// See [`sbox`].
+    /// Complements slice 1, as [`sbox`] expects between rounds.
     #[inline(always)]
     fn complemented(self) -> Self {
         self ^ Self([V::splat_word(0b0010_u8); 2])
@@ -47,11 +47,8 @@ impl<V: Vector> ByParity<V> {
 
     /// Moves each slice in its own way, and adds `key`.
     #[inline(always)]
-    fn moved<S: Simd, G: Variant, const PHASE: usize, const INVERSE: bool>(
-        self,
-        key: Self,
-    ) -> Self {
-        let [a, b, c, d] = move_bytes::<G, PHASE, INVERSE, V>(array!(_ => self.0));
+    fn moved<S: Simd, G: Variant, const PHASE: usize>(self, key: Self) -> Self {
+        let [a, b, c, d] = move_bytes::<G, PHASE, false, V>(array!(_ => self.0));
         Self([
             merge::<S, G, V>([a[0], b[0], c[0], d[0]], key.0[0]),
             merge::<S, G, V>([a[1], b[1], c[1], d[1]], key.0[1]),
@@ -84,7 +81,7 @@ impl<V: Vector<Lane = V>> State for ByParity<V> {
 /// Takes bit j from `columns[j]`, and adds `key`.
 #[inline(always)]
 fn merge<S: Simd, G: Variant, V: Vector>(columns: [V; 4], key: V) -> V {
-    // The fixed slice is ready first, so it meets the key while the others are shuffled.
+    // The fixed slice needs no shuffle, so it is added to the key while the others are shuffled.
     let [a, b, c, d] =
         const { [G::FIXED, (G::FIXED + 1) % 4, (G::FIXED + 2) % 4, (G::FIXED + 3) % 4] };
     let bits = [V::splat_word(1_u8), V::splat_word(2_u8), V::splat_word(4_u8), V::splat_word(8_u8)];
@@ -96,23 +93,24 @@ fn merge<S: Simd, G: Variant, V: Vector>(columns: [V; 4], key: V) -> V {
     }
 }
 
-/// A key, with each round's words and constant spread over the columns.
+/// A key, with each round's words and constant spread over the columns. It must be a local of a kernel.
 pub struct Columns<S, G> {
-    keys: Secret<ByteTable>,
+    keys: Scratch<ByteTable>,
     marker: PhantomData<(S, G)>,
     _align: Align64,
 }
 
 impl<S: Simd, G: Variant> Columns<S, G> {
-    /// Room for a key.
+    /// Gives `body` the cipher under `key`. Returning the table instead would leave a copy on the stack.
     #[inline(always)]
-    pub fn empty() -> Self {
-        Self { keys: Secret::default(), marker: PhantomData, _align: Align64 }
+    pub fn with(key: &Schedule<G>, body: impl FnOnce(&Self)) {
+        let mut cipher = Self { keys: Scratch::default(), marker: PhantomData, _align: Align64 };
+        cipher.expand(key);
+        body(&cipher);
     }
 
-    /// Fills in the key. Working in place leaves no copy behind.
     #[inline(always)]
-    pub fn expand(&mut self, key: &Schedule<G>) {
+    fn expand(&mut self, key: &Schedule<G>) {
         let unkeyed = S::Wide::splat_word(if G::KEYED == 1 { 0_u8 } else { 0b0100 });
         for phase in 0..G::PHASES {
             for first in (0..MAX_PERIODS / 2).step_by(S::Wide::LANES) {
@@ -137,8 +135,8 @@ impl<S: Simd, G: Variant> Columns<S, G> {
             for period in 0..G::PERIODS {
                 let keys = Period::of(&self.keys, period);
                 each_phase!(PHASE => each!(n in N => {
-                    let substituted = states[n].through(&sbox::TABLES[0]);
-                    states[n] = substituted.moved::<S, G, PHASE, false>(ByParity(keys.halves(PHASE)));
+                    let substituted = states[n].through(&sbox::TABLE);
+                    states[n] = substituted.moved::<S, G, PHASE>(ByParity(keys.halves(PHASE)));
                 }));
             }
             array!(n => states[n].complemented())
@@ -162,18 +160,5 @@ impl<S: Simd, G: Variant> OneAtATime for Columns<S, G> {
         let both = array!(half => S::UpTo256::from_lanes(inlined!(|n| states[n].0[half])));
         let [ByParity(both)] = self.encrypt_all([ByParity(both)]);
         array!(n => ByParity([both[0].lane(n), both[1].lane(n)]))
-    }
-
-    #[inline(always)]
-    fn decrypt(&self, state: Self::State) -> Self::State {
-        let (mut state, no_key) = (state.complemented(), ByParity(Zero::zeroed()));
-        for period in (0..G::PERIODS).rev() {
-            let keys = Period::of(&self.keys, period);
-            each_phase!(PHASE in [4 3 2 1 0] => {
-                let keyed = state ^ ByParity(keys.halves(PHASE));
-                state = keyed.moved::<S, G, PHASE, true>(no_key).through(&sbox::TABLES[1]);
-            });
-        }
-        state.complemented()
     }
 }

@@ -1,18 +1,25 @@
 //! The mode on several messages side by side, one in each lane of the cipher.
 
-use super::mode::{self, Chains, State, inner_block, inner_len};
-use crate::rounds::lanes::{EncryptLanes, most_lanes, with_lanes};
-use crate::rounds::schedule::GiftKey;
+use crate::mode::{self, Chains, State, inner_block, inner_len};
+use crate::primitive::lanes::{EncryptLanes, most_lanes};
+use crate::primitive::schedule::GiftKey;
 use aeadkit_common::batch::Streams;
 use aeadkit_common::cpu::{Block, Packed, Simd, Vector};
-use aeadkit_common::mode::{Data, Direction, Grouping, Job, MAX_WIDTH};
+use aeadkit_common::mode::{Data, Direction, Job, MAX_WIDTH};
 use aeadkit_common::secret::Scratch;
-use aeadkit_common::{each, inlined, kernel};
+use aeadkit_common::{each, inlined};
 
-kernel! {
-    pub fn lanes<S: Simd>() -> Option<&'static Grouping<GiftKey>> {
-        if const { S::HAS_VECTORS } { Some(&SideBySide::<S>::LANES) } else { None }
-    }
+/// Does what `Mode::crypt` does, for each job. `cipher` has their keys, in the same order.
+#[inline(always)]
+pub fn crypt<S: Simd>(
+    cipher: EncryptLanes<'_>,
+    jobs: &mut [Job<'_, GiftKey>],
+    direction: Direction,
+) {
+    S::call(inlined!(move || {
+        let states = &mut Scratch::default();
+        mode::cofb(&mut SideBySide::<S> { cipher, states, jobs }, direction);
+    }));
 }
 
 struct SideBySide<'a, 'j, S: Simd> {
@@ -21,25 +28,9 @@ struct SideBySide<'a, 'j, S: Simd> {
     jobs: &'a mut [Job<'j, GiftKey>],
 }
 
-impl<S: Simd> SideBySide<'_, '_, S> {
-    const LANES: Grouping<GiftKey> = Grouping::new(most_lanes::<S>(), 3, |jobs, direction| {
-        with_lanes(
-            jobs,
-            |key| key,
-            |jobs, cipher| {
-                S::call(inlined!(move || {
-                    let states = &mut Scratch::default();
-                    mode::cofb(&mut SideBySide::<S> { cipher, states, jobs }, direction);
-                }))
-            },
-        )
-    })
-    .in_lanes(2.2);
-}
-
 impl<S: Simd> Chains for SideBySide<'_, '_, S> {
     type Key = GiftKey;
-    type Form = S::V128;
+    type Block = S::V128;
 
     #[inline(always)]
     fn each(&mut self) -> impl Iterator<Item = (&mut State<S::V128>, Job<'_, GiftKey>)> {
@@ -79,7 +70,7 @@ impl<S: Simd> Chains for SideBySide<'_, '_, S> {
     }
 }
 
-/// Takes each state through its string.
+/// Takes each state through its string: whole blocks, none of which is the last of its message.
 #[inline(always)]
 fn inner_blocks<S: Simd, D: Data>(
     cipher: EncryptLanes<'_>,

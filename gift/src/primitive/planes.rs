@@ -12,14 +12,14 @@ use super::variant::{
 use aeadkit_common::cpu::bits::nibbles::interleave;
 use aeadkit_common::cpu::bits::{transpose_bits, transpose_words};
 use aeadkit_common::cpu::target::Align64;
-use aeadkit_common::cpu::{Bits, Block, Packed, Simd, Vector, swap_bytes};
+use aeadkit_common::cpu::{Bits, Block, Packed, Simd, Vector, align_frame, swap_bytes};
 use aeadkit_common::mode::Io;
 use aeadkit_common::secret::{Scratch, Zero};
 use aeadkit_common::{array, each, inlined};
 use core::marker::PhantomData;
 
-/// By slice, and by parity of the column.
-type Group<V> = [[V; 2]; 4];
+/// One set of eight planes, indexed by slice and then by the parity of the column.
+type Planes<V> = [[V; 2]; 4];
 
 #[inline(always)]
 fn transposed<S: Simd>(vectors: [S::Wide; 8]) -> [S::Wide; 8] {
@@ -36,9 +36,9 @@ fn shuffled<V: Vector>([a, b, c, d]: [V; 4], order: &Block) -> [V; 4] {
 
 const REVERSED: Block = [15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0];
 
-/// Slices the first eight vectors of `blocks`. All callers share one copy.
+/// Turns the first eight vectors of `blocks` into planes. All callers share one copy of the code.
 #[inline(always)]
-fn enter<S: Simd>(layout: Layout, blocks: &[u8], group: &mut Group<S::Wide>) {
+fn enter<S: Simd>(layout: Layout, blocks: &[u8], set: &mut Planes<S::Wide>) {
     const BY_COLUMN: Block = [3, 7, 11, 15, 2, 6, 10, 14, 1, 5, 9, 13, 0, 4, 8, 12];
     S::call(inlined!(move || {
         let blocks = &blocks[..8 * S::Wide::BYTES];
@@ -50,17 +50,17 @@ fn enter<S: Simd>(layout: Layout, blocks: &[u8], group: &mut Group<S::Wide>) {
                 (transpose_words([b0, b2, b4, b6]), transpose_words([b1, b3, b5, b7]), &BY_COLUMN)
             }
         };
-        *group = complemented(by_slice([shuffled(even, order), shuffled(odd, order)]));
+        *set = complemented(by_slice([shuffled(even, order), shuffled(odd, order)]));
     }));
 }
 
 /// Undoes [`enter`].
 #[inline(always)]
-fn leave<S: Simd>(layout: Layout, group: &Group<S::Wide>, blocks: &mut [u8]) {
+fn leave<S: Simd>(layout: Layout, set: &Planes<S::Wide>, blocks: &mut [u8]) {
     const BY_WORD: Block = [12, 8, 4, 0, 13, 9, 5, 1, 14, 10, 6, 2, 15, 11, 7, 3];
     S::call(inlined!(move || {
         let ([even, odd], order) = (
-            by_parity(complemented(*group)),
+            by_parity(complemented(*set)),
             if layout == Layout::Nibbles { &REVERSED } else { &BY_WORD },
         );
         let (even, odd) = (shuffled(even, order), shuffled(odd, order));
@@ -76,7 +76,7 @@ fn leave<S: Simd>(layout: Layout, group: &Group<S::Wide>, blocks: &mut [u8]) {
     }));
 }
 
-/// The round keys for a group of states.
+/// The round keys for a set of planes.
 pub trait PlaneKeys<S: Simd, G: Variant> {
     /// A round's V and U, each by parity of the column. The key joins the S-box's last gates, so
     /// the columns are in the order that they have before the round's move.
@@ -100,28 +100,26 @@ impl<S: Simd, G: Variant> SharedKey<S, G> {
     /// Fills in the masks. Working in place leaves no copy behind.
     #[inline(always)]
     pub fn expand(&mut self, key: &Schedule<G>) {
-        S::call(inlined!(|| {
-            for first in (0..MAX_PERIODS / 2).step_by(S::Wide::LANES) {
-                let mut phases = [S::Wide::zeroed(); MAX_PHASES];
-                each_phase!(PHASE => {
-                    let words = Packed::<u32, _>::new(key.period_pairs::<S::Wide>(PHASE, first));
-                    let (v, u) = if const { G::KEYED == 1 } {
-                        (Move::<G, PHASE, 1, true>::bits(words), Move::<G, PHASE, 2, true>::bits(words))
-                    } else {
-                        (Move::<G, PHASE, 0, true>::bits(words), Move::<G, PHASE, 1, true>::bits(words))
-                    };
-                    phases[PHASE] = S::Wide::splat_word(u64::from(u32::MAX)).select(v.0, u.0);
+        for first in (0..MAX_PERIODS / 2).step_by(S::Wide::LANES) {
+            let mut phases = [S::Wide::zeroed(); MAX_PHASES];
+            each_phase!(PHASE => {
+                let words = Packed::<u32, _>::new(key.period_pairs::<S::Wide>(PHASE, first));
+                let (v, u) = if const { G::KEYED == 1 } {
+                    (Move::<G, PHASE, 1, true>::bits(words), Move::<G, PHASE, 2, true>::bits(words))
+                } else {
+                    (Move::<G, PHASE, 0, true>::bits(words), Move::<G, PHASE, 1, true>::bits(words))
+                };
+                phases[PHASE] = S::Wide::splat_word(u64::from(u32::MAX)).select(v.0, u.0);
+            });
+            for phase in 0..G::PHASES {
+                let nibbles = interleave(phases[phase]);
+                each!(bit in 8 => {
+                    let (word, period, half) = (bit % 2, 2 * first + bit / 2 % 2, bit / 4);
+                    let masks = nibbles.shl::<u16>(7 - bit as u32).spread_top_bits();
+                    masks.store(self.masks[word][phase][half][slot(period)..].as_flattened_mut());
                 });
-                for phase in 0..G::PHASES {
-                    let nibbles = interleave(phases[phase]);
-                    each!(bit in 8 => {
-                        let (word, period, half) = (bit % 2, 2 * first + bit / 2 % 2, bit / 4);
-                        let masks = nibbles.shl::<u16>(7 - bit as u32).spread_top_bits();
-                        masks.store(self.masks[word][phase][half][slot(period)..].as_flattened_mut());
-                    });
-                }
             }
-        }))
+        }
     }
 }
 
@@ -133,7 +131,7 @@ impl<S: Simd, G: Variant> PlaneKeys<S, G> for SharedKey<S, G> {
 }
 
 /// A key of GIFT-128 for each state. The words of two periods are sliced as if they were a block.
-pub struct OwnKeys<S: Simd>(Scratch<[[Group<S::Wide>; MAX_PHASES]; MAX_PERIODS / 2]>);
+pub struct OwnKeys<S: Simd>(Scratch<[[Planes<S::Wide>; MAX_PHASES]; MAX_PERIODS / 2]>);
 
 impl<S: Simd> OwnKeys<S> {
     /// Room for the keys.
@@ -142,14 +140,14 @@ impl<S: Simd> OwnKeys<S> {
         Self(Scratch::default())
     }
 
-    /// Fills in the first `count` of `keys`, which are enough for a whole group.
+    /// Fills in the first `count` of `keys`, which are enough for a whole set.
     #[inline(always)]
     pub fn expand(&mut self, keys: &[&GiftKey], count: usize) {
         // `enter` complements slice 1, which suits a state but not a key.
         let complement = S::Wide::splat_u128(0xffff_ffff << 32);
         let mut blocks = Scratch([0; 8 * 64]);
-        for (pair, groups) in self.0.iter_mut().enumerate() {
-            for (phase, group) in groups.iter_mut().enumerate() {
+        for (pair, sets) in self.0.iter_mut().enumerate() {
+            for (phase, set) in sets.iter_mut().enumerate() {
                 for i in 0..count.div_ceil(S::Wide::LANES).min(8) {
                     let keys = &keys[i * S::Wide::LANES..][..S::Wide::LANES];
                     let words =
@@ -157,7 +155,7 @@ impl<S: Simd> OwnKeys<S> {
                     (swap_bytes::<u32, _>(words) ^ complement)
                         .store(&mut blocks[i * S::Wide::BYTES..]);
                 }
-                enter::<S>(Layout::Slices, &*blocks, group);
+                enter::<S>(Layout::Slices, &*blocks, set);
             }
         }
     }
@@ -171,7 +169,7 @@ impl<S: Simd> PlaneKeys<S, Block128> for OwnKeys<S> {
     }
 }
 
-/// Encrypts, or decrypts, `N` groups of eight vectors at a time, to the end of `io`.
+/// Encrypts, or decrypts, `N` sets of eight vectors at a time, to the end of `io`.
 #[inline(always)]
 pub fn apply<S: Simd, G: Variant, const INVERSE: bool, const N: usize>(
     keys: &impl PlaneKeys<S, G>,
@@ -179,12 +177,15 @@ pub fn apply<S: Simd, G: Variant, const INVERSE: bool, const N: usize>(
     mut io: Io<'_>,
 ) {
     S::call(inlined!(move || {
-        let (mut groups, len) = ([[[S::Wide::zeroed(); 2]; 4]; N], 8 * S::Wide::BYTES);
+        if const { S::Wide::LANES > 1 } {
+            align_frame();
+        }
+        let (mut sets, len) = ([[[S::Wide::zeroed(); 2]; 4]; N], 8 * S::Wide::BYTES);
         while !io.is_empty() {
             let mut io = io.take(N * len);
-            each!(n in N => enter::<S>(layout, &io.input()[n * len..], &mut groups[n]));
-            groups = rounds::<S, G, INVERSE, N>(keys, groups);
-            each!(n in N => leave::<S>(layout, &groups[n], &mut io.output()[n * len..]));
+            each!(n in N => enter::<S>(layout, &io.input()[n * len..], &mut sets[n]));
+            sets = rounds::<S, G, INVERSE, N>(keys, sets);
+            each!(n in N => leave::<S>(layout, &sets[n], &mut io.output()[n * len..]));
         }
     }));
 }
@@ -192,27 +193,27 @@ pub fn apply<S: Simd, G: Variant, const INVERSE: bool, const N: usize>(
 #[inline(always)]
 fn rounds<S: Simd, G: Variant, const INVERSE: bool, const N: usize>(
     keys: &impl PlaneKeys<S, G>,
-    mut groups: [Group<S::Wide>; N],
-) -> [Group<S::Wide>; N] {
+    mut sets: [Planes<S::Wide>; N],
+) -> [Planes<S::Wide>; N] {
     for period in 0..G::PERIODS {
         if const { INVERSE } {
             each_phase!(PHASE in [4 3 2 1 0] => {
                 let key = round_key::<S, G, PHASE>(keys, G::PERIODS - 1 - period);
-                each!(n in N => groups[n] = inverse_round::<G, PHASE, _>(groups[n], key));
+                each!(n in N => sets[n] = inverse_round::<G, PHASE, _>(sets[n], key));
             });
         } else {
             each_phase!(PHASE => {
                 let key = round_key::<S, G, PHASE>(keys, period);
-                each!(n in N => groups[n] = round::<G, PHASE, _>(groups[n], key));
+                each!(n in N => sets[n] = round::<G, PHASE, _>(sets[n], key));
             });
         }
     }
-    groups
+    sets
 }
 
-/// See [`sbox`].
+/// Complements slice 1, as [`sbox`] expects between rounds.
 #[inline(always)]
-fn complemented<V: Vector>([a, b, c, d]: Group<V>) -> Group<V> {
+fn complemented<V: Vector>([a, b, c, d]: Planes<V>) -> Planes<V> {
     [a, [!b[0], !b[1]], c, d]
 }
 
@@ -232,18 +233,18 @@ fn round_key<S: Simd, G: Variant, const PHASE: usize>(
 }
 
 #[inline(always)]
-fn by_parity<V: Copy>([a, b, c, d]: Group<V>) -> [[V; 4]; 2] {
+fn by_parity<V: Copy>([a, b, c, d]: Planes<V>) -> [[V; 4]; 2] {
     [[a[0], b[0], c[0], d[0]], [a[1], b[1], c[1], d[1]]]
 }
 
 #[inline(always)]
-fn by_slice<V: Copy>([even, odd]: [[V; 4]; 2]) -> Group<V> {
+fn by_slice<V: Copy>([even, odd]: [[V; 4]; 2]) -> Planes<V> {
     [[even[0], odd[0]], [even[1], odd[1]], [even[2], odd[2]], [even[3], odd[3]]]
 }
 
 #[inline(always)]
-fn round<G: Variant, const PHASE: usize, V: Vector>(group: Group<V>, key: [[V; 4]; 2]) -> Group<V> {
-    let [even, odd] = by_parity(group);
+fn round<G: Variant, const PHASE: usize, V: Vector>(set: Planes<V>, key: [[V; 4]; 2]) -> Planes<V> {
+    let [even, odd] = by_parity(set);
     move_bytes::<G, PHASE, false, V>(by_slice([
         sbox::forward(even, Some(key[0])),
         sbox::forward(odd, Some(key[1])),
@@ -252,9 +253,9 @@ fn round<G: Variant, const PHASE: usize, V: Vector>(group: Group<V>, key: [[V; 4
 
 #[inline(always)]
 fn inverse_round<G: Variant, const PHASE: usize, V: Vector>(
-    group: Group<V>,
+    set: Planes<V>,
     key: [[V; 4]; 2],
-) -> Group<V> {
-    let [even, odd] = by_parity(move_bytes::<G, PHASE, true, V>(group));
+) -> Planes<V> {
+    let [even, odd] = by_parity(move_bytes::<G, PHASE, true, V>(set));
     by_slice([sbox::inverse(even, key[0]), sbox::inverse(odd, key[1])])
 }

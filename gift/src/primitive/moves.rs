@@ -46,14 +46,14 @@ impl<G: Variant, const PHASE: usize, const SLICE: usize, const INVERSE: bool>
         let (size, by) = (4 << Self::LOW_BIT, Self::BY << Self::LOW_BIT);
         let (size, by) = match (Self::LOW_BIT, Self::BY) {
             (4, 2) => (2, 1),
-            // ARM has an instruction for the third.
+            // These gain nothing from a shifted operand. For the last, ARM has the instruction `rev16`.
             (_, 0) | (3 | 4, _) | (2, 2) => return key ^ Self::bits(slice),
             _ => (size, by),
         };
-        // Hidden, or the shifts would move ahead of the masks, where they are no longer free.
+        // Without `hide`, LLVM shifts before it masks, and the shift is then an instruction of its own.
         let mask = u32::MAX / ((1 << size) - 1) * ((1 << by) - 1);
         let wrapping = (slice & mask).hide();
-        // On 32-bit ARM a second mask may cost a load, and elsewhere it shortens the chain.
+        // On 32-bit ARM a second mask may cost a load, while elsewhere it lowers the latency.
         let rest = if WIDE_WORDS { (slice & !mask).hide() } else { slice ^ wrapping };
         (key ^ rest >> by).hide() ^ wrapping << (size - by)
     }

@@ -4,38 +4,17 @@
 //! the one before it is still waiting for its last rounds.
 
 use crate::mode::{self, Chains, Key, end_string, text};
+use crate::primitive::{Parallel, is_in_use};
 use aeadkit_common::batch::Streams;
-use aeadkit_common::cpu::{Bits, Simd, Vector, pin_reference};
+use aeadkit_common::cpu::{Bits, Simd, Vector, align_frame, pin_reference};
 use aeadkit_common::mode::{Data, Direction, Io, Job, MAX_WIDTH, pad, tail};
 use aeadkit_common::secret::{Scratch, Zero};
 use aeadkit_common::{array, each, inlined};
 use core::mem;
 
-/// A block cipher on one CPU level, with the keys of a group, for `N` vectors at a time.
-pub trait Parallel<const N: usize> {
-    type Cpu: Simd;
-    type Blocks: Vector<Lane = <Self::Cpu as Simd>::V128>;
-
-    /// What blocks are XORed with as they go into the cipher and come out of it. With AES's first
-    /// round key here, a chain of calls has one XOR less for each.
-    #[inline(always)]
-    fn mask(&self) -> Self::Blocks {
-        Zero::zeroed()
-    }
-
-    /// The cipher for the set that starts with message `first`. It is told how many lanes count.
-    fn set(&self, first: usize) -> impl FnMut([Self::Blocks; N], usize) -> [Self::Blocks; N];
-}
-
-/// Whether the vector `n` of a set is among the eights that its first `count` lanes reach.
-#[inline(always)]
-pub fn is_in_use<V: Vector>(n: usize, count: usize) -> bool {
-    n < 8 || count > 8 * V::LANES
-}
-
 type Lane<P, const N: usize> = <<P as Parallel<N>>::Cpu as Simd>::V128;
 
-/// Does what `Lanes::crypt` does, in sets of `N` vectors, which have `WIDTH` lanes.
+/// Does what `Mode::crypt` does for each job, in sets of `N` vectors, which have `WIDTH` lanes.
 #[inline(always)]
 pub fn crypt<P: Parallel<N>, E, const N: usize, const WIDTH: usize>(
     cipher: &P,
@@ -64,7 +43,7 @@ impl<P: Parallel<N>, E, const N: usize, const WIDTH: usize> SideBySide<'_, '_, P
         }));
     }
 
-    /// Lane by lane, since a wider load would stall behind the mode's stores of single blocks.
+    /// Loads the states lane by lane. The mode stored them so, and a wider load would defeat store forwarding.
     #[inline(always)]
     fn join(states: &[Lane<P, N>; WIDTH], mask: P::Blocks) -> [P::Blocks; N] {
         array!(n => mask ^ Vector::from_lanes(inlined!(|i| states[n * P::Blocks::LANES + i])))
@@ -75,8 +54,8 @@ impl<P: Parallel<N>, E, const N: usize, const WIDTH: usize> SideBySide<'_, '_, P
         (vectors[index / P::Blocks::LANES] ^ mask).lane(index % P::Blocks::LANES)
     }
 
-    /// Takes each state of a set through the whole blocks of its string. They are added to the
-    /// state, unless they are writable: then the state is added to them.
+    /// Takes each state of a set through the whole blocks of its string. A read-only string is
+    /// XORed into the state, as the MAC needs. A writable one has the state XORed into it, as keystream.
     #[inline(always)]
     fn whole_blocks<D: Data>(
         cipher: &P,
@@ -84,6 +63,9 @@ impl<P: Parallel<N>, E, const N: usize, const WIDTH: usize> SideBySide<'_, '_, P
         states: &mut [Lane<P, N>; WIDTH],
         strings: impl Iterator<Item = D>,
     ) {
+        if const { P::Blocks::LANES > 1 } {
+            align_frame();
+        }
         let mut streams = Streams::<D, WIDTH>::new(WIDTH, 16, strings);
         let (mut encrypt, mask) = (cipher.set(first), cipher.mask());
         let mut vectors = Self::join(states, mask);
@@ -173,7 +155,7 @@ impl<P: Parallel<N>, E, const N: usize, const WIDTH: usize> Chains
         // With the plaintext as the input, both directions share the code that absorbs it.
         for job in &mut *self.jobs {
             job.io = mem::replace(&mut job.io, Io::apart(&[], &mut [])).into_output().into();
-            // Or the loop would be compiled to gathers, which the constant-time check refuses.
+            // Without the barrier, LLVM uses gather instructions, which the constant-time check refuses.
             pin_reference(job);
         }
         self.absorb(text);

@@ -14,7 +14,7 @@ const PHASE_BYTES: usize = 8 * MAX_PERIODS;
 
 /// The words V and U of every round, fixsliced, by phase and period.
 ///
-/// They are little-endian bytes, so that the vector forms can read a whole phase at once.
+/// They are little-endian bytes, so that columns and planes can read a whole phase at once.
 #[derive(Clone)]
 #[repr(C)]
 pub struct Schedule<G> {
@@ -37,7 +37,7 @@ impl<G> HasBackend for Schedule<G> {
 impl<G: Variant> Schedule<G> {
     /// Runs the key schedule, which is the same for every back end.
     ///
-    /// Out of line, or the copy that it returns from would stay in its caller's frame.
+    /// If this were inlined, a temporary copy of the result would stay in the caller's frame.
     #[inline(never)]
     pub fn new(key: &Array<u8, U16>, backend: Backend) -> Self {
         wiping_stack(
@@ -62,7 +62,7 @@ impl<G: Variant> Schedule<G> {
             for phase in &mut self.phases[..G::PHASES] {
                 let [k0, k1, k2, k3] = register;
                 let [v, u] = G::key_words(k3, k1);
-                // The S-box counts on whatever reaches slices 1 and 2 being complemented.
+                // The S-box has no NOT gate, so the key words for slices 1 and 2 are stored complemented.
                 (if G::KEYED == 1 { !v } else { v }).write_le(&mut phase[8 * period..]);
                 (!u).write_le(&mut phase[8 * period + 4..]);
                 let (high, low) =

@@ -86,7 +86,7 @@ fn transpose_bytes(mut words: [u32; 4]) -> [u32; 4] {
     words
 }
 
-/// See [`sbox`].
+/// Complements slice 1, as [`sbox`] expects between rounds.
 const COMPLEMENT: Slices = Slices([0, !0, 0, 0]);
 
 /// A key, used as it is stored.
@@ -110,8 +110,9 @@ fn encrypt<G: Variant, const N: usize>(key: &Schedule<G>, states: [Slices; N]) -
     array!(n => Slices(states[n]) ^ COMPLEMENT)
 }
 
+/// Decrypts one state. The inverse round has a lower latency on words than on columns.
 #[inline(never)]
-fn decrypt<G: Variant>(key: &Schedule<G>, state: Slices) -> Slices {
+pub fn decrypt<G: Variant>(key: &Schedule<G>, state: Slices) -> Slices {
     let mut slices = (state ^ COMPLEMENT).0;
     for period in (0..G::PERIODS).rev() {
         each_phase!(PHASE in [4 3 2 1 0] => {
@@ -138,10 +139,5 @@ impl<G: Variant> OneAtATime for Scalar<'_, G> {
             return [self.encrypt(states[0]), self.encrypt(states[1])];
         }
         encrypt(self.0, states)
-    }
-
-    #[inline(always)]
-    fn decrypt(&self, state: Slices) -> Slices {
-        decrypt(self.0, state)
     }
 }

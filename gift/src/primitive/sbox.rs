@@ -8,15 +8,14 @@ use aeadkit_common::cpu::{Bits, Block};
 
 const GIFT: Block = [1, 0xa, 4, 0xc, 6, 0xf, 3, 9, 2, 0xd, 0xb, 7, 5, 0, 8, 0xe];
 
-/// The S-box and its inverse, on a column.
-pub const TABLES: [Block; 2] = {
-    let (mut tables, mut column) = ([[0; 16]; 2], 0);
+/// The S-box on a column.
+pub const TABLE: Block = {
+    let (mut table, mut column) = ([0; 16], 0);
     while column < 16 {
-        let image = GIFT[column ^ 0b0010] ^ 0b0100;
-        (tables[0][column], tables[1][image as usize]) = (image, column as u8);
+        table[column] = GIFT[column ^ 0b0010] ^ 0b0100;
         column += 1;
     }
-    tables
+    table
 };
 
 /// What a round adds to each slice, given its stored words. In GIFT-64 no key meets slice 2.

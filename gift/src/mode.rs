@@ -3,23 +3,23 @@
 //!
 //! ```text
 //! Y = E(N);  L = the first half of Y
-//! for each block B of A, and then of M. An empty A has one empty block, and an empty M has none.
-//!     C[i] = B ^ Y                for M only
+//! for each block X of A, and then of M. An empty A has one empty block, and an empty M has none.
+//!     C[i] = X ^ Y                for M only
 //!     L = 2·L                     but for a last block 3·L if it is whole, and 3²·L if it is not
 //!     L = 3²·L                    only for the last block of all, if M is empty
-//!     Y = E(pad(B) ^ G(Y) ^ (L || 0^64))
+//!     Y = E(pad(X) ^ G(Y) ^ (L || 0^64))
 //! T = Y
 //! ```
 #![allow(non_snake_case, reason = "the specification's symbols")]
 
-use super::field::{times_2, times_3_to};
+use crate::primitive::field::{times_2, times_3_to};
 use aeadkit_common::cpu::{Vector, Words, byte_at, clip_nth};
 use aeadkit_common::mode::{Direction, Job, pad};
 use aeadkit_common::secret::Zero;
 use core::ops::BitXor;
 
-/// A block, or one in each lane, laid out as some form of the cipher wants it.
-pub trait Form: Copy + BitXor<Output = Self> {
+/// A block, or one in each lane, in the representation that the cipher works on.
+pub trait Representation: Copy + BitXor<Output = Self> {
     /// The same as it is in memory.
     type Bytes: Vector;
     /// Half a block, as a big-endian number.
@@ -37,25 +37,25 @@ pub trait Form: Copy + BitXor<Output = Self> {
 
 /// What passes from block to block. Just before a call of E, Y holds that call's input.
 #[derive(Clone, Copy)]
-pub struct State<F: Form> {
-    pub Y: F,
-    pub L: F::Half,
+pub struct State<B: Representation> {
+    pub Y: B,
+    pub L: B::Half,
 }
 
-impl<F: Form> Zero for State<F> {
+impl<B: Representation> Zero for State<B> {
     #[inline(always)]
     fn zeroed() -> Self {
-        Self { Y: F::from_bytes(Zero::zeroed()), L: Zero::zeroed() }
+        Self { Y: B::from_bytes(Zero::zeroed()), L: Zero::zeroed() }
     }
 }
 
 /// The state of one message, or those of several that take each step together.
 pub trait Chains {
     type Key;
-    type Form: Form;
+    type Block: Representation;
 
     /// Each state, with its message.
-    fn each(&mut self) -> impl Iterator<Item = (&mut State<Self::Form>, Job<'_, Self::Key>)>;
+    fn each(&mut self) -> impl Iterator<Item = (&mut State<Self::Block>, Job<'_, Self::Key>)>;
     /// Replaces Y with E(Y) for the `chosen` messages.
     fn encipher(&mut self, chosen: impl Fn(&Job<'_, Self::Key>) -> bool);
     /// Does [`inner_block`] and then E, for each block of A but the last.
@@ -74,9 +74,9 @@ pub fn cofb(chains: &mut impl Chains, direction: Direction) {
 
 /// Takes in N and A, as far as that does not depend on whether M is empty.
 #[inline(always)]
-pub fn start<F: Form>(chains: &mut impl Chains<Form = F>) {
+pub fn start<B: Representation>(chains: &mut impl Chains<Block = B>) {
     for (State { Y, .. }, Job { nonce: N, .. }) in chains.each() {
-        *Y = F::from_bytes(Vector::load(N));
+        *Y = B::from_bytes(Vector::load(N));
     }
     chains.encipher(|_| true);
     for (State { Y, L }, _) in chains.each() {
@@ -86,32 +86,34 @@ pub fn start<F: Form>(chains: &mut impl Chains<Form = F>) {
     for (State { Y, L }, Job { ad: A, .. }) in chains.each() {
         let last = &A[inner_len(A.len())..];
         *L = times_3_to(if last.len() == 16 { 1 } else { 2 }, *L);
-        *Y = F::from_bytes(pad(last)) ^ G(*Y);
+        *Y = B::from_bytes(pad(last)) ^ G(*Y);
     }
 }
 
+/// Takes in the last block of A, whose mask depends on whether M is empty.
 #[inline(always)]
-pub fn end_associated_data<F: Form>(chains: &mut impl Chains<Form = F>) {
+pub fn end_associated_data<B: Representation>(chains: &mut impl Chains<Block = B>) {
     for (State { Y, L }, Job { io: text, .. }) in chains.each() {
         *L = times_3_to(if text.is_empty() { 2 } else { 0 }, *L);
-        *Y = *Y ^ F::from_first_half(*L);
+        *Y = *Y ^ B::from_first_half(*L);
     }
     chains.encipher(|_| true);
 }
 
+/// Encrypts or decrypts what is left of the text, and sets the tags.
 #[inline(always)]
-pub fn process_text<F: Form>(chains: &mut impl Chains<Form = F>, direction: Direction) {
+pub fn process_text<B: Representation>(chains: &mut impl Chains<Block = B>, direction: Direction) {
     chains.crypt_blocks(direction);
     for (State { Y, L }, Job { io: text, .. }) in chains.each() {
         let inner = inner_len(text.len());
         let (len, mut last) = (text.len() - inner, text.after(inner));
         if len > 0 {
-            let input = last.load::<F::Bytes>(0);
+            let input = last.load::<B::Bytes>(0);
             let output = input ^ Y.to_bytes();
             last.store(0, output);
             let padded = direction.plaintext(input, clip_nth(output, len, 0)) ^ byte_at(len, 0x80);
             *L = times_3_to(if len == 16 { 1 } else { 2 }, *L);
-            *Y = F::from_bytes(padded) ^ F::from_first_half(*L) ^ G(*Y);
+            *Y = B::from_bytes(padded) ^ B::from_first_half(*L) ^ G(*Y);
         }
     }
     chains.encipher(|job| !job.io.is_empty());
@@ -122,22 +124,22 @@ pub fn process_text<F: Form>(chains: &mut impl Chains<Form = F>, direction: Dire
 
 /// Takes in a block that is not the last, and returns its output. E must follow.
 #[inline(always)]
-pub fn inner_block<F: Form>(
-    state: &mut State<F>,
-    input: F::Bytes,
+pub fn inner_block<B: Representation>(
+    state: &mut State<B>,
+    input: B::Bytes,
     direction: Direction,
-) -> F::Bytes {
+) -> B::Bytes {
     let State { Y, L } = *state;
     // In a decryption the plaintext is `input ^ Y`.
     let feedback = if direction == Direction::Decrypt { G(Y) ^ Y } else { G(Y) };
     state.L = times_2(L);
-    state.Y = F::from_bytes(input) ^ F::from_first_half(state.L) ^ feedback;
+    state.Y = B::from_bytes(input) ^ B::from_first_half(state.L) ^ feedback;
     input ^ Y.to_bytes()
 }
 
 /// `G(Y[1] || Y[2]) = Y[2] || (Y[1] <<< 1)`.
 #[inline(always)]
-fn G<F: Form>(Y: F) -> F {
+fn G<B: Representation>(Y: B) -> B {
     Y.swap_halves().rotate_second_half()
 }
 

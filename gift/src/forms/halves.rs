@@ -1,16 +1,16 @@
-//! The halves of a block, in each layout that the rounds use. The first half is slices 0 and 1.
+//! COFB's operations on the halves of a block, in each representation. The first half is slices 0 and 1.
 //!
-//! Working in place spares a chain of blocks two changes of layout for each.
+//! With them, the chaining value need not be converted to bytes and back between two calls of the cipher.
 
-use super::mode::Form;
-use crate::rounds::columns::ByParity;
-use crate::rounds::layout::Layout;
-use crate::rounds::single::State;
-use crate::rounds::words::Slices;
+use crate::mode::Representation;
+use crate::primitive::columns::ByParity;
+use crate::primitive::layout::Layout;
+use crate::primitive::single::State;
+use crate::primitive::words::Slices;
 use aeadkit_common::cpu::{Block, Packed, Vector, Words, swap_bytes};
 
 /// Blocks as they are in memory, one in each lane.
-impl<V: Vector> Form for V {
+impl<V: Vector> Representation for V {
     type Bytes = V;
     /// Every second word is zero.
     type Half = Packed<u64, V>;
@@ -47,7 +47,7 @@ impl<V: Vector> Form for V {
     }
 }
 
-impl Form for Slices {
+impl Representation for Slices {
     type Bytes = <Self as State>::Block;
     type Half = u64;
 
@@ -85,7 +85,7 @@ impl Form for Slices {
 }
 
 /// Bit j of each byte is in slice j.
-impl<V: Vector<Lane = V>> Form for ByParity<V> {
+impl<V: Vector<Lane = V>> Representation for ByParity<V> {
     type Bytes = V;
     type Half = u64;
 
