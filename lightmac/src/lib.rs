@@ -3,22 +3,15 @@
 #![cfg_attr(docsrs, feature(doc_cfg))]
 #![doc = include_str!("../README.md")]
 
-mod aeads;
-mod alone;
-mod ciphers;
-mod ctr;
-mod keyed;
-mod lightmac;
+mod forms;
 mod mac;
-mod memory;
-mod passes;
-mod pool;
-mod state;
+mod mode;
+mod types;
 
 #[doc(no_inline)]
 pub use aead::{self, AeadCore, AeadInOut, Error, Key, KeyInit, KeySizeUser, Nonce, Tag, consts};
 pub use aeadkit_common::{AeadBatch, Backend, Message, WithBackend};
-pub use aeads::{LightMacCtrAes128, LightMacCtrGift128};
 pub use cipher;
 pub use digest::{self, Mac};
 pub use mac::{LightMac, LightMacAes128, LightMacAes128S32, LightMacGift128, MessageTooLong};
+pub use types::{LightMacCtrAes128, LightMacCtrGift128};

@@ -1,8 +1,8 @@
 //! The MACs: three named ones, and one over a block cipher of the user's choice.
 
-use crate::ciphers::foreign::Foreign;
-use crate::keyed::{Cipher, Counted, MacCipher};
-use crate::state::{Core, State};
+use crate::forms::cipher::{Cipher, Counted, MacCipher};
+use crate::forms::foreign::Foreign;
+use crate::forms::pieces::{Core, State};
 use aead::array::typenum::{IsLess, Sum, True, Unsigned};
 use aead::array::{Array, ArraySize};
 use aead::consts::{U8, U16, U32};
@@ -107,7 +107,7 @@ impl<E: MacCipher> Core<E> {
 }
 
 impl<E: Cipher, const COUNTER: usize> Core<Counted<E, COUNTER>> {
-    /// Out of line, or the copies that it builds a key from would stay in its caller's frame.
+    /// If this were inlined, temporary copies of the keys would stay in the caller's frame.
     #[inline(never)]
     fn new(key: &Array<u8, U32>, backend: Backend) -> Self {
         let (k1, k2) = key.split_ref::<U16>();
@@ -127,7 +127,7 @@ impl<E: MacCipher + HasBackend> HasBackend for Core<E> {
     }
 }
 
-/// `Mac` and its kin, for a 64-bit counter, which no message can exhaust.
+/// `Mac` and the related traits, for a 64-bit counter, which no message can exhaust.
 macro_rules! impl_mac {
     ([$($generics:tt)*] $type:ty) => {
         impl<$($generics)*> MacMarker for $type {}
@@ -209,7 +209,7 @@ macro_rules! named_macs {
         $methods!([] $name);
 
         impl $name {
-            /// Neither generic nor inlined, or a user's debug build would compile it unoptimised.
+            /// If this were generic or inlined, a user's debug build would compile it unoptimised.
             #[inline(never)]
             fn expand(key: &Array<u8, U32>, backend: Backend) -> Self {
                 Self(Core::new(key, backend))

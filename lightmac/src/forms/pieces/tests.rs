@@ -1,8 +1,8 @@
 //! Counters next to their carries, which no message of a testable length reaches.
 
 use super::State;
-use crate::keyed::{Cipher, Counted};
-use crate::passes::Keystream;
+use crate::forms::cipher::{Cipher, Counted};
+use crate::forms::passes::Keystream;
 use aeadkit_common::Backend;
 use aeadkit_common::aes::KeyedAes;
 use aeadkit_gift::internal::GiftKey;

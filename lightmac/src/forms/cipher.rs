@@ -1,6 +1,7 @@
-//! What the modes ask of a keyed block cipher.
+//! What the forms need from a keyed block cipher.
 
-use crate::passes::{Pass, Sum};
+use super::passes::{Pass, Sum};
+use crate::mode::ctr;
 use aead::array::{Array, ArraySize};
 use aead::consts::U16;
 use aeadkit_common::Backend;
@@ -21,10 +22,11 @@ pub trait MacCipher {
 pub trait Cipher: HasBackend {
     fn new(key: &Array<u8, U16>, backend: Backend) -> Self;
     fn encrypt_block(&self, block: &mut Block);
+    /// Encrypts all the inputs of `pass`, and gives it the outputs.
     fn run(&self, pass: impl Pass);
 }
 
-/// One of our own ciphers on one CPU level, for a batch.
+/// One of our own ciphers on one CPU level, for a pool.
 pub trait OnLevel {
     type Cipher: Cipher + 'static;
     type Cpu: Simd;
@@ -34,6 +36,9 @@ pub trait OnLevel {
     /// Encrypts block i under `key(i)`.
     fn encrypt_each<'k>(key: impl Fn(usize) -> &'k Self::Cipher, blocks: &mut [Block]);
 }
+
+/// The three keys of the AEAD over one of our own ciphers.
+pub type AeadKey<E> = ctr::Key<Counted<E, 8>>;
 
 /// One of our own ciphers, with a counter of `COUNTER` bytes.
 #[derive(Clone)]

@@ -1,4 +1,4 @@
-//! Counter mode and LightMAC on short messages, one or several, a phase at a time.
+//! Counter mode and LightMAC on several short messages, a phase at a time.
 //!
 //! ```text
 //! XOR in every keystream
@@ -10,45 +10,33 @@
 //! No block of a phase waits for another, whereas one short message waits three times for the
 //! cipher, and once for its copy to be readable.
 
-use crate::ctr::{FRAMING, Key, Messages, authenticated, ctr_then_mac};
-use crate::keyed::{Counted, OnLevel};
-use crate::lightmac::{Sums, lightmac};
-use crate::memory::STRETCH;
-use crate::passes::{Keystream, Sum};
+use super::cipher::{AeadKey, Counted, OnLevel};
+use super::passes::{Keystream, Sum};
+use crate::mode::ctr::{FRAMING, Messages, authenticated, ctr_then_mac};
+use crate::mode::lightmac::{Sums, lightmac};
 use aeadkit_common::cpu::target::Align64;
 use aeadkit_common::cpu::{Block, Simd, Vector};
 use aeadkit_common::inlined;
-use aeadkit_common::mode::{Direction, Grouping, Job, MAX_WIDTH, Part, pad};
+use aeadkit_common::mode::{Direction, Job, Part, pad};
 use aeadkit_common::secret::Secret;
 
-type Keys<L> = Key<Counted<<L as OnLevel>::Cipher, 8>>;
+type Keys<L> = AeadKey<<L as OnLevel>::Cipher>;
 
-pub struct Pooled<'a, 'j, L: OnLevel> {
-    jobs: &'a mut [Job<'j, Keys<L>>],
-    sums: &'a mut [Block],
-    /// Where MAC inputs are gathered, as many at a time as fit.
-    room: &'a mut [u8],
+/// Does what `Mode::crypt` does for up to `MOST` jobs. Each one's [`input_len`] must be at most `ROOM`.
+#[inline(always)]
+pub fn crypt<L: OnLevel, const MOST: usize, const ROOM: usize>(
+    jobs: &mut [Job<'_, Keys<L>>],
+    direction: Direction,
+) {
+    let (sums, room, _) = &mut (Secret([[0; 16]; MOST]), Secret([0; ROOM]), Align64);
+    ctr_then_mac(&mut Pooled::<L> { jobs, sums: &mut **sums, room: &mut **room }, direction);
 }
 
-impl<L: OnLevel> Pooled<'_, '_, L> {
-    pub const POOL: Grouping<Keys<L>> = Grouping::new(MAX_WIDTH, 2, |jobs, direction| {
-        // The buffers are wiped, which a few short messages would notice if they were large.
-        if jobs.len() <= 4 && jobs.iter().all(|job| input_len(job) <= 320) {
-            Self::crypt::<4, 320>(jobs, direction);
-        } else {
-            Self::crypt::<MAX_WIDTH, { 12 * STRETCH }>(jobs, direction);
-        }
-    })
-    .up_to((8 * STRETCH).saturating_sub(FRAMING));
-
-    #[inline(always)]
-    fn crypt<const MOST: usize, const ROOM: usize>(
-        jobs: &mut [Job<'_, Keys<L>>],
-        direction: Direction,
-    ) {
-        let (sums, room, _) = &mut (Secret([[0; 16]; MOST]), Secret([0; ROOM]), Align64);
-        ctr_then_mac(&mut Pooled::<L> { jobs, sums: &mut **sums, room: &mut **room }, direction);
-    }
+struct Pooled<'a, 'j, L: OnLevel> {
+    jobs: &'a mut [Job<'j, Keys<L>>],
+    sums: &'a mut [Block],
+    /// Where MAC inputs are copied together, as many at a time as fit.
+    room: &'a mut [u8],
 }
 
 impl<'j, L: OnLevel> Messages<'j, Counted<L::Cipher, 8>> for Pooled<'_, 'j, L> {
@@ -92,27 +80,28 @@ impl<'j, L: OnLevel> Messages<'j, Counted<L::Cipher, 8>> for Pooled<'_, 'j, L> {
                     count += 1;
                 }
                 let (jobs, sums) = (&jobs[first..][..count], &mut sums[first..][..count]);
-                lightmac(&mut Gathered::<L> { jobs, sums, room });
+                lightmac(&mut Contiguous::<L> { jobs, sums, room });
                 first += count;
             }
         }));
     }
 }
 
+/// How many bytes of this job LightMAC takes.
 #[inline(always)]
-fn input_len<K>(job: &Job<'_, K>) -> usize {
+pub fn input_len<K>(job: &Job<'_, K>) -> usize {
     FRAMING + job.ad.len() + job.io.len()
 }
 
 /// Messages whose MAC inputs are each in one piece.
-struct Gathered<'a, 'j, L: OnLevel> {
+struct Contiguous<'a, 'j, L: OnLevel> {
     jobs: &'a [Job<'j, Keys<L>>],
     sums: &'a mut [Block],
     /// The inputs, one after another.
     room: &'a [u8],
 }
 
-impl<'a, L: OnLevel> Gathered<'a, '_, L> {
+impl<'a, L: OnLevel> Contiguous<'a, '_, L> {
     #[inline(always)]
     fn sums_and_inputs(&mut self) -> impl Iterator<Item = (&mut Block, &'a [u8])> {
         let mut rest = self.room;
@@ -124,7 +113,7 @@ impl<'a, L: OnLevel> Gathered<'a, '_, L> {
     }
 }
 
-impl<L: OnLevel> Sums for Gathered<'_, '_, L> {
+impl<L: OnLevel> Sums for Contiguous<'_, '_, L> {
     const CHUNK: usize = 8;
 
     #[inline(always)]
@@ -144,7 +133,7 @@ impl<L: OnLevel> Sums for Gathered<'_, '_, L> {
         L::encrypt_each(|i| &self.jobs[i].key.mac[1].0, self.sums);
     }
 
-    /// Stores of single bytes would stall the load that follows.
+    /// Stores of single bytes would defeat store forwarding to the load that follows.
     #[inline(always)]
     fn add_padded(sum: &mut [u8], last: &[u8]) {
         (<L::Cpu as Simd>::V128::load(sum) ^ pad(last)).store(sum);

@@ -8,7 +8,9 @@ use aeadkit_common::{array, each};
 ///
 /// Either `N` is even and all those blocks are [whole](Self::whole_blocks), or it is one block.
 pub trait Pass {
+    /// How many blocks there are.
     fn blocks(&self) -> usize;
+    /// The same, without a last block that is cut short.
     fn whole_blocks(&self) -> usize;
 
     /// The cipher's inputs, from block `at` on.
@@ -16,12 +18,12 @@ pub trait Pass {
     /// Takes the encryptions of those inputs.
     fn outputs<V: Vector, const N: usize>(&mut self, at: usize, outputs: [V; N]);
 
-    /// Follows the last outputs.
+    /// Must be called after the last outputs. `B` is the level's vector of one block.
     #[inline(always)]
-    fn finish(&mut self) {}
+    fn finish<B: Vector>(&mut self) {}
 }
 
-/// The first of `words`, as many as fit.
+/// A vector of as many of `words` as fit.
 #[inline(always)]
 fn constant<V: Vector>(words: [u32; 16]) -> V {
     let bytes: [[u8; 4]; 16] = array!(i => words[i].to_le_bytes());
@@ -32,16 +34,16 @@ fn constant<V: Vector>(words: [u32; 16]) -> V {
 pub struct Sum<'a, const COUNTER: usize> {
     first: u64,
     chunks: &'a [u8],
-    /// What is still to be added to `home`. It can stay in a register.
+    /// The sum of this pass, which can stay in a register until it is added to `total`.
     sum: Block,
-    home: &'a mut Block,
+    total: &'a mut Block,
 }
 
 impl<'a, const COUNTER: usize> Sum<'a, COUNTER> {
     /// `first` is the counter of the first chunk.
     #[inline(always)]
     pub fn new(first: u64, chunks: &'a [u8], sum: &'a mut Block) -> Self {
-        Self { first, chunks, sum: [0; 16], home: sum }
+        Self { first, chunks, sum: [0; 16], total: sum }
     }
 }
 
@@ -83,9 +85,8 @@ impl<const COUNTER: usize> Pass for Sum<'_, COUNTER> {
     }
 
     #[inline(always)]
-    fn finish(&mut self) {
-        *self.home =
-            (u128::from_ne_bytes(*self.home) ^ u128::from_ne_bytes(self.sum)).to_ne_bytes();
+    fn finish<B: Vector>(&mut self) {
+        (B::load(self.total) ^ B::load(&self.sum)).store(self.total);
     }
 }
 

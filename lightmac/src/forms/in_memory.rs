@@ -1,15 +1,61 @@
-//! Passes through a cipher that is slow enough to work on blocks in memory.
+//! Passes through a cipher in software, which takes a buffer of blocks in each call.
 
-use crate::passes::Pass;
+use super::cipher::OnLevel;
+use super::passes::Pass;
+use aeadkit_common::aes::{Aes, KeyedAes, in_memory};
 use aeadkit_common::cpu::target::WIDE_WORDS;
 use aeadkit_common::cpu::{Block, Simd, Vector};
 use aeadkit_common::mode::MAX_WIDTH;
 use aeadkit_common::secret::Scratch;
-use aeadkit_common::{array, each};
+use aeadkit_common::{array, each, inlined};
+use aeadkit_gift::internal::GiftKey;
+use core::marker::PhantomData;
 use core::ptr;
 
 /// How many blocks the cipher is given at a time.
 pub const STRETCH: usize = if WIDE_WORDS { 128 } else { 8 };
+
+/// AES in software, as the cipher of a pool.
+pub struct SoftwareAes<A>(PhantomData<A>);
+
+impl<A: Aes> SoftwareAes<A> {
+    fn encrypt(cipher: &KeyedAes, blocks: &mut [u8]) {
+        A::call(inlined!(|| in_memory::<A, false>(&cipher.key.for_encryption(), blocks)));
+    }
+}
+
+impl<A: Aes> OnLevel for SoftwareAes<A> {
+    type Cipher = KeyedAes;
+    type Cpu = A;
+
+    #[inline(always)]
+    fn run_each<'k>(passes: impl Iterator<Item = (&'k KeyedAes, impl Pass)>) {
+        run_each::<A, _>(passes, Self::encrypt);
+    }
+
+    #[inline(always)]
+    fn encrypt_each<'k>(key: impl Fn(usize) -> &'k KeyedAes, blocks: &mut [Block]) {
+        encrypt_each(key, blocks, Self::encrypt);
+    }
+}
+
+/// `Gift128b`, as the cipher of a pool.
+pub struct GiftOn<S>(PhantomData<S>);
+
+impl<S: Simd> OnLevel for GiftOn<S> {
+    type Cipher = GiftKey;
+    type Cpu = S;
+
+    #[inline(always)]
+    fn run_each<'k>(passes: impl Iterator<Item = (&'k GiftKey, impl Pass)>) {
+        run_each::<S, _>(passes, GiftKey::encrypt_sliced);
+    }
+
+    #[inline(always)]
+    fn encrypt_each<'k>(key: impl Fn(usize) -> &'k GiftKey, blocks: &mut [Block]) {
+        encrypt_each(key, blocks, GiftKey::encrypt_sliced);
+    }
+}
 
 /// Runs one pass of any length.
 #[inline(always)]
@@ -21,12 +67,12 @@ pub fn run<S: Simd>(mut pass: impl Pass, encrypt: impl Fn(&mut [u8])) {
         encrypt(blocks.as_flattened_mut());
         read_outputs::<S>(&mut pass, start, blocks);
     }
-    pass.finish();
+    pass.finish::<S::V128>();
 }
 
 /// Runs passes of a [`STRETCH`] at most. Neighbours that have the same key share the cipher's calls.
 #[inline(always)]
-pub fn run_each<'k, S: Simd, K: 'k>(
+fn run_each<'k, S: Simd, K: 'k>(
     passes: impl Iterator<Item = (&'k K, impl Pass)>,
     encrypt: impl Fn(&K, &mut [u8]),
 ) {
@@ -48,14 +94,14 @@ pub fn run_each<'k, S: Simd, K: 'k>(
             let own;
             (own, outputs) = outputs.split_at(pass.blocks());
             read_outputs::<S>(pass, 0, own);
-            pass.finish();
+            pass.finish::<S::V128>();
         }
     }
 }
 
 /// Encrypts block i under `key(i)`, with one call for neighbours that have the same key.
 #[inline(always)]
-pub fn encrypt_each<'k, K: 'k>(
+fn encrypt_each<'k, K: 'k>(
     key: impl Fn(usize) -> &'k K,
     blocks: &mut [Block],
     encrypt: impl Fn(&K, &mut [u8]),

@@ -1,7 +1,7 @@
 //! LightMAC on a message that arrives in pieces.
 
-use crate::keyed::MacCipher;
-use crate::lightmac::{Sums, lightmac};
+use super::cipher::MacCipher;
+use crate::mode::lightmac::{Sums, lightmac};
 use aead::array::Array;
 use aead::array::typenum::Unsigned;
 use aeadkit_common::secret::{Secret, wipe};

@@ -1,9 +1,11 @@
-//! Counter mode and LightMAC on one message of any length.
+//! Counter mode and LightMAC on one message of any length, with a kernel call for each pass.
+//!
+//! The MAC takes its input as the public MACs do, and so gathers short pieces in a buffer.
 
-use crate::ctr::{Key, Messages, authenticated, ctr_then_mac};
-use crate::keyed::{Cipher, Counted};
-use crate::passes::Keystream;
-use crate::state::State;
+use super::cipher::{AeadKey, Cipher, Counted};
+use super::passes::Keystream;
+use super::pieces::State;
+use crate::mode::ctr::{Messages, authenticated, ctr_then_mac};
 use aeadkit_common::cpu::Block;
 use aeadkit_common::inlined;
 use aeadkit_common::mode::{Direction, Job, Part};
@@ -12,24 +14,22 @@ use core::iter;
 
 /// Does what `Mode::crypt` does.
 #[inline(always)]
-pub fn crypt<E: Cipher>(job: &mut Job<'_, Key<Counted<E, 8>>>, direction: Direction) {
+pub fn crypt<E: Cipher>(job: &mut Job<'_, AeadKey<E>>, direction: Direction) {
     // The methods of `State` may have frames of their own.
     wiping_stack(
         4 * SMALL_HELPERS,
-        inlined!(|| ctr_then_mac(&mut Alone { job, tag: Secret::default() }, direction)),
+        inlined!(|| ctr_then_mac(&mut OneMessage { job, tag: Secret::default() }, direction)),
     );
 }
 
-struct Alone<'a, 'j, E> {
-    job: &'a mut Job<'j, Key<Counted<E, 8>>>,
+struct OneMessage<'a, 'j, E> {
+    job: &'a mut Job<'j, AeadKey<E>>,
     tag: Secret<Block>,
 }
 
-impl<'j, E: Cipher> Messages<'j, Counted<E, 8>> for Alone<'_, 'j, E> {
+impl<'j, E: Cipher> Messages<'j, Counted<E, 8>> for OneMessage<'_, 'j, E> {
     #[inline(always)]
-    fn each<'a>(
-        &'a mut self,
-    ) -> impl Iterator<Item = (&'a Block, &'a mut Job<'j, Key<Counted<E, 8>>>)>
+    fn each<'a>(&'a mut self) -> impl Iterator<Item = (&'a Block, &'a mut Job<'j, AeadKey<E>>)>
     where
         'j: 'a,
     {

@@ -1,6 +1,6 @@
 //! A block cipher of the user's choice.
 
-use crate::keyed::MacCipher;
+use super::cipher::MacCipher;
 use aead::array::ArraySize;
 use aead::array::typenum::Unsigned;
 use aeadkit_common::secret::{FOREIGN_CIPHER, wipe, wiping_stack};
@@ -24,7 +24,7 @@ impl<C: BlockCipherEncrypt, S: ArraySize> MacCipher for Foreign<C, S> {
 
     fn add_chunks(&self, first: u64, chunks: &[u8], sum: &mut Block<C>) {
         let work = AddChunks::<C, S> { first, chunks, sum, counter_size: PhantomData };
-        // The cipher's frame also holds as many blocks as it takes at once, which for GIFT is 2 KiB.
+        // The cipher's frame also holds as many blocks as it takes at once, which may be 2 KiB.
         wiping_stack(3 * FOREIGN_CIPHER, || self.0.encrypt_with_backend(work));
     }
 }
@@ -45,6 +45,8 @@ impl<C: BlockSizeUser, S: ArraySize> BlockCipherEncClosure for AddChunks<'_, C, 
     fn call<B: BlockCipherEncBackend<BlockSize = C::BlockSize>>(self, backend: &B) {
         let (chunk_len, width) = (C::BlockSize::USIZE - S::USIZE, B::ParBlocksSize::USIZE);
         let (mut blocks, mut counter) = (ParBlocks::<B>::default(), self.first);
+        // Unlike the caller's sum, a local one can stay in registers.
+        let mut sum = self.sum.clone();
         for chunks in self.chunks.chunks(width * chunk_len) {
             for (block, chunk) in blocks.iter_mut().zip(chunks.chunks_exact(chunk_len)) {
                 block[..S::USIZE].copy_from_slice(&counter.to_be_bytes()[8 - S::USIZE..]);
@@ -58,9 +60,11 @@ impl<C: BlockSizeUser, S: ArraySize> BlockCipherEncClosure for AddChunks<'_, C, 
                 backend.encrypt_tail_blocks_inplace(&mut blocks[..count]);
             }
             for block in &blocks[..count] {
-                self.sum.iter_mut().zip(block).for_each(|(sum, byte)| *sum ^= byte);
+                sum.iter_mut().zip(block).for_each(|(sum, byte)| *sum ^= byte);
             }
         }
+        self.sum.copy_from_slice(&sum);
+        wipe(&mut sum);
         blocks.iter_mut().for_each(wipe);
     }
 }
