@@ -1,7 +1,8 @@
 //! COLM0, which **can be forged**. It is here to open data that exists, and for study.
 
-use crate::aes::Key;
-use crate::message::{Colm, MAX_LEN};
+use crate::forms::OneMessage;
+use crate::forms::steps::MAX_LEN;
+use crate::primitive::key::Key;
 use aead::consts::{U8, U16};
 use aeadkit_common::define_aead;
 
@@ -19,5 +20,5 @@ define_aead! {
     /// ```compile_fail,E0432
     /// use aeadkit_colm::Colm0;
     /// ```
-    pub struct Colm0 { mode: Colm<0, MAX_LEN>, nonce: U8, tag: U16, key: U16, new: Key::new }
+    pub struct Colm0 { mode: OneMessage<0, MAX_LEN>, nonce: U8, tag: U16, key: U16, new: Key::new }
 }

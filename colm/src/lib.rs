@@ -8,16 +8,14 @@ extern crate alloc;
 #[cfg(target_pointer_width = "16")]
 compile_error!("aeadkit-colm does not support 16-bit targets: it is too large to be tested on one");
 
-mod aes;
-mod assembly;
-mod colm;
+mod arm;
+mod forms;
 mod generic;
 pub mod hazmat;
-mod layout;
-mod message;
-mod stream;
-mod tagged;
-mod untagged;
+mod mode;
+mod primitive;
+mod segment_decryptor;
+mod types;
 mod wire;
 
 #[doc(no_inline)]
@@ -25,9 +23,8 @@ pub use aead::{self, AeadCore, AeadInOut, Error, Key, KeyInit, KeySizeUser, Nonc
 pub use aeadkit_common::{AeadBatch, Backend, Encryptor, Message, Piecewise, WithBackend};
 pub use cipher;
 pub use generic::ColmOver;
-pub use stream::{Decryptor, StreamError};
-pub use tagged::Colm;
-pub use untagged::Colm0Short;
+pub use segment_decryptor::{SegmentDecryptor, StreamError};
+pub use types::{Colm, Colm0Short};
 
 /// COLM with a tag after every 1920 bytes.
 pub type Colm120 = Colm<120>;

@@ -1,4 +1,4 @@
-//! Drives the streaming decryptor, for the tests and the fuzzer.
+//! Drives the `SegmentDecryptor`, for the tests and the fuzzer.
 
 use aeadkit_colm::{Colm, StreamError};
 use aeadkit_suite::memory::without_allocating;

@@ -53,6 +53,40 @@ fn other_values_of_tau_agree_with_the_model() {
     check_tau::<33>();
 }
 
+fn check_many_segments<const TAU: usize>() {
+    check_answers::<Colm<TAU>>([8, 9, 10, 19].into_iter().map(|segments| {
+        let inputs = Inputs::generate(segments as u64, [16, 8, 5, 16 * TAU * segments - 3]);
+        let wire = model::colm::<TAU>(&inputs);
+        (inputs, Expected::Bytes(wire))
+    }));
+}
+
+/// With VAES, segments of at least 24 or 48 blocks share one pipeline, whose stretches have a third as
+/// many. With an odd tau, the tags fall at every place in a stretch.
+#[test]
+fn a_tag_may_fall_anywhere_in_the_pipeline() {
+    check_many_segments::<23>();
+    check_many_segments::<24>();
+    check_many_segments::<25>();
+    check_many_segments::<47>();
+    check_many_segments::<48>();
+    check_many_segments::<49>();
+    check_many_segments::<127>();
+}
+
+/// Several segments are decrypted in one call, and the tag of each must count.
+#[test]
+fn every_intermediate_tag_is_checked() {
+    let subject = subjects::Colm127();
+    let inputs = subject.inputs(1, 0, 18 * 2032 + 1);
+    let sealed = model::colm::<127>(&inputs);
+    for segment in 0..18 {
+        let mut wire = sealed.clone();
+        wire[2048 * segment + 2032 + segment % 16] ^= 1;
+        subject.check_forgery(&inputs, &wire);
+    }
+}
+
 /// After a short last block the tag is short too, and the padding is the rest of the check.
 #[test]
 fn wrong_padding_is_refused_though_the_tag_is_right() {

@@ -1,4 +1,4 @@
-//! The streaming decryptor.
+//! The `SegmentDecryptor`.
 
 use super::{decryptor::decrypt, model};
 use aeadkit_colm::{Colm, KeyInit, StreamError};

@@ -59,7 +59,7 @@ pub fn forgeries(mut input: Unstructured<'_>) -> Result<()> {
     }
 }
 
-/// COLM's decryptor releases exactly the segments before the first change.
+/// COLM's `SegmentDecryptor` releases exactly the segments before the first change.
 fn colm_segments<const TAU: usize>(mut input: Unstructured<'_>) -> Result<()> {
     let (message, tampering): (Message<6, 13>, Tampering) = input.arbitrary()?;
     let inputs = Inputs::generate(message.seed.into(), [16, 8, message.ad_len.0, message.len.0]);

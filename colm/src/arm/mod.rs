@@ -25,7 +25,8 @@ macro_rules! double {
     };
 }
 
-/// Adds the masks after `mask`, which moves on. Returns the sums of the inputs and of the outputs.
+/// Adds the masks that follow `mask`, which becomes the last of them. Returns the sums of the inputs and
+/// of the outputs.
 #[inline(always)]
 pub fn add_masks<S: Simd>(mask: &mut S::V128, mut io: Io<'_>) -> [S::V128; 2] {
     assert!(S::NEON_ASSEMBLY && io.len() >= 16);

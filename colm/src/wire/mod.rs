@@ -1,19 +1,23 @@
 //! A whole message in one buffer, with its intermediate tags inline.
 
-use crate::layout::Layout;
-use crate::message::{Colm, MAX_LEN, Progress, STEP_FRAMES, Steps};
+pub mod layout;
+
+use crate::forms::OneMessage;
+use crate::forms::steps::{MAX_LEN, Progress, STEP_FRAMES, Steps};
 use aead::array::{Array, ArraySize};
 use aead::{Buffer, Error, Result};
 use aeadkit_common::cpu::Block;
 use aeadkit_common::cpu::target::WIDE_WORDS;
 use aeadkit_common::inlined;
 use aeadkit_common::mode::{Io, Next, Wire, append};
-use aeadkit_common::secret::{Verdict, release, wiping_stack};
+use aeadkit_common::secret::{release, wiping_stack};
 use arrayvec::ArrayVec;
 use core::iter;
 use core::marker::PhantomData;
+use layout::Layout;
 
-pub type Whole<const TAU: usize, K> = Colm<TAU, MAX_LEN, K>;
+/// A message that has no intermediate tag, or that is encrypted in pieces.
+pub type Whole<const TAU: usize, K> = OneMessage<TAU, MAX_LEN, K>;
 
 /// COLM with a tag after every `TAU` blocks. The detached methods take one segment at most.
 pub struct Segmented<const TAU: usize, K>(PhantomData<K>);
@@ -73,7 +77,8 @@ fn check_one_segment(tau: usize, len: usize) -> Result<()> {
 /// How many intermediate tags can wait on the stack. For COLM127 on a 64-bit CPU, those of a megabyte.
 const KEPT_TAGS: usize = if WIDE_WORDS { 520 } else { 16 };
 
-/// Tags are public, so their room lies above the frame that is wiped. Short messages never get here.
+/// Tags are public, so their array lies outside the frame that is wiped. This is not inlined, so that a
+/// message of one segment needs no stack for it.
 #[inline(never)]
 fn with_room_for_tags(
     seal: impl FnOnce(&mut ArrayVec<Block, KEPT_TAGS>) -> Result<()>,
@@ -95,14 +100,12 @@ fn seal_segments<const TAU: usize, K: Steps>(
 ) -> Result<()> {
     let layout = Layout::of_message(TAU, ad, buffer.len())?;
     let first = Progress::<TAU, K>::start(key, nonce, ad);
-    let (mut progress, mut after_kept) = (first.clone(), None);
-    let (text, mut last_tag) = (buffer.as_mut(), [0; 16]);
-    for (start, _, len, next) in layout.segments() {
-        if kept.is_full() && after_kept.is_none() {
-            after_kept = Some(progress.clone());
-        }
+    let (mut progress, text) = (first.clone(), buffer.as_mut());
+    kept.extend(iter::repeat_n([0; 16], layout.inner_tags.min(KEPT_TAGS)));
+    K::seal_segments(&mut progress.segments(key), &mut text[..kept.len() * 16 * TAU], kept);
+    let (mut after_kept, mut last_tag) = (progress.clone(), [0; 16]);
+    for (start, _, len, next) in layout.segments().skip(kept.len()) {
         last_tag = progress.seal(key, text[start..][..len].as_mut().into(), next);
-        _ = kept.try_push(last_tag);
     }
 
     let others = iter::repeat_n(&[0; 16][..], layout.inner_tags + 1 - kept.len());
@@ -120,10 +123,10 @@ fn seal_segments<const TAU: usize, K: Steps>(
     }
     for (index, (_, on_wire, len, next)) in layout.segments().enumerate() {
         let (segment, rest) = wire[on_wire..].split_at_mut(len);
-        rest[..16].copy_from_slice(&match (kept.get(index), &mut after_kept) {
-            (Some(tag), _) => *tag,
-            (None, Some(progress)) if next == Next::Tag => progress.tag_after(key, segment),
-            (None, _) => last_tag,
+        rest[..16].copy_from_slice(&match kept.get(index) {
+            Some(tag) => *tag,
+            None if next == Next::Tag => after_kept.tag_after(key, segment),
+            None => last_tag,
         });
     }
     Ok(())
@@ -138,12 +141,12 @@ fn open_segments<const TAU: usize, K: Steps>(
 ) -> Result<()> {
     let layout = Layout::of_wire(TAU, ad, buffer.len())?;
     let mut progress = Progress::<TAU, K>::start(key, nonce, ad);
-    let (wire, mut verdict) = (buffer.as_mut(), Verdict::if_zero(0));
-    for (start, on_wire, len, next) in layout.segments() {
-        let tag = wire[on_wire + len..].as_chunks().0[0];
-        let io = Io::within(wire, on_wire..on_wire + len, start);
-        verdict = verdict & progress.open(key, io, next, &tag);
-    }
+    let (wire, start) = (buffer.as_mut(), layout.inner_tags * 16 * TAU);
+    let (on_wire, end) = (start + 16 * layout.inner_tags, wire.len() - 16);
+    let inner = K::open_segments(&mut progress.segments(key), &mut wire[..on_wire]);
+    let last_tag = wire[end..].as_chunks().0[0];
+    let verdict =
+        inner & progress.open(key, Io::within(wire, on_wire..end, start), Next::End, &last_tag);
     release(verdict, wire)?;
     buffer.truncate(layout.len);
     Ok(())
@@ -165,7 +168,7 @@ macro_rules! impl_encrypt {
                 plaintext: impl Into<aead::Payload<'msg, 'aad>>,
             ) -> aead::Result<alloc::vec::Vec<u8>> {
                 let aead::Payload { msg, aad } = plaintext.into();
-                let tags = $crate::layout::Layout::of_message(TAU, aad, msg.len())?.inner_tags + 1;
+                let tags = $crate::wire::layout::Layout::of_message(TAU, aad, msg.len())?.inner_tags + 1;
                 let mut wire = alloc::vec::Vec::with_capacity(msg.len() + 16 * tags);
                 wire.extend_from_slice(msg);
                 aead::AeadInOut::encrypt_in_place(self, nonce, aad, &mut wire).map(|()| wire)

@@ -1,11 +1,12 @@
 //! Where the intermediate tags lie.
 
-use crate::message::check_len;
+use crate::forms::steps::check_len;
 use aead::{Error, Result};
 use aeadkit_common::mode::Next;
 
 /// How a message is cut into segments, each of which is followed by 16 bytes.
 pub struct Layout {
+    /// The length of the plaintext.
     pub len: usize,
     segment_len: usize,
     /// One less than the number of segments.

@@ -1,7 +1,7 @@
 //! Decryption of a stream, one verified segment at a time.
 
-use crate::aes::Key;
-use crate::message::{Progress, STEP_FRAMES, check_len};
+use crate::forms::steps::{Progress, STEP_FRAMES, check_len};
+use crate::primitive::key::Key;
 use aeadkit_common::cpu::Block;
 use aeadkit_common::mode::{Io, Next};
 use aeadkit_common::secret::{Secret, release, wiping_stack};
@@ -46,10 +46,10 @@ impl core::error::Error for StreamError {}
 /// message is complete.** After an error, every call returns that error again, unless you ask to
 /// [`retry`](Self::retry).
 #[must_use = "a stream is complete only once `finish` accepts it"]
-pub struct Decryptor<'key, const TAU: usize> {
+pub struct SegmentDecryptor<'key, const TAU: usize> {
     key: &'key Key,
-    progress: Progress<TAU>,
-    /// The wire since the last good tag: a segment, and then 16 bytes.
+    progress: Progress<TAU, Key>,
+    /// The input since the last good tag: a segment, and then 16 bytes.
     wire: ([Block; TAU], Block),
     wire_len: usize,
     plaintext: Secret<[Block; TAU]>,
@@ -57,11 +57,11 @@ pub struct Decryptor<'key, const TAU: usize> {
     failure: Option<StreamError>,
 }
 
-impl<'key, const TAU: usize> Decryptor<'key, TAU> {
+impl<'key, const TAU: usize> SegmentDecryptor<'key, TAU> {
     const SEGMENT_LEN: usize = 16 * TAU;
 
     #[inline(always)]
-    pub(crate) fn new(key: &'key Key, progress: Progress<TAU>) -> Self {
+    pub(crate) fn new(key: &'key Key, progress: Progress<TAU, Key>) -> Self {
         let wire = ([[0; 16]; TAU], [0; 16]);
         Self {
             key,
@@ -178,23 +178,23 @@ impl<'key, const TAU: usize> Decryptor<'key, TAU> {
     }
 }
 
-impl<const TAU: usize> fmt::Debug for Decryptor<'_, TAU> {
+impl<const TAU: usize> fmt::Debug for SegmentDecryptor<'_, TAU> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Decryptor").field("segment", &self.segment).finish_non_exhaustive()
+        f.debug_struct("SegmentDecryptor").field("segment", &self.segment).finish_non_exhaustive()
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::StreamError;
-    use crate::message::MAX_LEN;
+    use crate::forms::steps::MAX_LEN;
     use crate::{Colm, Encryptor, KeyInit, Piecewise};
 
     #[test]
     fn a_stream_stops_at_the_length_limit() {
         const LAST: u64 = MAX_LEN / 16;
         let (cipher, nonce) = (Colm::<1>::new(&[7; 16].into()), [1; 8].into());
-        // The number of a segment only counts, so a short message can pose as the end of a long one.
+        // A segment's number is not authenticated, so a short message can stand in for the end of a long one.
         let open = |len: usize, first_segment| {
             let (mut wire, mut encryptor) = ([0; 64], cipher.encryptor(&nonce, &[]).unwrap());
             let written = encryptor.update(&[0; 32][..len], &mut wire).unwrap();

@@ -7,7 +7,7 @@
 
 use aeadkit_common::cpu::Vector;
 use aeadkit_common::gf128::{double, double_times, times_x_to};
-use aeadkit_common::{array, inlined};
+use aeadkit_common::{array, each, inlined};
 
 /// The `N` vectors of masks that follow `last`.
 #[inline(always)]
@@ -40,6 +40,7 @@ pub fn last<V: Vector, const N: usize>(masks: [V; N], len: usize) -> V::Lane {
     }
 }
 
+/// Transposes rows, in which each lane has consecutive masks, to the order of the blocks.
 #[inline(always)]
 fn in_order<V: Vector, const N: usize>(rows: [V; N]) -> [V; N] {
     array!(n => V::from_lanes(inlined!(|lane| {
@@ -48,18 +49,20 @@ fn in_order<V: Vector, const N: usize>(rows: [V; N]) -> [V; N] {
     })))
 }
 
-/// Two sequences of masks, which eight steps take on by four vectors each.
-pub struct Two<V> {
+/// The input masks and the output masks of a pipeline. Eight steps make the next four vectors of each.
+pub struct BothSequences<V> {
     /// The latest row. With two lanes, each has one of the sequences.
     row: V,
     /// With one lane, the sequence that is waiting for its turn.
     other: V,
     /// With four lanes, the masks of the next steps, reversed.
     ahead: [V; 8],
+    /// What the latest eight steps have made.
     rows: [V; 8],
 }
 
-impl<V: Vector> Two<V> {
+impl<V: Vector> BothSequences<V> {
+    /// The sequences that follow these two masks.
     #[inline(always)]
     pub fn after(lasts: [V::Lane; 2]) -> Self {
         let row = V::from_lanes(inlined!(|lane| lasts[if V::LANES == 2 { lane } else { 1 }]));
@@ -68,6 +71,7 @@ impl<V: Vector> Two<V> {
         Self { row, other: V::splat(lasts[0]), ahead, rows: [row; 8] }
     }
 
+    /// Takes step `n`, from 0 to 7.
     #[inline(always)]
     pub fn step(&mut self, n: usize) {
         if const { V::LANES == 4 } {
@@ -80,6 +84,21 @@ impl<V: Vector> Two<V> {
         }
         self.row = double(self.row).pin();
         self.rows[n] = self.row;
+    }
+
+    /// Leaves out one mask of a `sequence`, 0 or 1. It must be called between step 7 and step 0, and
+    /// needs two or four lanes.
+    #[inline(always)]
+    pub fn skip(&mut self, sequence: usize) {
+        if const { V::LANES == 4 } {
+            each!(n in 4 => self.ahead[4 * sequence + n] = times_x_to(self.ahead[4 * sequence + n], 1));
+        } else {
+            assert!(V::LANES == 2);
+            let (row, doubled) = (self.row, double(self.row));
+            self.row = V::from_lanes(inlined!(
+                |lane| if lane == sequence { doubled } else { row }.lane(lane)
+            ));
+        }
     }
 
     /// The result of the steps.

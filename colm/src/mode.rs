@@ -110,10 +110,7 @@ impl<B: Vector<Lane = B>> State<B> {
         }
         match next {
             Next::Blocks => received,
-            Next::Tag => {
-                self.delta_C = double(self.delta_C);
-                E.encrypt(self.W) ^ self.delta_C
-            }
+            Next::Tag => self.intermediate_tag(E),
             Next::End => {
                 let len = io.len().min(16);
                 for _ in 0..if len == 16 { 1 } else { 2 } {
@@ -125,6 +122,13 @@ impl<B: Vector<Lane = B>> State<B> {
                 }
             }
         }
+    }
+
+    /// The tag T that follows a segment of τ blocks.
+    #[inline(always)]
+    pub fn intermediate_tag(&mut self, E: &impl Cipher<Block = B>) -> B {
+        self.delta_C = double(self.delta_C);
+        E.encrypt(self.W) ^ self.delta_C
     }
 
     /// Returns the last 16 bytes of the output.

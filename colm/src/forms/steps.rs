@@ -1,13 +1,12 @@
 //! A message as a series of steps, each with no tag inside. A short message is one step.
 
-use crate::aes::{Aes128, Key};
-use crate::colm::{Cipher, State};
+use crate::mode::{Cipher, State};
 use aead::consts::U16;
 use aead::{Error, Result};
 use aeadkit_common::cpu::{Block, HasBackend, Vector};
-use aeadkit_common::mode::{Direction, Io, Job, Next, Sealing, Tag};
+use aeadkit_common::mode::{Direction, Io, Job, Next, Tag};
 use aeadkit_common::secret::{SMALL_HELPERS, Secret, Verdict};
-use aeadkit_common::{array, kernel, mode};
+use aeadkit_common::{array, mode};
 use core::marker::PhantomData;
 
 /// The limit on a message, and on associated data.
@@ -22,7 +21,22 @@ pub fn check_len(len: u64) -> Result<()> {
 /// A [`State`] between two steps.
 pub type Saved = Secret<[Block; 4]>;
 
-/// The first step is the one whose job has a nonce. Only one that more follow needs `saved`.
+#[inline(always)]
+pub fn load_state<B: Vector>(saved: &Saved) -> State<B> {
+    let [w, delta_m, delta_c, checksum] = array!(i => Vector::load(&saved[i]));
+    State { W: w, delta_M: delta_m, delta_C: delta_c, checksum }
+}
+
+#[inline(always)]
+pub fn save_state<B: Vector>(saved: &mut Saved, state: &State<B>) {
+    let blocks = [state.W, state.delta_M, state.delta_C, state.checksum];
+    **saved = array!(i => blocks[i].to_block());
+}
+
+/// Takes in the job's text, and sets its tag to the 16 bytes that should follow, if any do.
+///
+/// A job that has a nonce starts a message, and any other goes on from `saved`. A message of one step
+/// needs no `saved`.
 #[inline(always)]
 pub fn step<K, E: Cipher>(
     cipher: &E,
@@ -32,29 +46,12 @@ pub fn step<K, E: Cipher>(
     direction: Direction,
 ) {
     let mut state = match &saved {
-        Some(saved) if job.nonce.is_empty() => {
-            let [w, delta_m, delta_c, checksum] = array!(i => Vector::load(&saved[i]));
-            State { W: w, delta_M: delta_m, delta_C: delta_c, checksum }
-        }
+        Some(saved) if job.nonce.is_empty() => load_state(saved),
         _ => State::new(cipher, tau, job.nonce, job.ad),
     };
     state.crypt(cipher, job.io.reborrow(), next, Vector::load(job.tag), direction).store(job.tag);
     if let Some(saved) = saved {
-        let blocks = [state.W, state.delta_M, state.delta_C, state.checksum];
-        **saved = array!(i => blocks[i].to_block());
-    }
-}
-
-// Tau is a plain number here, so that one copy serves every type.
-kernel! {
-    fn seal<A: Aes>(saved: Option<&mut Saved>, job: &mut Job<'_, Key>, tau: u8, next: Next) {
-        step(&Aes128::<A, Sealing>::new(job.key), saved, job, (tau, next), Direction::Encrypt);
-    }
-
-    // Only decryption gains from the three-input XOR of NEON's SHA3 extension.
-    #[compile_if(true)]
-    fn open<A: Aes>(saved: Option<&mut Saved>, job: &mut Job<'_, Key>, tau: u8, next: Next) {
-        step(&Aes128::<A>::new(job.key), saved, job, (tau, next), Direction::Decrypt);
+        save_state(saved, &state);
     }
 }
 
@@ -68,21 +65,65 @@ pub trait Steps: HasBackend + Sized {
         next: Next,
         direction: Direction,
     );
+
+    /// Encrypts the segments in `text`, and sets each of `tags` to the one that follows its segment.
+    #[inline(always)]
+    fn seal_segments(segments: &mut Segments<'_, Self>, text: &mut [u8], tags: &mut [Block]) {
+        segments.seal_one_by_one(text, tags);
+    }
+
+    /// Decrypts the segments in `wire`, each of which has its tag after it. The plaintext ends up at the
+    /// start of `wire`, with no gaps.
+    #[inline(always)]
+    fn open_segments(segments: &mut Segments<'_, Self>, wire: &mut [u8]) -> Verdict {
+        segments.open_one_by_one(wire)
+    }
 }
 
-impl Steps for Key {
+/// A message that is about to take one or more whole segments, none of them its last.
+pub struct Segments<'a, K> {
+    pub key: &'a K,
+    pub saved: &'a mut Saved,
+    tau: u8,
+}
+
+impl<K: Steps> Segments<'_, K> {
+    /// The bytes of text in each segment.
     #[inline(always)]
-    fn run(
-        saved: Option<&mut Saved>,
-        job: &mut Job<'_, Key>,
-        tau: u8,
-        next: Next,
-        direction: Direction,
-    ) {
-        match direction {
-            Direction::Encrypt => seal(job.key.backend(), saved, job, tau, next),
-            Direction::Decrypt => open(job.key.backend(), saved, job, tau, next),
+    pub fn segment_len(&self) -> usize {
+        16 * usize::from(self.tau)
+    }
+
+    /// [`Steps::seal_segments`] with a step for each segment.
+    #[inline(always)]
+    pub fn seal_one_by_one(&mut self, text: &mut [u8], tags: &mut [Block]) {
+        let mut io = Io::from(text);
+        for tag in tags {
+            *tag = self.step(io.take(self.segment_len()), Direction::Encrypt);
         }
+    }
+
+    /// [`Steps::open_segments`] with a step for each segment.
+    #[inline(always)]
+    pub fn open_one_by_one(&mut self, wire: &mut [u8]) -> Verdict {
+        let (len, mut verdict) = (self.segment_len(), Verdict::if_zero(0));
+        let (mut start, mut on_wire) = (0, 0);
+        while on_wire < wire.len() {
+            let computed =
+                self.step(Io::within(wire, on_wire..on_wire + len, start), Direction::Decrypt);
+            verdict = verdict & Verdict::compare(&computed, &wire[on_wire + len..][..16]);
+            (start, on_wire) = (start + len, on_wire + len + 16);
+        }
+        verdict
+    }
+
+    /// Takes one segment, and returns the tag that should follow it.
+    #[inline(always)]
+    fn step(&mut self, io: Io<'_>, direction: Direction) -> Block {
+        let tag = &mut Tag::default();
+        let job = &mut Job { key: self.key, nonce: &[], ad: &[], io, tag };
+        K::run(Some(self.saved), job, self.tau, Next::Tag, direction);
+        tag.as_chunks().0[0]
     }
 }
 
@@ -90,9 +131,9 @@ impl Steps for Key {
 pub const STEP_FRAMES: usize = 6 * SMALL_HELPERS;
 
 /// A message that has taken in its nonce and associated data.
-pub struct Progress<const TAU: usize, K = Key>(Saved, PhantomData<K>);
+pub struct Progress<const TAU: usize, K>(Saved, PhantomData<K>);
 
-/// The derived one would ask for a key that is `Clone`.
+/// A derived impl would require `K: Clone`.
 impl<const TAU: usize, K> Clone for Progress<TAU, K> {
     #[inline]
     fn clone(&self) -> Self {
@@ -124,6 +165,12 @@ impl<const TAU: usize, K: Steps> Progress<TAU, K> {
     #[inline]
     pub fn open(&mut self, key: &K, io: Io<'_>, next: Next, received: &Block) -> Verdict {
         Verdict::compare(&self.take(key, io, next, received, Direction::Decrypt), received)
+    }
+
+    /// For [`Steps::seal_segments`] and [`Steps::open_segments`].
+    #[inline]
+    pub fn segments<'a>(&'a mut self, key: &'a K) -> Segments<'a, K> {
+        Segments { key, saved: &mut self.0, tau: TAU as u8 }
     }
 
     /// The intermediate tag that follows a whole segment of ciphertext.
@@ -160,28 +207,5 @@ impl<const TAU: usize, K: Steps> mode::Progress for Progress<TAU, K> {
     #[inline(always)]
     fn advance(&mut self, job: &mut Job<'_, K>, next: Next, direction: Direction) {
         K::run(Some(&mut self.0), job, TAU as u8, next, direction);
-    }
-}
-
-/// A message of at most `LIMIT` bytes, as one step or in pieces.
-pub struct Colm<const TAU: usize, const LIMIT: u64, K = Key>(PhantomData<K>);
-
-impl<const TAU: usize, const LIMIT: u64, K: Steps> mode::Mode for Colm<TAU, LIMIT, K> {
-    type Key = K;
-    const MAX_MESSAGE: u64 = LIMIT;
-    const MAX_ASSOCIATED_DATA: u64 = MAX_LEN;
-
-    /// The message must have no intermediate tag.
-    #[inline(always)]
-    fn crypt(job: &mut Job<'_, K>, direction: Direction) {
-        K::run(None, job, TAU as u8, Next::End, direction);
-    }
-}
-
-impl<const TAU: usize, const LIMIT: u64> mode::OnePass for Colm<TAU, LIMIT> {
-    type Progress = Progress<TAU>;
-
-    fn start(job: &mut Job<'_, Key>) -> Progress<TAU> {
-        Progress::start(job.key, job.nonce, job.ad)
     }
 }

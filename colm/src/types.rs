@@ -1,8 +1,9 @@
-//! COLM with intermediate tags.
+//! COLM over AES-128, with intermediate tags or for short messages.
 
-use crate::aes::Key;
-use crate::message::{Progress, STEP_FRAMES, check_len};
-use crate::stream::Decryptor;
+use crate::forms::OneMessage;
+use crate::forms::steps::{Progress, STEP_FRAMES, check_len};
+use crate::primitive::key::Key;
+use crate::segment_decryptor::SegmentDecryptor;
 use crate::wire::{Segmented, Whole, impl_encrypt};
 use aead::consts::{U8, U16};
 use aead::{Nonce, Result};
@@ -54,14 +55,26 @@ impl<const TAU: usize> Colm<TAU> {
         &self,
         nonce: &Nonce<Self>,
         associated_data: &[u8],
-    ) -> Result<Decryptor<'_, TAU>> {
+    ) -> Result<SegmentDecryptor<'_, TAU>> {
         check_len(associated_data.len() as u64)?;
         wiping_stack(
             STEP_FRAMES,
-            inlined!(|| Ok(Decryptor::new(
+            inlined!(|| Ok(SegmentDecryptor::new(
                 &self.0,
                 Progress::start(&self.0, nonce, associated_data)
             ))),
         )
     }
+}
+
+/// The known forgeries need 129 blocks.
+const SHORT: u64 = 2048;
+
+define_aead! {
+    traits: [AeadBatch, Piecewise];
+
+    /// COLM0 for messages of up to 2048 bytes, which the known forgeries do not reach.
+    ///
+    /// It gives the same bytes as [`Colm0`](crate::hazmat::Colm0), and refuses longer messages in both directions.
+    pub struct Colm0Short { mode: OneMessage<0, SHORT>, nonce: U8, tag: U16, key: U16, new: Key::new }
 }
