@@ -83,7 +83,8 @@ macro_rules! define_aead {
             impl<$($generics)*> AeadCore for $type where $($bounds)* {
                 type NonceSize = $nonce_size;
                 type TagSize = $tag_size;
-                const TAG_POSITION: TagPosition = <$mode as Wire>::TAG_POSITION;
+                // Rustdoc would print a plain path, with the hidden type in it.
+                const TAG_POSITION: TagPosition = core::convert::identity(<$mode as Wire>::TAG_POSITION);
             }
 
             impl<$($generics)*> AeadInOut for $type where $($bounds)* {

@@ -96,6 +96,7 @@ macro_rules! impl_keyed {
     ([$($generics:tt)*] $type:ty, $(over: $cipher:ident,)? name: $name:tt) => {
         $crate::impl_named!([$($generics)*] $type, $(over: $cipher,)? name: $name);
 
+        #[doc(hidden)]
         impl<$($generics)*> $crate::api::Sealed for $type {}
 
         // A derived `Clone` could leave a copy of the key on the stack.
