@@ -40,15 +40,15 @@ kernel! {
     fn on_one_message<S: Simd, T: Task>(task: T) {
         choose! {
             AssemblyWithVectors if S::NEON_ASSEMBLY && S::HAS_VECTORS => task.run::<InAssembly<S>, InVectors<S, S::V128>>(),
-                tested: "arm-nightly neon", gain: "3.9 in instructions on ARMv7, for 64 bytes, against the stable build";
+                tested: "arm-nightly neon", gain: "3.4 in instructions on ARMv7, for 64 bytes, against the stable build";
             Assembly if S::NEON_ASSEMBLY => task.run::<InAssembly<S>, Scalar<S>>(),
                 tested: "arm neon-asm", gain: "6.0 in instructions on ARMv7";
             SetsInVectors if S::HAS_VECTORS => task.run::<InSets<S, WideWord<S>>, InVectors<S, S::UpTo256>>(),
                 tested: "x86_64 avx2", gain: "1.9 with AVX2 and 4.0 with AVX-512 on Zen 5, and 1.5 with SSSE3 on Zen 3";
             SingleCalls if COMPACT => task.run::<InSets<S, u64, false>, Scalar<S>>(),
-                tested: "powerpc-compact portable", gain: "0.70 of the stack and 0.85 of the flash on Cortex-M0";
+                tested: "powerpc-compact portable", gain: "0.72 of the stack and 0.84 of the flash on Cortex-M0";
             BlocksInSubroutines if PREFERS_CALLS => task.run::<InSets<S, u64>, Scalar<S>>(),
-                tested: "arm portable", gain: "0.41 of the flash on Cortex-M4";
+                tested: "arm portable", gain: "0.40 of the flash on Cortex-M4";
             BlocksInLine => task.run::<InSets<S, u64>, InVectors<S, S::V128>>(),
                 tested: "x86_64 portable";
         }
