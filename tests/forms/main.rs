@@ -32,8 +32,14 @@ fn workspace() -> &'static Path {
 }
 
 fn rows_of(family: &str) -> Vec<Row> {
-    let source = fs::read_to_string(workspace().join(family).join("src/forms/mod.rs"));
-    tables::parse(&format!("aeadkit-{family}"), &source.unwrap_or_default())
+    let path = workspace().join(family).join("src/forms/mod.rs");
+    // Deoxys is the one cipher crate that may still lack the file.
+    if family == "deoxys" && !path.exists() {
+        return Vec::new();
+    }
+    let source =
+        fs::read_to_string(path).unwrap_or_else(|error| panic!("the tables of {family}: {error}"));
+    tables::parse(&format!("aeadkit-{family}"), &source)
 }
 
 fn assert_none(faults: Vec<String>) {
