@@ -1,12 +1,13 @@
 //! Deoxys-BC and SKINNY behind `cipher`'s tweak traits.
 
-use crate::bc::{Schedule, crypt_vector};
-use crate::skinny::{self, Skinny};
+use crate::forms::kernels::{bc_key, decrypt_bc, decrypt_skinny, encrypt_bc, encrypt_skinny};
+use crate::primitive::bc::Schedule;
+use crate::primitive::skinny;
 use aead::array::Array;
 use aead::consts::{U16, U32};
-use aeadkit_common::cpu::{Block, HasBackend, Vector};
+use aeadkit_common::cpu::{Block, HasBackend};
+use aeadkit_common::impl_keyed;
 use aeadkit_common::mode::Direction;
-use aeadkit_common::{impl_keyed, kernel};
 use cipher::{BlockSizeUser, InOut, tweak};
 
 /// Deoxys-BC-256 (v1.43): a 16-byte key, tweak and block. A bare permutation, with no integrity.
@@ -49,26 +50,6 @@ impl BlockFunction for skinny::Schedule {
     }
 }
 
-kernel! {
-    fn encrypt_bc<A: Aes>(key: &Schedule, tweak: &Block, block: &mut [u8]) {
-        crypt_vector::<A::One, false>(key, Vector::load(tweak), Vector::load(block)).store(block);
-    }
-
-    fn decrypt_bc<A: Aes>(key: &Schedule, tweak: &Block, block: &mut [u8]) {
-        crypt_vector::<A::One, true>(key, Vector::load(tweak), Vector::load(block)).store(block);
-    }
-
-    #[cfg_attr(not(debug_assertions), inline)]
-    fn encrypt_skinny<S: Simd>(key: &skinny::Schedule, tweak: &Block, blocks: &mut [u8]) {
-        Skinny::<S>::new(key).apply::<false>(Vector::load(tweak), blocks.into());
-    }
-
-    #[cfg_attr(not(debug_assertions), inline)]
-    fn decrypt_skinny<S: Simd>(key: &skinny::Schedule, tweak: &Block, blocks: &mut [u8]) {
-        Skinny::<S>::new(key).apply::<true>(Vector::load(tweak), blocks.into());
-    }
-}
-
 /// What `cipher` calls a back end.
 struct Keyed<'a, F>(&'a F);
 
@@ -101,8 +82,8 @@ impl<F: BlockFunction> tweak::TweakBlockCipherDecBackend for Keyed<'_, F> {
 }
 
 macro_rules! impl_tweakable_ciphers {
-    ($($name:ident($key:ty), key: $key_size:ty;)*) => {$(
-        impl_keyed!($name, key: $key_size, new: |key, backend| Self(<$key>::new(key, backend)));
+    ($($name:ident, key: $key_size:ty, new: $new:path;)*) => {$(
+        impl_keyed!($name, key: $key_size, new: |key, backend| Self($new(key, backend)));
 
         impl BlockSizeUser for $name {
             type BlockSize = U16;
@@ -139,10 +120,10 @@ macro_rules! impl_tweakable_ciphers {
 }
 
 impl_tweakable_ciphers! {
-    DeoxysBc256(Schedule), key: U16;
-    DeoxysBc384(Schedule), key: U32;
-    Skinny128_256(skinny::Schedule), key: U16;
-    Skinny128_384(skinny::Schedule), key: U32;
+    DeoxysBc256, key: U16, new: bc_key;
+    DeoxysBc384, key: U32, new: bc_key;
+    Skinny128_256, key: U16, new: skinny::Schedule::new;
+    Skinny128_384, key: U32, new: skinny::Schedule::new;
 }
 
 macro_rules! impl_many_blocks {

@@ -1,9 +1,8 @@
 //! Deoxys-II over a tweakable block cipher of the user's choice.
 
-use crate::aeads::MAX_LEN;
-use crate::alone::{Alone, Tweakable};
-use crate::deoxys_ii::deoxys_ii;
-use crate::tweaks::{Call, tweak};
+use crate::forms::alone::{Alone, Tweakable};
+use crate::mode::deoxys_ii::deoxys_ii;
+use crate::mode::{Call, MAX_LEN, tweak};
 use aead::consts::{U15, U16};
 use aeadkit_common::api::name_of;
 use aeadkit_common::cpu::{Portable, Simd, Vector};

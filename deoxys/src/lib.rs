@@ -2,19 +2,13 @@
 #![cfg_attr(docsrs, feature(doc_cfg))]
 #![doc = include_str!("../README.md")]
 
-mod aeads;
-mod alone;
-mod bc;
+mod arm;
 mod block_cipher;
 pub mod compat;
-mod deoxys_i;
-mod deoxys_ii;
+mod forms;
 mod generic;
-mod skinny;
-mod tag_first;
-#[cfg(test)]
-mod tests;
-mod tweaks;
+mod mode;
+mod primitive;
 
 #[doc(no_inline)]
 pub use aead::{self, AeadCore, AeadInOut, Error, Key, KeyInit, KeySizeUser, Nonce, Tag, consts};
@@ -28,19 +22,19 @@ pub use generic::DeoxysIIOver;
 
 use aead::consts::{U8, U15, U16, U32};
 use aeadkit_common::define_aead;
-use aeads::{DeoxysI, DeoxysII, DeoxysIISkinny};
-use bc::Schedule;
+use forms::kernels::{DeoxysI, DeoxysII, DeoxysIISkinny, bc_key};
+use primitive::skinny;
 
 define_aead! {
     traits: [AeadBatch, Piecewise, PiecewiseDecrypt];
 
     /// Deoxys-I (v1.43) with a 128-bit key. One pass; **a nonce must never repeat**, and 8 bytes
     /// are too few to pick at random.
-    pub struct DeoxysI128 { mode: DeoxysI, nonce: U8, tag: U16, inline_if: not(debug_assertions), key: U16, new: Schedule::new }
+    pub struct DeoxysI128 { mode: DeoxysI, nonce: U8, tag: U16, inline_if: not(debug_assertions), key: U16, new: bc_key }
 
     /// Deoxys-I (v1.43) with a 256-bit key. One pass; **a nonce must never repeat**, and 8 bytes
     /// are too few to pick at random.
-    pub struct DeoxysI256 { mode: DeoxysI, nonce: U8, tag: U16, inline_if: not(debug_assertions), key: U32, new: Schedule::new }
+    pub struct DeoxysI256 { mode: DeoxysI, nonce: U8, tag: U16, inline_if: not(debug_assertions), key: U32, new: bc_key }
 }
 
 define_aead! {
@@ -63,7 +57,7 @@ define_aead! {
     /// assert_eq!(cipher.decrypt(&nonce, &sealed[..])?, b"attack at dawn");
     /// # Ok::<(), aeadkit_deoxys::Error>(())
     /// ```
-    pub struct DeoxysII128 { mode: DeoxysII, nonce: U15, tag: U16, key: U16, new: Schedule::new }
+    pub struct DeoxysII128 { mode: DeoxysII, nonce: U15, tag: U16, key: U16, new: bc_key }
 
     /// Deoxys-II (v1.43) with a 256-bit key. Random nonces are fine, and a repeated one reveals
     /// only whether the whole input was repeated.
@@ -82,7 +76,7 @@ define_aead! {
     /// assert_eq!(cipher.decrypt(&nonce, &sealed[..])?, b"attack at dawn");
     /// # Ok::<(), aeadkit_deoxys::Error>(())
     /// ```
-    pub struct DeoxysII256 { mode: DeoxysII, nonce: U15, tag: U16, key: U32, new: Schedule::new }
+    pub struct DeoxysII256 { mode: DeoxysII, nonce: U15, tag: U16, key: U32, new: bc_key }
 }
 
 define_aead! {

@@ -3,9 +3,9 @@
 use super::message::{Message, Status};
 use super::sort::{SORTED_AT_ONCE, longest_first};
 use crate::cpu::forms::{Event, report};
-use crate::cpu::target::{Aligned, UNOPTIMISED};
+use crate::cpu::target::UNOPTIMISED;
 use crate::cpu::{Backend, HasBackend};
-use crate::mode::{Direction, Grouping, MAX_WIDTH, Mode, Outline, Tag};
+use crate::mode::{Direction, Grouping, MAX_WIDTH, Mode, Outline};
 use aead::{AeadCore, Error, Result};
 use arrayvec::ArrayVec;
 use core::marker::PhantomData;
@@ -103,7 +103,9 @@ where
         let (mut waiting, mut completed) = (ArrayVec::<_, SORTED_AT_ONCE>::new(), 0);
         for item in items {
             let (key, message) = (self.parts)(item);
-            if message.size() <= grouping.longest && key.backend() == self.backend {
+            let fits = message.size() <= grouping.longest
+                && message.associated_data.len() <= grouping.longest_ad;
+            if fits && key.backend() == self.backend {
                 waiting.push(item);
             } else {
                 completed += self.alone(item);
@@ -147,13 +149,9 @@ where
 
     #[cfg_attr(optimised, inline(always))]
     fn together(&self, group: &mut [&mut I], grouping: &Grouping<M::Key>) -> usize {
-        // Zeroing more tags than are used would slow a small batch down.
-        let Aligned(tags) = &mut Aligned(ArrayVec::<Tag, MAX_WIDTH>::new());
-        tags.extend(group.iter().map(|_| Tag::default()));
         let mut jobs = ArrayVec::<_, MAX_WIDTH>::new();
-        for ((key, message), tag) in group.iter_mut().map(|item| (self.parts)(item)).zip(&mut *tags)
-        {
-            if let Ok(job) = message.begin::<M>(key, tag, self.direction) {
+        for (key, message) in group.iter_mut().map(|item| (self.parts)(item)) {
+            if let Ok(job) = message.begin::<M>(key, self.direction) {
                 jobs.push(job);
             }
         }
@@ -163,9 +161,9 @@ where
         }
         drop(jobs);
         let mut completed = 0;
-        for ((_, message), tag) in group.iter_mut().map(|item| (self.parts)(item)).zip(tags) {
+        for (_, message) in group.iter_mut().map(|item| (self.parts)(item)) {
             if message.status == Status::Begun {
-                completed += usize::from(message.conclude(tag, self.direction, true).is_ok());
+                completed += usize::from(message.conclude(self.direction, true).is_ok());
             }
         }
         completed

@@ -2,7 +2,7 @@
 
 use super::message::{Framing, Message, Status};
 use crate::mode::Direction::{Decrypt, Encrypt};
-use crate::mode::{Direction, Io, Job, Mode, Tag, check_lengths, wipe_unless_public};
+use crate::mode::{Direction, Io, Job, Mode, check_lengths, wipe_unless_public};
 use crate::secret::{Verdict, release};
 use aead::{AeadCore, Error, Result, TagPosition};
 
@@ -19,13 +19,11 @@ impl<A: AeadCore> Message<'_, A> {
         self.associated_data.len() + self.used_len()
     }
 
-    /// The job for this message, unless its lengths or the direction are refused. It will compute
-    /// its tag in `tag`. The buffer does not change until the job is run.
+    /// The job for this message, unless its lengths or the direction are refused. The buffer does not change until the job is run.
     #[cfg_attr(optimised, inline(always))]
     pub(super) fn begin<'a, M: Mode>(
         &'a mut self,
         key: &'a M::Key,
-        tag: &'a mut Tag,
         direction: Direction,
     ) -> Result<Job<'a, M::Key>> {
         self.status = Status::NotDone;
@@ -54,6 +52,7 @@ impl<A: AeadCore> Message<'_, A> {
             (Framing::Sealing, _, Decrypt) | (Framing::Opening, _, Encrypt) => return Err(Error),
         };
         check_lengths::<M>(self.associated_data.len(), io.len())?;
+        let tag = &mut self.mode_tag;
         tag[..Self::TAG_LEN].copy_from_slice(&self.tag);
         self.status = Status::Begun;
         Ok(Job { key, nonce: &self.nonce, ad: self.associated_data, io, tag })
@@ -61,13 +60,8 @@ impl<A: AeadCore> Message<'_, A> {
 
     /// Takes the tag that the job computed, or compares it with the received one.
     #[cfg_attr(optimised, inline(always))]
-    pub(super) fn conclude(
-        &mut self,
-        right: &mut Tag,
-        direction: Direction,
-        in_group: bool,
-    ) -> Result<()> {
-        let tag = &right[..Self::TAG_LEN];
+    pub(super) fn conclude(&mut self, direction: Direction, in_group: bool) -> Result<()> {
+        let tag = &self.mode_tag[..Self::TAG_LEN];
         let (outcome, success) = match direction {
             Encrypt => {
                 self.tag.copy_from_slice(tag);
@@ -83,7 +77,7 @@ impl<A: AeadCore> Message<'_, A> {
             }
         };
         self.status = if outcome.is_ok() { success } else { Status::NotDone };
-        wipe_unless_public(right, Self::TAG_LEN, outcome)
+        wipe_unless_public(&mut self.mode_tag, Self::TAG_LEN, outcome)
     }
 
     /// Makes a packet of the ciphertext that starts the buffer. `begin` has checked the room.
@@ -102,9 +96,8 @@ impl<A: AeadCore> Message<'_, A> {
     /// Runs this message by itself.
     #[cfg_attr(optimised, inline(always))]
     pub(super) fn run_alone<M: Mode>(&mut self, key: &M::Key, direction: Direction) -> Result<()> {
-        let mut tag = Tag::default();
-        M::crypt(&mut self.begin::<M>(key, &mut tag, direction)?, direction);
-        self.conclude(&mut tag, direction, false)
+        M::crypt(&mut self.begin::<M>(key, direction)?, direction);
+        self.conclude(direction, false)
     }
 }
 

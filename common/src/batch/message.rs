@@ -1,5 +1,6 @@
 //! One message of a batch.
 
+use crate::mode;
 use aead::array::typenum::Unsigned;
 use aead::{AeadCore, Error, Nonce, Result, Tag, TagPosition};
 use core::fmt;
@@ -26,6 +27,8 @@ pub struct Message<'a, A: AeadCore> {
     pub buffer: &'a mut [u8],
     /// Written by encryption and read by decryption. For a packet, a batch leaves a copy of its tag here.
     pub tag: Tag<A>,
+    /// Where the mode reads the received tag and writes the right one. A batch wipes whatever of it is secret.
+    pub(super) mode_tag: mode::Tag,
     pub(super) input: Option<&'a [u8]>,
     /// The length of the text, where the buffer may be longer, and otherwise `usize::MAX`.
     pub(super) stated_len: usize,
@@ -98,6 +101,7 @@ impl<'a, A: AeadCore> Message<'a, A> {
             associated_data,
             buffer,
             tag,
+            mode_tag: [0; _],
             input: None,
             stated_len: usize::MAX,
             framing,

@@ -46,7 +46,15 @@ pub fn clip_nth<V: Vector>(v: V, len: usize, index: usize) -> V {
 /// `byte` at `position` in the whole vector, and zeros elsewhere.
 #[cfg_attr(not(opt_level_0), inline(always))]
 pub fn byte_at<V: Vector>(position: usize, byte: u8) -> V {
-    (V::first_bytes(position) ^ V::first_bytes(position + 1)) & V::splat_word(byte)
+    if const { V::EMULATED } {
+        return (V::first_bytes(position) ^ V::first_bytes(position + 1)) & V::splat_word(byte);
+    }
+    static ONE_BYTE_SET: [u8; 128] = {
+        let mut bytes = [0; _];
+        bytes[64] = 0xff;
+        bytes
+    };
+    V::load(&ONE_BYTE_SET[64 - position.min(64)..]) & V::splat_word(byte)
 }
 
 /// [`splat_u128`](Vector::splat_u128) of a value that is not a constant. Without the barrier, LLVM may

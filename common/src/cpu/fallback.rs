@@ -99,13 +99,18 @@ pub(super) fn store_short_by_lanes<V: Vector>(v: V, bytes: &mut [u8]) {
 }
 
 /// Reads 1 to 15 bytes as two words that overlap.
-#[inline]
+#[cfg_attr(optimised, inline(always))]
 fn read_short(bytes: &[u8]) -> u128 {
     #[cfg_attr(not(opt_level_0), inline(always))]
     fn ends<W: Word>(bytes: &[u8]) -> u128 {
         let last = bytes.len() - W::BYTES;
-        u128::from(W::read_le(bytes).into())
-            | u128::from(W::read_le(&bytes[last..]).into()) << (8 * last)
+        let (front, back): (u64, u64) =
+            (W::read_le(bytes).into(), W::read_le(&bytes[last..]).into());
+        if W::BYTES < 8 {
+            return (front | back << (8 * last)).into();
+        }
+        // Two shifts, as one of 64 bits would overflow.
+        u128::from(front) | u128::from(back >> 8 >> (56 - 8 * (last % 8))) << 64
     }
     match bytes.len() {
         8.. => ends::<u64>(bytes),
@@ -116,12 +121,17 @@ fn read_short(bytes: &[u8]) -> u128 {
 }
 
 /// Writes 1 to 15 bytes as two words that overlap.
-#[inline]
+#[cfg_attr(optimised, inline(always))]
 fn write_short(value: u128, bytes: &mut [u8]) {
     #[cfg_attr(not(opt_level_0), inline(always))]
     fn ends<W: Word>(value: u128, bytes: &mut [u8]) {
         let last = bytes.len() - W::BYTES;
-        W::truncate((value >> (8 * last)) as u64).write_le(&mut bytes[last..]);
+        W::truncate(if W::BYTES < 8 {
+            value as u64 >> (8 * last)
+        } else {
+            (value >> (8 * (last % 8))) as u64
+        })
+        .write_le(&mut bytes[last..]);
         W::truncate(value as u64).write_le(bytes);
     }
     match bytes.len() {

@@ -27,6 +27,7 @@ pub struct Grouping<K> {
     pub crypt: CryptGroup<K>,
     /// The most bytes of text and associated data that a message of a group may have.
     pub longest: usize,
+    pub(crate) longest_ad: usize,
     pub(crate) width: usize,
     fewest: u32,
     /// The argument of [`in_lanes`](Self::in_lanes) times [`SCALE`], or 0.
@@ -45,6 +46,7 @@ impl<K> Grouping<K> {
             crypt,
             width,
             longest: usize::MAX,
+            longest_ad: usize::MAX,
             fewest: fewest as u32,
             fewest_long: 0,
             overhead: 64,
@@ -54,6 +56,11 @@ impl<K> Grouping<K> {
     /// A message with over `longest` bytes of text and associated data is faster alone.
     pub const fn up_to(self, longest: usize) -> Self {
         Self { longest, ..self }
+    }
+
+    /// So is one with over `longest_ad` bytes of associated data.
+    pub const fn with_ad_up_to(self, longest_ad: usize) -> Self {
+        Self { longest_ad, ..self }
     }
 
     /// Each message has a lane, and the group lasts as long as its longest. The driver therefore sorts the

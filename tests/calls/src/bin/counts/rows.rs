@@ -21,6 +21,8 @@ const STEP: usize = 3072;
 const MESSAGES: usize = 16;
 /// The length of a packet. A packet's count includes initialisation and finalisation.
 const PACKET: usize = 64;
+/// The lengths of some packets that end within a block.
+const RAGGED: [usize; 5] = [41, 103, 150, 229, 613];
 
 /// A message and its spare capacity. The alignment makes the counts independent of the stack's address.
 #[derive(Clone)]
@@ -85,6 +87,13 @@ impl Rows {
             self.row(A::ROW.name, "ad", &mut short_and_long(), &mut |ad| {
                 empty.len = 0;
                 cipher.encrypt_in_place(&nonce, ad.as_ref(), empty).expect("it has room");
+            });
+            self.row(A::ROW.name, "ragged", &mut nothing_and(RAGGED.iter().sum()), &mut |wire| {
+                for len in black_box(RAGGED) {
+                    let (header, text) = (black_box(&[0; 13][..]), &mut wire.as_mut()[..len]);
+                    let tag = cipher.encrypt_inout_detached(&nonce, header, text.into());
+                    black_box(tag.expect("it is short"));
+                }
             });
         }
     }

@@ -9,9 +9,9 @@
 use super::tables::{H_POWERS, SLOTS};
 use aeadkit_common::aes::{Aes, Rounds, field};
 use aeadkit_common::cpu::target::Align16;
-use aeadkit_common::cpu::{Bits, Block, HasBackend, Vector, nibbles};
+use aeadkit_common::cpu::{Bits, Block, HasBackend, Vector, nibbles, pin_reference};
 use aeadkit_common::secret::Secret;
-use aeadkit_common::{Backend, each, kernel};
+use aeadkit_common::{Backend, each};
 
 /// The round keys of either cipher, in one back end's stored form.
 #[derive(Clone)]
@@ -26,12 +26,31 @@ pub struct Schedule {
 }
 
 impl Schedule {
-    /// Sets up a key of 16 or 32 bytes.
-    #[inline]
-    pub fn new(key: &[u8], backend: Backend) -> Self {
+    /// Sets up a key of 16 or 32 bytes. `expand` is given TK2, any TK3, and room for the round keys.
+    #[inline(always)]
+    pub fn new(
+        key: &[u8],
+        backend: Backend,
+        expand: impl FnOnce(&[u8], &[u8], &mut [Block; SLOTS]),
+    ) -> Self {
         // The longer key is TK3 || TK2.
         let (tk3, tk2) = key.split_at(key.len() - 16);
-        expand(backend, tk2, tk3, backend)
+        let mut keys = [[0; 16]; SLOTS];
+        expand(tk2, tk3, &mut keys);
+        Self {
+            keys: Secret(keys),
+            is_long: !tk3.is_empty(),
+            backend,
+            _fill: [0; _],
+            _align: Align16,
+        }
+    }
+
+    /// The same key, for a new step. Without the barrier, LLVM keeps the round keys from one step to the next,
+    /// and spills them.
+    #[inline(always)]
+    pub fn afresh(&self) -> &Self {
+        pin_reference(self)
     }
 
     /// RK[`round`].
@@ -66,22 +85,9 @@ impl HasBackend for Schedule {
     }
 }
 
-kernel! {
-    /// Out of line, so that the kernel can write its result straight to the caller's variable.
-    #[inline(never)]
-    fn expand<A: Aes>(tk2: &[u8], tk3: &[u8], backend: Backend) -> Schedule {
-        let mut keys = [[0; 16]; SLOTS];
-        if const { A::HAS_VECTORS } {
-            all_at_once::<A::UpTo256>(tk2, tk3, &mut keys);
-        } else {
-            step_by_step::<A>(tk2, tk3, &mut keys);
-        }
-        Schedule { keys: Secret(keys), is_long: !tk3.is_empty(), backend, _fill: [0; _], _align: Align16 }
-    }
-}
-
+/// Applies L2 and L3 once for each round.
 #[inline(always)]
-fn step_by_step<A: Aes>(tk2: &[u8], tk3: &[u8], keys: &mut [Block; SLOTS]) {
+pub fn step_by_step<A: Aes>(tk2: &[u8], tk3: &[u8], keys: &mut [Block; SLOTS]) {
     let (mut tk2, mut tk3) = (A::V128::load(tk2), A::V128::load_nth(tk3, 0));
     let (low_bit, high_bit) = (A::V128::splat_word(1_u8), A::V128::splat_word(0x80_u8));
     for (round, key) in keys[..17].iter_mut().enumerate() {
@@ -94,7 +100,7 @@ fn step_by_step<A: Aes>(tk2: &[u8], tk3: &[u8], keys: &mut [Block; SLOTS]) {
 
 /// Takes each power of L2 and L3 from nibble tables, so that no round waits for another.
 #[inline(always)]
-fn all_at_once<V: Vector>(tk2: &[u8], tk3: &[u8], keys: &mut [Block; SLOTS]) {
+pub fn all_at_once<V: Vector>(tk2: &[u8], tk3: &[u8], keys: &mut [Block; SLOTS]) {
     const L2_POWERS: &[[Block; SLOTS]; 2] = &lfsr_powers(false);
     const L3_POWERS: &[[Block; SLOTS]; 2] = &lfsr_powers(true);
     let slots = if tk3.is_empty() { 15 } else { 17 };

@@ -1,29 +1,28 @@
-//! What goes into the cipher in a run of blocks, and what becomes of its output.
+//! What goes into the cipher in a pass over a string, and what becomes of its output.
 
 use aeadkit_common::cpu::{Vector, clip_nth, load_blocks, prefetch, store_blocks};
 use aeadkit_common::mode::Io;
 use aeadkit_common::secret::Zero;
 use aeadkit_common::{array, each};
-use core::ops::Range;
 
-/// Each call takes the next `len` bytes, which fit in `N` vectors.
-pub trait Use<V: Vector> {
+/// One pass over a string. Each step takes the next `len` bytes, which reach into the last of `N` vectors.
+pub trait Pass<V: Vector> {
     /// What it is made from, which is small enough to pass to a subroutine.
     type Source;
 
     fn new(source: Self::Source) -> Self;
     /// The number of bytes in a source.
     fn size(source: &Self::Source) -> usize;
-    /// Those in `range`, and no others.
-    fn cut(source: Self::Source, range: Range<usize>) -> Self::Source;
     /// The number of bytes left.
     fn len(&self) -> usize;
     /// The cipher's inputs.
     fn inputs<const N: usize>(&mut self, len: usize) -> [V; N];
+    /// Vector `n` of them by itself, which may be short. It serves in place of `inputs`, where `N` is not a constant.
+    fn input(&mut self, n: usize) -> V;
     /// Takes the cipher's outputs, and moves on.
     fn outputs<const N: usize>(&mut self, len: usize, outputs: [V; N]);
-    /// What the blocks so far add to the message's sum.
-    fn sum(&self) -> V::Lane;
+    /// What the blocks so far add to the message's sum, spread over the lanes.
+    fn sum(&self) -> V;
 }
 
 /// Sums the encryptions of whole blocks.
@@ -33,7 +32,7 @@ pub struct Hash<'a, V> {
     ahead: usize,
 }
 
-impl<'a, V: Vector> Use<V> for Hash<'a, V> {
+impl<'a, V: Vector> Pass<V> for Hash<'a, V> {
     type Source = &'a [u8];
 
     #[inline(always)]
@@ -44,11 +43,6 @@ impl<'a, V: Vector> Use<V> for Hash<'a, V> {
     #[inline(always)]
     fn size(source: &Self::Source) -> usize {
         source.len()
-    }
-
-    #[inline(always)]
-    fn cut(blocks: Self::Source, range: Range<usize>) -> Self::Source {
-        &blocks[range]
     }
 
     #[inline(always)]
@@ -67,14 +61,19 @@ impl<'a, V: Vector> Use<V> for Hash<'a, V> {
     }
 
     #[inline(always)]
+    fn input(&mut self, n: usize) -> V {
+        load_blocks(self.blocks, n)
+    }
+
+    #[inline(always)]
     fn outputs<const N: usize>(&mut self, len: usize, outputs: [V; N]) {
         self.sum = add(self.sum, outputs, len);
         self.blocks = &self.blocks[len..];
     }
 
     #[inline(always)]
-    fn sum(&self) -> V::Lane {
-        self.sum.fold()
+    fn sum(&self) -> V {
+        self.sum
     }
 }
 
@@ -85,7 +84,7 @@ pub struct Keystream<'a, V> {
     ahead: usize,
 }
 
-impl<'a, V: Vector> Use<V> for Keystream<'a, V> {
+impl<'a, V: Vector> Pass<V> for Keystream<'a, V> {
     type Source = (V::Lane, Io<'a>);
 
     #[inline(always)]
@@ -96,11 +95,6 @@ impl<'a, V: Vector> Use<V> for Keystream<'a, V> {
     #[inline(always)]
     fn size(source: &Self::Source) -> usize {
         source.1.len()
-    }
-
-    #[inline(always)]
-    fn cut((block, io): Self::Source, range: Range<usize>) -> Self::Source {
-        (block, io.front(range.end).after(range.start))
     }
 
     #[inline(always)]
@@ -121,12 +115,21 @@ impl<'a, V: Vector> Use<V> for Keystream<'a, V> {
     }
 
     #[inline(always)]
-    fn outputs<const N: usize>(&mut self, len: usize, outputs: [V; N]) {
-        self.io.take(len).xor(outputs);
+    fn input(&mut self, _: usize) -> V {
+        self.block
     }
 
     #[inline(always)]
-    fn sum(&self) -> V::Lane {
+    fn outputs<const N: usize>(&mut self, len: usize, outputs: [V; N]) {
+        if const { N == 1 || N >= FULL } {
+            return self.io.take(len).xor(outputs);
+        }
+        self.io.take((N - 1) * V::BYTES).xor(outputs);
+        self.io.take(len - (N - 1) * V::BYTES).xor([outputs[N - 1]]);
+    }
+
+    #[inline(always)]
+    fn sum(&self) -> V {
         Zero::zeroed()
     }
 }
@@ -137,7 +140,7 @@ pub struct Checksummed<'a, V, const INVERSE: bool> {
     sum: V,
 }
 
-impl<'a, V: Vector, const INVERSE: bool> Use<V> for Checksummed<'a, V, INVERSE> {
+impl<'a, V: Vector, const INVERSE: bool> Pass<V> for Checksummed<'a, V, INVERSE> {
     type Source = Io<'a>;
 
     #[inline(always)]
@@ -151,11 +154,6 @@ impl<'a, V: Vector, const INVERSE: bool> Use<V> for Checksummed<'a, V, INVERSE> 
     }
 
     #[inline(always)]
-    fn cut(io: Self::Source, range: Range<usize>) -> Self::Source {
-        io.front(range.end).after(range.start)
-    }
-
-    #[inline(always)]
     fn len(&self) -> usize {
         self.io.len()
     }
@@ -165,49 +163,64 @@ impl<'a, V: Vector, const INVERSE: bool> Use<V> for Checksummed<'a, V, INVERSE> 
         let inputs: [V; N] = load(&self.io.input()[..len]);
         if const { !INVERSE } {
             each!(n in N => self.sum = self.sum ^ inputs[n]);
-            // Or the compiler puts off the sum, and keeps its terms on the stack until then.
+            // Without the barrier, LLVM computes the sum after the rounds, and spills its terms until then.
             self.sum = self.sum.pin();
         }
         inputs
     }
 
     #[inline(always)]
+    fn input(&mut self, n: usize) -> V {
+        let input = load_blocks(self.io.input(), n);
+        if const { !INVERSE } {
+            self.sum = self.sum ^ input;
+        }
+        input
+    }
+
+    #[inline(always)]
     fn outputs<const N: usize>(&mut self, len: usize, outputs: [V; N]) {
         let mut io = self.io.take(len);
-        if const { N >= FULL } {
-            each!(n in N => outputs[n].store(&mut io.output()[n * V::BYTES..]));
+        each!(n in N => if is_full::<N>(n) {
+            outputs[n].store(&mut io.output()[n * V::BYTES..]);
         } else {
-            each!(n in N => store_blocks(outputs[n], io.output(), n));
-        }
+            store_blocks(outputs[n], io.output(), n);
+        });
         if const { INVERSE } {
             self.sum = add(self.sum, outputs, len);
         }
     }
 
     #[inline(always)]
-    fn sum(&self) -> V::Lane {
-        self.sum.fold()
+    fn sum(&self) -> V {
+        self.sum
     }
 }
 
-/// How far ahead to ask for the bytes of a run. With VAES, the CPU does not look far enough by itself to keep
+/// How far ahead to ask for the bytes of a string. With VAES, the CPU does not look far enough by itself to keep
 /// up with a file in main memory. A packet is left alone, since what follows it may be another thread's.
 #[inline(always)]
 fn ahead(len: usize) -> usize {
     if len >= 8192 { 2048 } else { 0 }
 }
 
-/// Batches of this many vectors are always full. Saying so spares the compiler much dead code.
+/// Steps of this many vectors or more are always full.
 const FULL: usize = 8;
+
+/// Whether vector `n` of a step of `N` is certain to be full.
+#[inline(always)]
+fn is_full<const N: usize>(n: usize) -> bool {
+    N >= FULL || n + 1 < N
+}
 
 #[inline(always)]
 fn load<V: Vector, const N: usize>(blocks: &[u8]) -> [V; N] {
-    array!(n => if const { N >= FULL } { V::load(&blocks[n * V::BYTES..]) } else { load_blocks::<V>(blocks, n) })
+    array!(n => if is_full::<N>(n) { V::load(&blocks[n * V::BYTES..]) } else { load_blocks::<V>(blocks, n) })
 }
 
 /// Adds the first `len` bytes of `terms` to a sum.
 #[inline(always)]
 fn add<V: Vector, const N: usize>(mut sum: V, terms: [V; N], len: usize) -> V {
-    each!(n in N => sum = sum ^ if const { N >= FULL } { terms[n] } else { clip_nth(terms[n], len, n) });
+    each!(n in N => sum = sum ^ if is_full::<N>(n) { terms[n] } else { clip_nth(terms[n], len, n) });
     sum
 }

@@ -1,8 +1,9 @@
 //! Deoxys-BC on several vectors side by side, with AES instructions.
 
-use super::tables::{H_POWERS, Numbers};
+use super::Schedule;
+use super::tables::{H_POWERS, PositionBits};
 use aeadkit_common::aes::Rounds;
-use aeadkit_common::cpu::Vector;
+use aeadkit_common::cpu::{Bits, Vector};
 use aeadkit_common::secret::Zero;
 use aeadkit_common::{array, each, inlined};
 use core::ops::Range;
@@ -84,28 +85,40 @@ fn middle_round<R: Rounds, const INVERSE: bool>(state: R::State, key: R::State) 
     if const { INVERSE } { R::inverse_round(state, key, 0) } else { R::round(state, key, 0) }
 }
 
-/// Subtweakeys made on the spot, for `M` short runs that share the vectors equally.
+/// Encrypts, or decrypts, `N` vectors of consecutive blocks, given the tweaks of the first vector.
 ///
-/// Each run has its own round keys, `keys(run, round)`, and the tweaks of its first vector. Those
-/// must number its first block with a multiple of its length, so that the rest differ by constants.
-pub struct Shuffled<V, F, const M: usize, const INVERSE: bool> {
-    tweaks: [V; M],
-    keys: F,
-    numbers: Numbers,
+/// The first vector's position in its string must be a multiple of a power of two that is at least `N`. The
+/// other vectors' tweaks then differ from the first's by constants.
+#[inline(always)]
+pub fn crypt_consecutive<R: Rounds, const N: usize, const INVERSE: bool>(
+    key: &Schedule,
+    tweaks: R::Blocks,
+    blocks: [R::Blocks; N],
+) -> [R::Blocks; N] {
+    let key = key.afresh();
+    let keys = Shuffled::<_, INVERSE> { key, tweaks, bits: PositionBits::new(INVERSE) };
+    cipher::<R, _, N, INVERSE>(key.rounds(), keys, blocks)
 }
 
-impl<V, F: Fn(usize, usize) -> V, const M: usize, const INVERSE: bool> Shuffled<V, F, M, INVERSE> {
-    #[inline(always)]
-    pub fn new(tweaks: [V; M], keys: F) -> Self {
-        Self { tweaks, keys, numbers: Numbers::new(0, INVERSE) }
-    }
+/// Encrypts `N` vectors, each lane of which has its own tweak. Vector n has `round_keys(n, round)`.
+#[inline(always)]
+pub fn encrypt_unrelated<R: Rounds, const N: usize>(
+    rounds: usize,
+    round_keys: impl Fn(usize, usize) -> R::Blocks,
+    tweaks: [R::Blocks; N],
+    blocks: [R::Blocks; N],
+) -> [R::Blocks; N] {
+    cipher::<R, _, N, false>(rounds, Unrelated { round_keys, tweaks }, blocks)
 }
 
-impl<R, F, const M: usize, const N: usize, const INVERSE: bool> Subtweakeys<R, N>
-    for Shuffled<R::Blocks, F, M, INVERSE>
-where
-    R: Rounds,
-    F: Fn(usize, usize) -> R::Blocks,
+/// Subtweakeys of blocks that may share nothing.
+struct Unrelated<F, V, const N: usize> {
+    round_keys: F,
+    tweaks: [V; N],
+}
+
+impl<R: Rounds, F: Fn(usize, usize) -> R::Blocks, const N: usize> Subtweakeys<R, N>
+    for Unrelated<F, R::Blocks, N>
 {
     #[inline(always)]
     fn apply(
@@ -114,19 +127,50 @@ where
         states: &mut [R::State; N],
         step: impl Fn(R::State, R::State) -> R::State,
     ) {
-        let (h, numbers) = (Vector::splat_block(&H_POWERS[round]), self.numbers.row(round));
-        let firsts: [R::State; M] = array!(run => {
-            let first = R::enter((self.keys)(run, round) ^ self.tweaks[run].shuffle_bytes(h), 0);
-            if const { INVERSE } && round > 0 { R::unmix(first, 0) } else { first }
-        });
+        if N > 1 && round == 8 {
+            // Without the barrier, LLVM keeps the shuffled tweaks of the first eight rounds, and spills them.
+            self.tweaks = array!(n => self.tweaks[n].hide());
+        }
+        let h = Vector::splat_block(&H_POWERS[round]);
         each!(n in N => {
-            let (first, within) = (firsts[n / (N / M)], n % (N / M));
-            let subtweakey = if const { N == M } || within == 0 {
-                first
-            } else {
-                first ^ R::unpack_key(&numbers[within * R::Blocks::LANES])
-            };
-            states[n] = step(states[n], subtweakey);
+            let subtweakey = (self.round_keys)(n, round) ^ self.tweaks[n].shuffle_bytes(h);
+            states[n] = step(states[n], R::enter(subtweakey, 0));
+        });
+    }
+}
+
+/// Subtweakeys that are made as each round needs them, by one shuffle of the first vector's tweaks.
+struct Shuffled<'a, V, const INVERSE: bool> {
+    key: &'a Schedule,
+    tweaks: V,
+    bits: PositionBits,
+}
+
+impl<R: Rounds, const N: usize, const INVERSE: bool> Subtweakeys<R, N>
+    for Shuffled<'_, R::Blocks, INVERSE>
+{
+    #[inline(always)]
+    fn apply(
+        &mut self,
+        round: usize,
+        states: &mut [R::State; N],
+        step: impl Fn(R::State, R::State) -> R::State,
+    ) {
+        let moved = self.tweaks.shuffle_bytes(Vector::splat_block(&H_POWERS[round]));
+        let first = R::enter(moved ^ Vector::splat_block(self.key.key(round)), 0);
+        let first = if const { INVERSE } && round > 0 { R::unmix(first, 0) } else { first };
+        let mut keys = [R::leave(first, 0); N];
+        if const { N > 1 } {
+            self.bits.next_round();
+        }
+        each!(n in N => {
+            if n > 0 {
+                let bit = n.trailing_zeros() as usize;
+                keys[n] = keys[n - (1 << bit)] ^ self.bits.get(round, bit);
+                // Without the barrier, LLVM regroups the XORs, and needs more of them.
+                keys[n] = if N > 2 { keys[n].hide() } else { keys[n] };
+            }
+            states[n] = step(states[n], R::enter(keys[n], 0));
         });
     }
 }

@@ -1,8 +1,12 @@
 //! Block numbers next to their carries, which no message of a testable length reaches.
 
-use crate::alone::Tweakable;
-use crate::tweaks::Call;
-use crate::{bc, skinny};
+use super::alone::Tweakable;
+use super::bc::Bc;
+use super::kernels::bc_key;
+use super::skinny::Skinny;
+use crate::mode::Call;
+use crate::primitive::bc::Schedule;
+use crate::primitive::skinny::Schedule as SkinnySchedule;
 use aeadkit_common::cpu::Vector;
 use aeadkit_common::secret::Zero;
 use aeadkit_common::{Backend, kernel};
@@ -10,7 +14,7 @@ use aeadkit_common::{Backend, kernel};
 /// Two of the widest batches, and a few blocks more.
 const BLOCKS: usize = 261;
 
-fn runs_equal_single_calls<T: Tweakable>(cipher: T) {
+fn strings_equal_single_calls<T: Tweakable>(cipher: T) {
     let carries = [1_u64 << 8, 1 << 16, 1 << 32, 1 << 59];
     for first in carries.into_iter().flat_map(|carry| [carry - 128, carry - 256]) {
         let base = T::Block::load(b"a tweak's bytes.");
@@ -39,12 +43,12 @@ fn runs_equal_single_calls<T: Tweakable>(cipher: T) {
 }
 
 kernel! {
-    fn check_bc<A: Aes>(key: &bc::Schedule) {
-        runs_equal_single_calls(bc::Bc::<A>::new(key));
+    fn check_bc<A: Aes>(key: &Schedule) {
+        strings_equal_single_calls(Bc::<A>::new(key));
     }
 
-    fn check_skinny<S: Simd>(key: &skinny::Schedule) {
-        runs_equal_single_calls(skinny::Skinny::<S>::new(key));
+    fn check_skinny<S: Simd>(key: &SkinnySchedule) {
+        strings_equal_single_calls(Skinny::<S>::new(key));
     }
 }
 
@@ -52,7 +56,7 @@ kernel! {
 fn block_numbers_carry() {
     let key = b"sixteen byte key";
     for backend in Backend::available() {
-        check_bc(backend, &bc::Schedule::new(key, backend));
-        check_skinny(backend, &skinny::Schedule::new(key, backend));
+        check_bc(backend, &bc_key(key, backend));
+        check_skinny(backend, &SkinnySchedule::new(key, backend));
     }
 }

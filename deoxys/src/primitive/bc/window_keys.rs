@@ -1,8 +1,8 @@
-//! Subtweakeys for long runs, where every vector instruction takes a turn from the AES rounds.
+//! Subtweakeys for long strings, where every vector instruction takes a turn from the AES rounds.
 //!
 //! Within a *window* of consecutive block numbers, tweaks differ only in their last byte. So each
 //! subtweakey is a single XOR away from that of the window's first block, as Deoxys's designers
-//! point out. A round of a batch of eight vectors is:
+//! point out. A round of a step of eight vectors is:
 //!
 //! ```text
 //! k = the window's key for this round                            one load
@@ -15,18 +15,18 @@
 //! Taking all eight from the table is 8% slower on Zen 3, which loads two vectors a cycle at best.
 //! Taking fewer than half from it is 6% slower on Zen 5.
 
-use super::instructions::Subtweakeys;
+use super::instructions::{Subtweakeys, cipher};
 use super::schedule::Schedule;
-use super::tables::{H_POWERS, Numbers, SLOTS};
+use super::tables::{H_POWERS, Numbers, PositionBits, SLOTS};
 use aeadkit_common::aes::{Aes, Rounds};
 use aeadkit_common::cpu::target::Align32;
 use aeadkit_common::cpu::{Bits, Block, Vector};
-use aeadkit_common::secret::Secret;
+use aeadkit_common::secret::Scratch;
 use aeadkit_common::{array, each};
 
 /// The subtweakeys of a window's first block, for one direction.
 #[derive(Default)]
-pub struct WindowKeys<const INVERSE: bool>(Secret<[Block; SLOTS]>, Align32);
+pub struct WindowKeys<const INVERSE: bool>(Scratch<[Block; SLOTS]>, Align32);
 
 impl<const INVERSE: bool> WindowKeys<INVERSE> {
     #[inline(always)]
@@ -45,21 +45,45 @@ impl<const INVERSE: bool> WindowKeys<INVERSE> {
         });
     }
 
-    /// The subtweakeys of the batch that starts with block `number`, a multiple of its length.
+    /// The subtweakeys of the step that starts with block `number`, a multiple of its length.
     #[inline(always)]
-    pub fn batch(&self, number: u64) -> Batch<'_> {
-        let (numbers, changes) = (Numbers::new(number as usize, INVERSE), Numbers::new(0, INVERSE));
-        Batch { keys: &self.0, numbers, changes }
+    pub fn for_step<V>(&self, number: u64) -> StepKeys<'_, V> {
+        StepKeys::new(&self.0, number, INVERSE)
     }
 }
 
-pub struct Batch<'a> {
-    keys: &'a [Block; SLOTS],
-    numbers: Numbers,
-    changes: Numbers,
+/// Encrypts `N` vectors whose tweaks are only their block numbers, from `number` on and within the first
+/// window. That window's subtweakeys are the round keys themselves.
+#[inline(always)]
+pub fn encrypt_from_zero<R: Rounds, const N: usize>(
+    key: &Schedule,
+    number: usize,
+    last_tweaks: Option<R::Blocks>,
+    blocks: [R::Blocks; N],
+) -> [R::Blocks; N] {
+    let key = key.afresh();
+    let keys = StepKeys { last_tweaks, ..StepKeys::new(key.keys(), number as u64, false) };
+    cipher::<R, _, N, false>(key.rounds(), keys, blocks)
 }
 
-impl<R: Rounds, const N: usize> Subtweakeys<R, N> for Batch<'_> {
+/// The subtweakeys of the vectors of one step.
+pub struct StepKeys<'a, V> {
+    keys: &'a [Block; SLOTS],
+    numbers: Numbers,
+    bits: PositionBits,
+    /// Any tweaks that the last vector has in place of its numbers, in a step of under eight.
+    last_tweaks: Option<V>,
+}
+
+impl<'a, V> StepKeys<'a, V> {
+    #[inline(always)]
+    fn new(keys: &'a [Block; SLOTS], number: u64, inverse: bool) -> Self {
+        let (numbers, bits) = (Numbers::new(number as usize, inverse), PositionBits::new(inverse));
+        Self { keys, numbers, bits, last_tweaks: None }
+    }
+}
+
+impl<R: Rounds, const N: usize> Subtweakeys<R, N> for StepKeys<'_, R::Blocks> {
     #[inline(always)]
     fn apply(
         &mut self,
@@ -68,26 +92,37 @@ impl<R: Rounds, const N: usize> Subtweakeys<R, N> for Batch<'_> {
         step: impl Fn(R::State, R::State) -> R::State,
     ) {
         let (lanes, key) = (R::Blocks::LANES, R::Blocks::splat_block(&self.keys[round]));
+        if const { N < 8 } {
+            let numbers = self.numbers.row(round);
+            let keys: [_; N] = array!(n => {
+                key ^ match self.last_tweaks {
+                    Some(tweaks) if n + 1 == N => tweaks.shuffle_bytes(Vector::splat_block(&H_POWERS[round])),
+                    _ => Vector::load(numbers[n * lanes..].as_flattened()),
+                }
+            });
+            return each!(n in N => states[n] = step(states[n], R::enter(keys[n], 0)));
+        }
+        self.bits.next_round();
         if const { R::KEY_FIRST } {
             return self.in_eights::<R, N>(key, round, states, step);
         }
-        let (changes, numbers) = (self.changes.row(round), self.numbers.row(round));
+        let numbers = self.numbers.row(round);
         for (i, states) in states.as_chunks_mut::<8>().0.iter_mut().enumerate() {
-            // Pinned, or the compiler regroups and reorders the XORs.
+            // Without these barriers, LLVM regroups and reorders the XORs.
             let four: [R::Blocks; 4] = array!(n => {
                 (key ^ Vector::load(numbers[(8 * i + n) * lanes..].as_flattened())).pin()
             });
             each!(n in 4 => states[n] = step(states[n], R::enter(four[n], 0)));
-            let change = Vector::splat_block(&changes[4 * lanes]);
+            let change = self.bits.get(round, 2);
             let four: [R::Blocks; 4] = array!(n => (four[n] ^ change).pin());
             each!(n in 4 => states[4 + n] = step(states[4 + n], R::enter(four[n], 0)));
         }
     }
 }
 
-impl Batch<'_> {
+impl<V> StepKeys<'_, V> {
     /// ARM's form, for 16 single blocks. Its in-order cores wait whenever an XOR follows a round, and
-    /// are slow to load two vectors at once. So it takes eight at a time, and reads each vector apart.
+    /// are slow to load two vectors at once. So it takes eight at a time, and loads each vector separately.
     #[inline(always)]
     fn in_eights<R: Rounds, const N: usize>(
         &mut self,
@@ -97,8 +132,7 @@ impl Batch<'_> {
         step: impl Fn(R::State, R::State) -> R::State,
     ) {
         let first = Vector::splat_block(&self.numbers.row(round)[0]);
-        let changes: [R::Blocks; 4] =
-            array!(bit => Vector::splat_block(&self.changes.row(round)[1 << bit]));
+        let changes: [R::Blocks; 4] = array!(bit => self.bits.get(round, bit));
         let mut eight = [(key ^ first).pin(); 8];
         each!(n in 8 => if n > 0 {
             let bit = n.ilog2() as usize;

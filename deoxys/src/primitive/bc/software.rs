@@ -18,8 +18,22 @@ fn inverse_h<R: Rounds>(tweak: R::State, round: usize) -> R::State {
     R::roll_columns(R::shift_rows(tweak, 3), 3, round)
 }
 
+/// Encrypts, or decrypts.
 #[inline(always)]
-pub fn encrypt<R: Rounds>(key: &Schedule, tweaks: R::Blocks, blocks: R::Blocks) -> R::Blocks {
+pub fn crypt<R: Rounds, const INVERSE: bool>(
+    key: &Schedule,
+    tweaks: R::Blocks,
+    blocks: R::Blocks,
+) -> R::Blocks {
+    if const { INVERSE } {
+        decrypt::<R>(key, tweaks, blocks)
+    } else {
+        encrypt::<R>(key, tweaks, blocks)
+    }
+}
+
+#[inline(always)]
+fn encrypt<R: Rounds>(key: &Schedule, tweaks: R::Blocks, blocks: R::Blocks) -> R::Blocks {
     R::Cpu::call(inlined!(|| {
         let mut tweak = R::enter(tweaks, 0);
         let mut state = R::enter(blocks, 0) ^ R::unpack_key(key.key(0)) ^ tweak;
@@ -32,7 +46,7 @@ pub fn encrypt<R: Rounds>(key: &Schedule, tweaks: R::Blocks, blocks: R::Blocks) 
 }
 
 #[inline(always)]
-pub fn decrypt<R: Rounds>(key: &Schedule, tweaks: R::Blocks, blocks: R::Blocks) -> R::Blocks {
+fn decrypt<R: Rounds>(key: &Schedule, tweaks: R::Blocks, blocks: R::Blocks) -> R::Blocks {
     R::Cpu::call(inlined!(|| {
         // h has order 8, so the last round's tweak is h^-2 or h^0 of the first's.
         let (last, mut tweak) = (key.rounds(), R::enter(tweaks, 16));

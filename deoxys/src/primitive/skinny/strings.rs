@@ -1,4 +1,4 @@
-//! Runs of bitsliced batches. The last batch of a run may be partly empty.
+//! Whole strings, in bitsliced batches. The last batch may be partly empty.
 
 use super::masks::{Masks, spread};
 use super::schedule::Schedule;

@@ -3,36 +3,47 @@
 //! Each step of the mode is taken for all messages before the next. Its calls of the cipher wait in
 //! a queue until they fill the planes, whichever messages and keys they belong to.
 
-use super::planes;
-use super::runs::crypt_vector;
-use super::schedule::Schedule;
-use crate::tweaks::{Call, Ciphers, Invertible, tweak};
+use super::crypt_vector;
+use crate::mode::deoxys_i::{self, deoxys_i, first_tweak};
+use crate::mode::deoxys_ii::{self, deoxys_ii, keystream_call, tag_call};
+use crate::mode::prefix::{ASSOCIATED_DATA, MESSAGE};
+use crate::mode::{Call, hash_call, tweak};
+use crate::primitive::bc::{Schedule, planes};
 use aeadkit_common::aes::planes::FEWEST;
 use aeadkit_common::aes::{Aes, Blocks};
 use aeadkit_common::cpu::{Block, Vector};
 use aeadkit_common::inlined;
-use aeadkit_common::mode::{Direction, Job, MAX_WIDTH, Part};
+use aeadkit_common::mode::{CryptGroup, Direction, Grouping, Job, MAX_WIDTH, Part};
 use aeadkit_common::secret::Scratch;
 
 /// The most blocks that any level's planes hold.
 const WIDEST: usize = 16;
 
-pub struct Queued<'a, 'j, A: Aes> {
+pub struct BitslicedBatch<'a, 'j, A: Aes> {
     jobs: &'a mut [Job<'j, Schedule>],
     sums: &'a mut [A::V128],
 }
 
-impl<A: Aes> Queued<'_, '_, A> {
-    /// A longer message fills the planes by itself, and its subtweakeys are then cheaper.
-    pub const LONGEST: usize = 8 * Blocks::<A>::BYTES - 1;
-    /// With fewer messages, the planes are mostly empty.
-    pub const FEWEST: usize = 4 * Blocks::<A>::LANES;
+impl<A: Aes> BitslicedBatch<'_, '_, A> {
+    pub const DEOXYS_I: Grouping<Schedule> = Self::grouping(|jobs, direction| {
+        Self::run(jobs, inlined!(|batch| deoxys_i(batch, direction)));
+    });
+
+    pub const DEOXYS_II: Grouping<Schedule> = Self::grouping(|jobs, direction| {
+        Self::run(jobs, inlined!(|batch| deoxys_ii(batch, direction)));
+    });
+
+    /// Fewer messages leave the planes mostly empty. A longer one fills them by itself, and its
+    /// subtweakeys are then cheaper.
+    const fn grouping(crypt: CryptGroup<Schedule>) -> Grouping<Schedule> {
+        Grouping::new(MAX_WIDTH, 4 * Blocks::<A>::LANES, crypt).up_to(8 * Blocks::<A>::BYTES - 1)
+    }
 
     #[inline(always)]
-    pub fn run(jobs: &mut [Job<'_, Schedule>], mode: impl FnOnce(&mut Queued<'_, '_, A>)) {
+    fn run(jobs: &mut [Job<'_, Schedule>], mode: impl FnOnce(&mut BitslicedBatch<'_, '_, A>)) {
         A::call(inlined!(move || {
             let mut sums = Scratch::<[_; MAX_WIDTH]>::default();
-            mode(&mut Queued { sums: &mut sums[..jobs.len()], jobs });
+            mode(&mut BitslicedBatch { sums: &mut sums[..jobs.len()], jobs });
         }));
     }
 
@@ -89,19 +100,61 @@ fn numbered<B: Vector>(base: B, i: usize, block: B) -> Option<Call<B>> {
     Some(Call { tweak: base ^ tweak(0, i as u128), block })
 }
 
-impl<A: Aes> Ciphers for Queued<'_, '_, A> {
+impl<A: Aes> deoxys_ii::Messages for BitslicedBatch<'_, '_, A> {
+    /// Each Auth is its message's sum.
+    type Auth = ();
+
+    #[inline(always)]
+    fn hash(&mut self, text: Part) {
+        self.make_calls::<false>(
+            inlined!(|job| job.ad.len().div_ceil(16) + job.io.len().div_ceil(16)),
+            inlined!(|job, _, i| match i.checked_sub(job.ad.len().div_ceil(16)) {
+                None => hash_call(ASSOCIATED_DATA, job.ad, i),
+                Some(j) => hash_call(MESSAGE, job.string(text), j),
+            }),
+            inlined!(|_, sum, _, output| *sum = *sum ^ output),
+        );
+    }
+
+    #[inline(always)]
+    fn write_tags(&mut self, (): ()) {
+        self.make_calls::<false>(
+            inlined!(|_| 1),
+            inlined!(|job, auth, _| Some(tag_call(job.nonce, auth))),
+            inlined!(|job, _, _, tag| tag.store(job.tag)),
+        );
+    }
+
+    #[inline(always)]
+    fn xor_keystream(&mut self) {
+        self.make_calls::<false>(
+            inlined!(|job| job.io.len().div_ceil(16)),
+            inlined!(|job, _, i| {
+                let Call { tweak, block } = keystream_call(&job);
+                numbered(tweak, i, block)
+            }),
+            inlined!(|mut job, _, (_, i), output| job.io.store(i, output ^ job.io.load(i))),
+        );
+    }
+}
+
+impl<A: Aes> deoxys_i::Messages for BitslicedBatch<'_, '_, A> {
     type Key = Schedule;
     type Block = A::V128;
 
     #[inline(always)]
-    fn add_blocks(&mut self, prefix: u8, part: Part) {
+    fn crypt_blocks(&mut self, direction: Direction) {
+        match direction {
+            Direction::Encrypt => self.crypt_blocks_one_way::<false>(),
+            Direction::Decrypt => self.crypt_blocks_one_way::<true>(),
+        }
+    }
+
+    #[inline(always)]
+    fn hash_whole_ad(&mut self) {
         self.make_calls::<false>(
-            inlined!(|job| job.string(part).len() / 16),
-            inlined!(|job, _, i| numbered(
-                tweak(prefix, 0),
-                i,
-                Vector::load(&job.string(part)[16 * i..])
-            )),
+            inlined!(|job| job.ad.len() / 16),
+            inlined!(|job, _, i| hash_call(ASSOCIATED_DATA, job.ad, i)),
             inlined!(|_, sum, _, output| *sum = *sum ^ output),
         );
     }
@@ -124,18 +177,6 @@ impl<A: Aes> Ciphers for Queued<'_, '_, A> {
     }
 
     #[inline(always)]
-    fn xor_keystream(&mut self, first: impl Fn(Job<'_, Schedule>, A::V128) -> Call<A::V128>) {
-        self.make_calls::<false>(
-            inlined!(|job| job.io.len().div_ceil(16)),
-            inlined!(|job, sum, i| {
-                let Call { tweak, block } = first(job, sum);
-                numbered(tweak, i, block)
-            }),
-            inlined!(|mut job, _, (_, i), output| job.io.store(i, output ^ job.io.load(i))),
-        );
-    }
-
-    #[inline(always)]
     fn write_tags(&mut self) {
         for (job, sum) in self.jobs.iter_mut().zip(&*self.sums) {
             sum.store(job.tag);
@@ -143,26 +184,13 @@ impl<A: Aes> Ciphers for Queued<'_, '_, A> {
     }
 }
 
-impl<A: Aes> Invertible for Queued<'_, '_, A> {
+impl<A: Aes> BitslicedBatch<'_, '_, A> {
     #[inline(always)]
-    fn crypt_blocks(&mut self, tweak: impl Fn(Job<'_, Schedule>) -> A::V128, direction: Direction) {
-        match direction {
-            Direction::Encrypt => self.crypt_blocks_one_way::<false>(tweak),
-            Direction::Decrypt => self.crypt_blocks_one_way::<true>(tweak),
-        }
-    }
-}
-
-impl<A: Aes> Queued<'_, '_, A> {
-    #[inline(always)]
-    fn crypt_blocks_one_way<const INVERSE: bool>(
-        &mut self,
-        tweak: impl Fn(Job<'_, Schedule>) -> A::V128,
-    ) {
+    fn crypt_blocks_one_way<const INVERSE: bool>(&mut self) {
         self.make_calls::<INVERSE>(
             inlined!(|job| job.io.len() / 16),
-            inlined!(|mut job, _, i| numbered(
-                tweak(job.reborrow()),
+            inlined!(|job, _, i| numbered(
+                first_tweak(job.nonce),
                 i,
                 Vector::load(&job.io.input()[16 * i..])
             )),

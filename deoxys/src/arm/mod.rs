@@ -1,9 +1,17 @@
 //! Deoxys-BC with the AES instructions of 32-bit ARM.
 #![allow(unsafe_code, unused_variables)]
 
-use super::schedule::Schedule;
-use super::tables::H_POWERS;
+use crate::primitive::bc::Schedule;
+use crate::primitive::bc::tables::H_POWERS;
 use aeadkit_common::cpu::{Block, Simd, Vector};
+
+/// Encrypts, or decrypts, one block.
+#[inline(always)]
+pub fn crypt_one<S: Simd, V: Vector, const INVERSE: bool>(key: &Schedule, tweak: V, block: V) -> V {
+    let mut blocks = [block];
+    crypt::<S, V, 1, INVERSE>(key, tweak, &mut blocks);
+    blocks[0]
+}
 
 /// Encrypts, or decrypts, 1, 2, 4 or 8 blocks. Block n has the tweak `first ^ n`.
 #[inline(always)]

@@ -11,7 +11,7 @@ use core::ptr;
 /// Takes consecutive blocks under one key. `first` has the tweaks of the first vector, and numbers
 /// its first block with a multiple of how many there are.
 #[inline(always)]
-pub fn crypt_run<A: Aes, const INVERSE: bool>(
+pub fn crypt_consecutive<A: Aes, const INVERSE: bool>(
     key: &Schedule,
     first: Blocks<A>,
     blocks: &mut [Blocks<A>; 8],

@@ -11,31 +11,57 @@
 //! ```
 //!
 //! `before` counts the blocks of M that came in earlier pieces.
-#![forbid(unsafe_code)]
 #![allow(non_snake_case, reason = "the specification's symbols")]
 
-use crate::tweaks::prefix::{ASSOCIATED_DATA, MESSAGE, PADDED, TAG};
-use crate::tweaks::{Call, Invertible, last_block, tweak};
+use super::prefix::{ASSOCIATED_DATA, MESSAGE, PADDED, TAG};
+use super::{Call, last_block, tweak};
 use aeadkit_common::cpu::{Vector, Words};
 use aeadkit_common::inlined;
 use aeadkit_common::mode::{Direction, Io, Job, Part, pad, tail};
 
+/// The cipher E under the key of one message, or under those of several that take each step together.
+///
+/// Each message has a running sum. It starts as zeros, is the Checksum at first, and ends as the tag.
+pub trait Messages {
+    type Key;
+    /// A block or a tweak.
+    type Block: Vector<Lane = Self::Block>;
+
+    /// Encrypts or decrypts each whole block j of the text under [`first_tweak`] XORed with j, and adds its
+    /// plaintext to the sum.
+    fn crypt_blocks(&mut self, direction: Direction);
+
+    /// Makes up to `N` independent calls for each message, and replaces its sum with what `then`
+    /// makes of the results. An absent call gives zeros.
+    fn encrypt<const N: usize>(
+        &mut self,
+        calls: impl Fn(Job<'_, Self::Key>, Self::Block) -> [Option<Call<Self::Block>>; N],
+        then: impl Fn(Job<'_, Self::Key>, Self::Block, [Self::Block; N]) -> Self::Block,
+    );
+
+    /// Adds `E(0010 || i, A[i])` to the sum, for each whole block of A.
+    fn hash_whole_ad(&mut self);
+
+    /// Makes each message's sum its tag.
+    fn write_tags(&mut self);
+}
+
 /// Encrypts or decrypts, and sets the tags.
 #[inline(always)]
-pub fn deoxys_i(E: &mut impl Invertible, direction: Direction) {
-    whole_blocks(E, direction);
+pub fn deoxys_i(E: &mut impl Messages, direction: Direction) {
+    E.crypt_blocks(direction);
     finish(E, 0, direction);
 }
 
-/// Leaves the Checksum as the sum.
+/// The tweak of block 0 of the text.
 #[inline(always)]
-pub fn whole_blocks(E: &mut impl Invertible, direction: Direction) {
-    E.crypt_blocks(inlined!(|job| with_nonce(MESSAGE, job.nonce, 0)), direction);
+pub fn first_tweak<B: Vector>(N: &[u8]) -> B {
+    with_nonce(MESSAGE, N, 0)
 }
 
 /// Encrypts or decrypts any short last block, and sets the tags.
 #[inline(always)]
-pub fn finish(E: &mut impl Invertible, before: u64, direction: Direction) {
+pub fn finish(E: &mut impl Messages, before: u64, direction: Direction) {
     match direction {
         Direction::Encrypt => E.encrypt(
             inlined!(|job, Checksum| [
@@ -65,7 +91,7 @@ pub fn finish(E: &mut impl Invertible, before: u64, direction: Direction) {
             );
         }
     }
-    E.add_blocks(ASSOCIATED_DATA, Part::Ad);
+    E.hash_whole_ad();
     E.write_tags();
 }
 

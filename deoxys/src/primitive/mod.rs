@@ -1,0 +1,4 @@
+//! The two tweakable block ciphers.
+
+pub mod bc;
+pub mod skinny;
