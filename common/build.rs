@@ -1,5 +1,5 @@
-//! Tells the crate what stable Rust has no `cfg` for: the opt-level, and ARM's instruction set.
-//! It also chooses the compact build for 16-bit targets.
+//! Tells the crate what stable Rust has no `cfg` for: the opt-level, the size of a register, and ARM's
+//! instruction set. It also chooses the compact build for 16-bit targets.
 
 use std::env::var;
 
@@ -10,8 +10,14 @@ fn main() {
     set("opt_level_1", opt_level == "1");
     set("optimised", opt_level != "0" && opt_level != "1");
     set("arm_or_thumb2", has_arm_or_thumb2());
+    let pointer_width = var("CARGO_CFG_TARGET_POINTER_WIDTH").unwrap_or_default();
+    let architecture = var("CARGO_CFG_TARGET_ARCH").unwrap_or_default();
+    set(
+        "wide_words",
+        pointer_width == "64" || ["x86_64", "aarch64", "wasm32"].contains(&&*architecture),
+    );
     // The unrolled code of one cipher would fill the flash of a 16-bit chip, and leave no room to test it.
-    set("aeadkit_compact", var("CARGO_CFG_TARGET_POINTER_WIDTH").as_deref() == Ok("16"));
+    set("aeadkit_compact", pointer_width == "16");
 }
 
 fn set(name: &str, holds: bool) {

@@ -18,6 +18,7 @@ powerpc            powerpc-unknown-linux-gnu       std
 powerpc-compact    powerpc-unknown-linux-gnu       std   --cfg aeadkit_compact
 i686               i686-unknown-linux-gnu          std
 wasm32             wasm32-unknown-unknown          std
+wasm32-simd128     wasm32-unknown-unknown          std   -Ctarget-feature=+simd128
 cortex-m0          thumbv6m-none-eabi              core
 cortex-m0-compact  thumbv6m-none-eabi              core  --cfg aeadkit_compact
 cortex-m4          thumbv7em-none-eabi             core

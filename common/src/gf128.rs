@@ -62,8 +62,8 @@ fn by_integers<V: Vector, const BIG_ENDIAN: bool>(v: V, k: usize) -> V {
     )
 }
 
-#[cfg_attr(all(target_pointer_width = "64", not(aeadkit_compact)), inline(always))]
-#[cfg_attr(any(not(target_pointer_width = "64"), aeadkit_compact), inline(never))]
+#[cfg_attr(all(wide_words, not(aeadkit_compact)), inline(always))]
+#[cfg_attr(any(not(wide_words), aeadkit_compact), inline(never))]
 fn integer_times_x_to<const BIG_ENDIAN: bool>(lane: u128, k: usize) -> u128 {
     let mut element = if BIG_ENDIAN { lane.swap_bytes() } else { lane };
     for _ in 0..k {

@@ -20,7 +20,7 @@ mod barrier;
 mod combined;
 mod fallback;
 mod kernel;
-#[cfg(any(aeadkit_compact, not(target_pointer_width = "64")))]
+#[cfg(any(aeadkit_compact, not(wide_words)))]
 mod lane_io;
 #[cfg(all(
     any(target_arch = "arm", target_arch = "aarch64"),
@@ -61,6 +61,9 @@ cfg_if::cfg_if! {
         mod native;
     } else if #[cfg(all(target_arch = "arm", any(target_os = "linux", target_os = "android")))] {
         #[path = "arm/stable.rs"]
+        mod native;
+    } else if #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))] {
+        #[path = "wasm.rs"]
         mod native;
     } else {
         #[path = "plain.rs"]

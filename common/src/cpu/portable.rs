@@ -1,7 +1,7 @@
 //! Vectors made of integers, for any CPU and either byte order.
 
 use super::fallback::{load_short_by_lanes, store_short_by_lanes};
-#[cfg(any(aeadkit_compact, not(target_pointer_width = "64")))]
+#[cfg(any(aeadkit_compact, not(wide_words)))]
 use super::lane_io::{read_lane, write_lane};
 use super::{Bits, Simd, Vector, Word};
 use crate::array;
@@ -134,13 +134,13 @@ impl<const N: usize> Vector for Integers<N> {
     }
 
     #[cfg_attr(not(opt_level_0), inline(always))]
-    #[cfg(any(aeadkit_compact, not(target_pointer_width = "64")))]
+    #[cfg(any(aeadkit_compact, not(wide_words)))]
     fn load_nth(bytes: &[u8], index: usize) -> Self {
         Self(array!(i => read_lane(bytes.get(16 * (N * index + i)..).unwrap_or_default())))
     }
 
     #[cfg_attr(not(opt_level_0), inline(always))]
-    #[cfg(any(aeadkit_compact, not(target_pointer_width = "64")))]
+    #[cfg(any(aeadkit_compact, not(wide_words)))]
     fn store_nth(self, bytes: &mut [u8], index: usize) {
         crate::each!(i in N => {
             write_lane(bytes.get_mut(16 * (N * index + i)..).unwrap_or_default(), &self.lane(i));
@@ -148,7 +148,7 @@ impl<const N: usize> Vector for Integers<N> {
     }
 
     #[cfg_attr(not(opt_level_0), inline(always))]
-    #[cfg(any(aeadkit_compact, not(target_pointer_width = "64")))]
+    #[cfg(any(aeadkit_compact, not(wide_words)))]
     fn first_bytes(len: usize) -> Self {
         const ONES: &[u8; 16] = &[0xff; 16];
         Self(array!(i => read_lane(&ONES[..len.saturating_sub(16 * i).min(16)])))

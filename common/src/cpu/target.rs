@@ -17,10 +17,9 @@ compile_error!(
 
 /// Whether a general register holds 64 bits. CPUs without them often have little RAM, too.
 ///
-/// x32 and AArch64's ILP32 have 32-bit pointers, but the registers and vectors of the 64-bit CPU. So
-/// buffers that are sized by this fact suit the same back ends there.
-pub const WIDE_WORDS: bool =
-    usize::BITS >= 64 || cfg!(any(target_arch = "x86_64", target_arch = "aarch64"));
+/// x32, AArch64's ILP32 and WebAssembly have 32-bit pointers, but the registers and vectors of a 64-bit
+/// CPU. So buffers that are sized by this fact suit the same back ends there.
+pub const WIDE_WORDS: bool = cfg!(wide_words);
 
 /// Whether words are so narrow, or flash so dear, that a step on a block is worth a subroutine.
 pub const PREFERS_CALLS: bool = !WIDE_WORDS || COMPACT;

@@ -12,7 +12,7 @@ use crate::secret::Zero;
 use crate::{array, each, repeat};
 use core::ops::BitXor;
 
-#[cfg(target_pointer_width = "64")]
+#[cfg(wide_words)]
 mod layout {
     pub type Plane = u64;
     /// Exchanges of a bit of the word's index with a bit of the position in the word.
@@ -21,7 +21,7 @@ mod layout {
     pub const WORD_OF_BIT: [usize; 8] = [0, 2, 4, 6, 1, 3, 5, 7];
 }
 
-#[cfg(not(target_pointer_width = "64"))]
+#[cfg(not(wide_words))]
 mod layout {
     pub type Plane = u32;
     pub const EXCHANGES: [(usize, u32); 3] = [(4, 1), (1, 2), (2, 4)];
