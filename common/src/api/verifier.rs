@@ -5,8 +5,7 @@ use super::{Piecewise, PiecewiseDecrypt};
 use crate::cpu::target::WIDE_WORDS;
 use crate::inlined;
 use crate::secret::{SMALL_HELPERS, Secret, wiping_stack};
-use aead::{Error, Nonce, Result, Tag};
-use arrayvec::ArrayVec;
+use aead::{Nonce, Result, Tag};
 use core::fmt;
 
 /// Short pieces wait until they make this many bytes, since each call of the cipher has a fixed cost. A
@@ -25,8 +24,9 @@ const LARGE_SCRATCH: usize = 3072;
 #[must_use = "nothing is checked until `finish`"]
 pub struct Verifier<'key, A: PiecewiseDecrypt> {
     decryptor: Decryptor<'key, A>,
-    /// Ciphertext that the decryptor has yet to see.
-    gathered: ArrayVec<u8, GATHERED>,
+    /// Its first `gathered_len` bytes are ciphertext that the decryptor has yet to see.
+    gathered: Secret<[u8; GATHERED]>,
+    gathered_len: usize,
 }
 
 impl<'key, A: PiecewiseDecrypt> Verifier<'key, A> {
@@ -61,7 +61,8 @@ impl<'key, A: PiecewiseDecrypt> Verifier<'key, A> {
             below,
             inlined!(|| Ok(Self {
                 decryptor: Decryptor::start(cipher, nonce, ad, tag)?,
-                gathered: ArrayVec::new()
+                gathered: Secret::default(),
+                gathered_len: 0
             })),
         )
     }
@@ -72,24 +73,32 @@ impl<'key, A: PiecewiseDecrypt> Verifier<'key, A> {
     /// If the message would outgrow the cipher's limit. Nothing has changed then.
     #[inline]
     pub fn update(&mut self, piece: &[u8]) -> Result<()> {
-        self.decryptor.message.check_limit(self.gathered.len() + piece.len())?;
-        self.gathered.try_extend_from_slice(piece).or_else(|_| self.overflow(piece))
+        self.decryptor.message.check_limit(self.gathered_len + piece.len())?;
+        let fits = piece.len() <= GATHERED - self.gathered_len;
+        let later = if fits { piece } else { self.decrypt_front(piece)? };
+        self.gather(later);
+        Ok(())
     }
 
-    /// Takes a piece that has no room to wait. The cipher gets only whole multiples of [`GATHERED`], which keeps
-    /// its steps full.
-    fn overflow(&mut self, mut piece: &[u8]) -> Result<()> {
-        if !self.gathered.is_empty() {
+    #[inline]
+    fn gather(&mut self, bytes: &[u8]) {
+        self.gathered[self.gathered_len..][..bytes.len()].copy_from_slice(bytes);
+        self.gathered_len += bytes.len();
+    }
+
+    /// Decrypts what was gathered and the front of `piece`, and returns its rest. The cipher gets only whole
+    /// multiples of [`GATHERED`] bytes, which keeps its steps full.
+    fn decrypt_front<'p>(&mut self, mut piece: &'p [u8]) -> Result<&'p [u8]> {
+        if self.gathered_len > 0 {
             let filling;
-            (filling, piece) = piece.split_at(self.gathered.remaining_capacity());
-            self.gathered.try_extend_from_slice(filling).map_err(|_| Error)?;
-            discard_plaintext(&mut self.decryptor, &self.gathered)?;
-            self.gathered.clear();
+            (filling, piece) = piece.split_at(GATHERED - self.gathered_len);
+            self.gather(filling);
+            discard_plaintext(&mut self.decryptor, &*self.gathered)?;
+            self.gathered_len = 0;
         }
         let (now, later) =
             piece.split_at(piece.len() - piece.len().checked_rem(GATHERED).unwrap_or(0));
-        discard_plaintext(&mut self.decryptor, now)?;
-        self.gathered.try_extend_from_slice(later).map_err(|_| Error)
+        discard_plaintext(&mut self.decryptor, now).map(|()| later)
     }
 
     /// Checks the tag.
@@ -97,7 +106,7 @@ impl<'key, A: PiecewiseDecrypt> Verifier<'key, A> {
     /// # Errors
     /// If the message is not authentic.
     pub fn finish(mut self, tag: &Tag<A>) -> Result<()> {
-        discard_plaintext(&mut self.decryptor, &self.gathered)?;
+        discard_plaintext(&mut self.decryptor, &self.gathered[..self.gathered_len])?;
         self.decryptor.end(tag, &mut *Secret::<[u8; SMALL_SCRATCH]>::default()).map(drop)
     }
 }

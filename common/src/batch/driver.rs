@@ -101,30 +101,59 @@ where
     #[inline(never)]
     fn in_groups(&self, items: &mut [I], grouping: &Grouping<M::Key>) -> usize {
         let (mut waiting, mut completed) = (ArrayVec::<_, SORTED_AT_ONCE>::new(), 0);
-        for item in items {
-            let (key, message) = (self.parts)(item);
-            let fits = message.size() <= grouping.longest
-                && message.associated_data.len() <= grouping.longest_ad;
-            if fits && key.backend() == self.backend {
-                waiting.push(item);
-            } else {
-                completed += self.alone(item);
+        let common_size = self.common_size(items, grouping);
+        if common_size.is_some() {
+            waiting.extend(items);
+        } else {
+            for item in items {
+                if self.fits(item, grouping) {
+                    waiting.push(item);
+                } else {
+                    completed += self.alone(item);
+                }
             }
-        }
-        if grouping.has_lanes() {
-            longest_first(&mut waiting, |item| (self.parts)(item).1.size());
+            if grouping.has_lanes() {
+                longest_first(&mut waiting, |item| (self.parts)(item).1.size());
+            }
         }
         let mut done = 0;
         while done < waiting.len() {
             let end = waiting.len().min(done + grouping.width);
             let group = &mut waiting[done..end];
-            if self.pays(group, grouping) {
+            let pays = match common_size {
+                Some(size) => grouping.pays(group.len(), group.len() as u64 * size, size),
+                None => self.pays(group, grouping),
+            };
+            if pays {
                 (completed, done) = (completed + self.together(group, grouping), end);
             } else {
                 (completed, done) = (completed + self.alone(group[0]), done + 1);
             }
         }
         completed
+    }
+
+    /// Whether this message may join a group.
+    #[cfg_attr(optimised, inline(always))]
+    fn fits(&self, item: &mut I, grouping: &Grouping<M::Key>) -> bool {
+        let (key, message) = (self.parts)(item);
+        message.size() <= grouping.longest
+            && message.associated_data.len() <= grouping.longest_ad
+            && key.backend() == self.backend
+    }
+
+    /// The size of every message, if they may all join a group and have the same lengths, as the chunks of a
+    /// stream do. They then need no sorting, and no adding up.
+    #[cfg_attr(optimised, inline(always))]
+    fn common_size(&self, items: &mut [I], grouping: &Grouping<M::Key>) -> Option<u64> {
+        let shape = |item: &mut I| {
+            let (key, message) = (self.parts)(item);
+            (message.associated_data.len(), message.used_len(), key.backend())
+        };
+        let (first, others) = items.split_first_mut()?;
+        let common = shape(first);
+        (self.fits(first, grouping) && others.iter_mut().all(|item| shape(item) == common))
+            .then_some((common.0 + common.1) as u64)
     }
 
     #[cfg_attr(optimised, inline(always))]

@@ -142,7 +142,23 @@ impl<K: Borrow<P::Key>, P: Progress> Buffered<K, P> {
     }
 
     /// `Encryptor::update`, in either direction.
+    #[inline]
     pub(crate) fn take(
+        &mut self,
+        piece: &[u8],
+        output: &mut [u8],
+        direction: Direction,
+    ) -> Result<usize> {
+        self.check_limit(piece.len())?;
+        // A piece that completes no block only has to wait.
+        if piece.len() < Self::BLOCK - self.held_len {
+            self.hold(piece);
+            return Ok(0);
+        }
+        self.take_blocks(piece, output, direction)
+    }
+
+    fn take_blocks(
         &mut self,
         mut piece: &[u8],
         output: &mut [u8],
@@ -150,7 +166,6 @@ impl<K: Borrow<P::Key>, P: Progress> Buffered<K, P> {
     ) -> Result<usize> {
         let (mut ready, written) = (self.ready_len(piece.len()), self.output_len(piece.len()));
         let mut output = output.get_mut(..written).ok_or(Error)?;
-        self.check_limit(piece.len())?;
         if ready > 0 && self.held_len > 0 {
             let (mut block, filling) = (self.held.clone(), Self::BLOCK - self.held_len);
             block[self.held_len..].copy_from_slice(&piece[..filling]);

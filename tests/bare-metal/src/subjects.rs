@@ -92,3 +92,22 @@ extern "C" fn list() -> ! {
     print("masks\n");
     exit()
 }
+
+/// An image that prints the back end which the others run on. It needs `core::fmt`, which AVR cannot run.
+#[cfg(not(target_arch = "avr"))]
+#[unsafe(no_mangle)]
+extern "C" fn backend() -> ! {
+    use core::fmt::{self, Write};
+
+    struct Output;
+
+    impl Write for Output {
+        fn write_str(&mut self, text: &str) -> fmt::Result {
+            print(text);
+            Ok(())
+        }
+    }
+
+    writeln!(Output, "{}", aeadkit_common::Backend::best()).expect("printing cannot fail");
+    exit()
+}

@@ -6,7 +6,6 @@
 #![allow(unsafe_code, reason = "this is the entry point, and the kernel's interface")]
 
 use core::arch::{asm, naked_asm};
-use core::fmt::{self, Write};
 
 const STACK_LEN: usize = 1 << 20;
 
@@ -88,20 +87,4 @@ pub fn exit() -> ! {
         // SAFETY: this call takes no pointer.
         unsafe { machine::system_call(machine::EXIT, [0; 3]) };
     }
-}
-
-struct Output;
-
-impl Write for Output {
-    fn write_str(&mut self, text: &str) -> fmt::Result {
-        print(text);
-        Ok(())
-    }
-}
-
-/// An image that prints the back end which the others run on.
-#[unsafe(no_mangle)]
-extern "C" fn backend() -> ! {
-    writeln!(Output, "{}", aeadkit_common::Backend::best()).expect("printing cannot fail");
-    exit()
 }
