@@ -33,4 +33,4 @@ pub use api::{AeadBatch, Encryptor, Piecewise, PiecewiseDecrypt, Verifier, hazma
 #[doc(inline)]
 pub use batch::Message;
 #[doc(inline)]
-pub use cpu::{Backend, WithBackend};
+pub use cpu::backend::{Backend, WithBackend};

@@ -15,7 +15,7 @@ pub mod target;
 
 #[path = "arm/assembly.rs"]
 mod assembly;
-mod backend;
+pub(crate) mod backend;
 mod barrier;
 mod combined;
 mod fallback;
@@ -33,7 +33,8 @@ mod unroll;
 mod vector;
 mod words;
 
-pub use backend::{Backend, HasBackend, WithBackend, undetected_backends};
+pub(crate) use backend::Backend;
+pub use backend::{HasBackend, undetected_backends};
 pub(crate) use barrier::hide;
 pub use barrier::{align_frame, pin_reference};
 pub use combined::*;
