@@ -6,7 +6,7 @@
 //! chunk i = AEAD(key, base nonce XOR i, no associated data, plaintext[16384 i ..][.. 16384])
 //! ```
 //!
-//! Its plain model is `tests/stream/src/model.rs`.
+//! Its plain model is `tests/stream/support/model.rs`.
 
 use crate::layout::{CHUNK_LEN, COMMITMENT_LEN, HEADER_LEN, MAX_CHUNKS, SALT_LEN, tag_len};
 use crate::{Error, Suite};

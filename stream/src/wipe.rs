@@ -1,6 +1,6 @@
 //! Removes keys and plaintext from memory that is no longer in use.
 //!
-//! `tests/stream/tests/stack.rs` checks the depths to which the stack is wiped.
+//! `tests/stream/isolated/stack.rs` checks the depths to which the stack is wiped.
 
 use crate::Suite;
 use aeadkit_common::secret::wiping_stack;
