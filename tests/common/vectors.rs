@@ -91,17 +91,12 @@ fn check_shuffles<V: Vector>(a: &[u8], b: &[u8]) {
     let indices = y & V::splat_word(0x8f_u8);
     check(x.shuffle_bytes(indices), |i| in_lane(i, usize::from(b[i] & 0x8f)));
     check(x.lookup(indices), |i| in_lane(i, usize::from(b[i] & 0x8f)));
-    check(x.permute_bytes(y & V::splat_word(V::BYTES as u8 - 1)), |i| {
-        a[usize::from(b[i]) % V::BYTES]
-    });
     let count = V::BYTES / 4;
     check(x.permute_u32(y & V::splat_word(count as u32 - 1)), |i| {
         words::<u32>(a)[usize::from(b[4 * i]) % count]
     });
     let order = [b[0] % 4, b[1] % 4, b[2] % 4, b[3] % 4];
     check(shuffle_u32(x, order), |i| words::<u32>(a)[i / 4 * 4 + usize::from(order[i % 4])]);
-    let counts = [0, 1, 2, 3].map(|i| u32::from(b[i] % 32));
-    check(x.rotr_each_u32(counts), |i| words::<u32>(a)[i].rotate_right(counts[i % 4]));
     check(x.reverse_bytes(), |i| a[i ^ 15]);
     check(x.align_bytes::<5>(y), |i| if i % 16 < 11 { a[i + 5] } else { b[i - 11] });
     for count in 0..16 {

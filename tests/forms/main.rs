@@ -33,10 +33,6 @@ fn workspace() -> &'static Path {
 
 fn rows_of(family: &str) -> Vec<Row> {
     let path = workspace().join(family).join("src/forms/mod.rs");
-    // Deoxys is the one cipher crate that may still lack the file.
-    if family == "deoxys" && !path.exists() {
-        return Vec::new();
-    }
     let source =
         fs::read_to_string(path).unwrap_or_else(|error| panic!("the tables of {family}: {error}"));
     tables::parse(&format!("aeadkit-{family}"), &source)

@@ -20,23 +20,6 @@ pub(super) fn permute_u32_by_bytes<V: Vector>(v: V, indices: V) -> V {
     v.shuffle_bytes(firsts | V::splat_word(0x0302_0100_u32))
 }
 
-/// `words` in every lane.
-#[cfg_attr(not(opt_level_0), inline(always))]
-#[allow(dead_code, reason = "only some architectures shift each word by its own count")]
-pub(super) fn splat_u32s<V: Vector>(words: [u32; 4]) -> V {
-    let [a, b, c, d]: [u128; 4] = crate::array!(i => words[i].into());
-    V::splat_u128(a | b << 32 | c << 64 | d << 96)
-}
-
-#[cfg_attr(not(opt_level_0), inline(always))]
-pub(super) fn rotr_each_by_selection<V: Vector>(v: V, counts: [u32; 4]) -> V {
-    let mut result = V::zeroed();
-    crate::each!(i in 4 => {
-        result = result.xor_and(v.rotr::<u32>(counts[i]), V::splat_u128(0xffff_ffff << (32 * i)));
-    });
-    result
-}
-
 #[cfg_attr(not(opt_level_0), inline(always))]
 pub(super) fn carryless_mul_by_shifts<V: Vector>(v: V, factor: u8) -> V {
     let (v, mut product) = (v.shift_bytes_down(8), V::zeroed());
@@ -44,21 +27,6 @@ pub(super) fn carryless_mul_by_shifts<V: Vector>(v: V, factor: u8) -> V {
         product = product ^ v.shl::<u64>(bit as u32);
     });
     product
-}
-
-#[cfg_attr(not(opt_level_0), inline(always))]
-pub(super) fn permute_bytes_by_lanes<V: Vector>(v: V, indices: V) -> V {
-    if V::LANES == 1 {
-        return v.shuffle_bytes(indices);
-    }
-    let mut result = V::zeroed();
-    for lane in 0..V::LANES {
-        // The sum reaches 0x80, which selects zero, unless the index lies in this lane.
-        let here = (indices ^ V::splat_word(16 * lane as u8)).add::<u8>(V::splat_word(0x70_u8));
-        let here = here & V::splat_word(0x8f_u8);
-        result = result | V::splat(v.lane(lane)).shuffle_bytes(here);
-    }
-    result
 }
 
 #[cfg_attr(not(opt_level_0), inline(always))]

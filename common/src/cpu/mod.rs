@@ -103,8 +103,6 @@ pub trait Simd: sealed::Token + Copy + 'static {
     /// Whether a chain of vector operations is slower than the same chain on integers. Each takes
     /// two cycles or more on ARM and on Zen 5, which is among the x86 CPUs with GFNI.
     const SLOW_CHAINS: bool = true;
-    /// Whether the level's small cores take several cycles over a byte shuffle.
-    const SLOW_SHUFFLE: bool = true;
     /// Whether integers gain instructions over the level below: BMI's AND NOT and rotation.
     const BETTER_INTEGERS: bool = false;
     /// Whether this is 32-bit ARM and assembly routines may use NEON.

@@ -265,13 +265,6 @@ impl<C: Cpu> Vector for Q<C> {
     }
 
     #[cfg_attr(not(opt_level_0), inline(always))]
-    fn rotr_each_u32(self, counts: [u32; 4]) -> Self {
-        let right: Self = by::splat_u32s(crate::array!(i => counts[i].wrapping_neg()));
-        let left: Self = by::splat_u32s(crate::array!(i => 32 - counts[i]));
-        neon!(vshlq_u32(self, right)) | neon!(vshlq_u32(self, left))
-    }
-
-    #[cfg_attr(not(opt_level_0), inline(always))]
     fn permute_u32(self, indices: Self) -> Self {
         by::permute_u32_by_bytes(self, indices)
     }

@@ -118,13 +118,6 @@ pub trait Vector: Bits + 'static {
     /// Word i is the word `indices[i]` of the whole vector, for 32-bit words and indices.
     fn permute_u32(self, indices: Self) -> Self;
 
-    /// Rotates the 32-bit word i of each lane right by `counts[i]`, which is below 32. Slow on
-    /// x86 without AVX2.
-    #[cfg_attr(not(opt_level_0), inline(always))]
-    fn rotr_each_u32(self, counts: [u32; 4]) -> Self {
-        fallback::rotr_each_by_selection(self, counts)
-    }
-
     /// The carry-less product of `factor` and each lane's high 64 bits, which are below 2^56.
     #[cfg_attr(not(opt_level_0), inline(always))]
     fn carryless_mul(self, factor: u8) -> Self {
@@ -144,12 +137,6 @@ pub trait Vector: Bits + 'static {
     #[cfg_attr(not(opt_level_0), inline(always))]
     fn lookup(self, indices: Self) -> Self {
         self.shuffle_bytes(indices)
-    }
-
-    /// Byte i is the byte `indices[i]` of the whole vector. Slow on several lanes without GFNI.
-    #[cfg_attr(not(opt_level_0), inline(always))]
-    fn permute_bytes(self, indices: Self) -> Self {
-        fallback::permute_bytes_by_lanes(self, indices)
     }
 
     /// Applies a linear map to every byte: bit i of the input contributes `images[i]`.

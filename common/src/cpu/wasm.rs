@@ -24,7 +24,6 @@ impl Simd for Simd128 {
     type Below = Portable;
     /// As many as an engine on x86-64 has.
     const REGISTERS: usize = 16;
-    const SLOW_SHUFFLE: bool = false;
 
     super::subroutines!(has_avx2: false);
 }

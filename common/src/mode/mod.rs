@@ -94,12 +94,6 @@ pub enum Part {
 }
 
 impl<'a, K> Job<'a, K> {
-    /// An empty message with this one's key and nonce, to fill a place in a group. Its tag is secret.
-    #[inline(always)]
-    pub fn empty(&self, tag: &'a mut Tag) -> Self {
-        Job { key: self.key, nonce: self.nonce, ad: &[], io: Io::apart(&[], &mut []), tag }
-    }
-
     /// That string, for reading.
     #[inline(always)]
     pub fn string(self, part: Part) -> &'a [u8] {

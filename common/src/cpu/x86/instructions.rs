@@ -92,8 +92,6 @@ instructions! {
     psrlw(a: Self, count: Xmm<C>) [] = _mm_srl_epi16 _mm256_srl_epi16 _mm512_srl_epi16;
     psrld(a: Self, count: Xmm<C>) [] = _mm_srl_epi32 _mm256_srl_epi32 _mm512_srl_epi32;
     psrlq(a: Self, count: Xmm<C>) [] = _mm_srl_epi64 _mm256_srl_epi64 _mm512_srl_epi64;
-    psllvd(a: Self, counts: Self) [AVX2] = _mm_sllv_epi32 _mm256_sllv_epi32 _mm512_sllv_epi32;
-    psrlvd(a: Self, counts: Self) [AVX2] = _mm_srlv_epi32 _mm256_srlv_epi32 _mm512_srlv_epi32;
     pshrdvw(a: Self, b: Self, counts: Self) [GFNI]
         = _mm_shrdv_epi16 _mm256_shrdv_epi16 _mm512_shrdv_epi16;
     prorvd(a: Self, counts: Self) [AVX512] = _mm_rorv_epi32 _mm256_rorv_epi32 _mm512_rorv_epi32;
@@ -110,8 +108,6 @@ instructions! {
 
     pshufb(a: Self, indices: Self) [] = _mm_shuffle_epi8 _mm256_shuffle_epi8 _mm512_shuffle_epi8;
     palignr<BYTES>(high: Self, low: Self) [] = _mm_alignr_epi8 _mm256_alignr_epi8 _mm512_alignr_epi8;
-    permb(indices: Self, a: Self) [GFNI]
-        = _mm_permutexvar_epi8 _mm256_permutexvar_epi8 _mm512_permutexvar_epi8;
     gf2p8affine<ADD>(a: Self, matrix: Self) [GFNI]
         = _mm_gf2p8affine_epi64_epi8 _mm256_gf2p8affine_epi64_epi8 _mm512_gf2p8affine_epi64_epi8;
 

@@ -73,7 +73,6 @@ macro_rules! tokens {
             const REGISTERS: usize = if Self::TERNARY { 32 } else { 16 };
             const TERNARY: bool = Self::FEATURES & AVX512 != 0;
             const SLOW_CHAINS: bool = Self::HAS_GFNI;
-            const SLOW_SHUFFLE: bool = false;
             const BETTER_INTEGERS: bool = Self::FEATURES & (AVX2 | AVX512) == AVX2;
 
             super::subroutines!(has_avx2: ($features) & AVX2 != 0, features: $($enable)+);

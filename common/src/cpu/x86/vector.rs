@@ -2,7 +2,7 @@
 
 use super::instructions::Instructions;
 use super::lanes::Width;
-use super::{AESNI, AVX2, AVX512, Cpu, Reg, VAES, Xmm};
+use super::{AESNI, AVX512, Cpu, Reg, VAES, Xmm};
 use crate::cpu::{Bits, Vector, Word, fallback as by, shuffle_u32};
 use crate::secret::Zero;
 use core::arch::x86_64::__m128i;
@@ -260,19 +260,6 @@ where
     }
 
     #[cfg_attr(not(opt_level_0), inline(always))]
-    fn rotr_each_u32(self, counts: [u32; 4]) -> Self {
-        let (right, left) =
-            (by::splat_u32s(counts), by::splat_u32s(crate::array!(i => 32 - counts[i])));
-        if C::TERNARY {
-            Self::prorvd(self, right)
-        } else if const { C::FEATURES & AVX2 != 0 } {
-            Self::psrlvd(self, right) | Self::psllvd(self, left)
-        } else {
-            by::rotr_each_by_selection(self, counts)
-        }
-    }
-
-    #[cfg_attr(not(opt_level_0), inline(always))]
     fn permute_u32(self, indices: Self) -> Self {
         self.permd(indices)
     }
@@ -303,15 +290,6 @@ where
             self.map_bits([0, 0, 0, 0, 0, 0, 0, 0xff])
         } else {
             self.negative_bytes()
-        }
-    }
-
-    #[cfg_attr(not(opt_level_0), inline(always))]
-    fn permute_bytes(self, indices: Self) -> Self {
-        if C::HAS_GFNI && Self::LANES > 1 {
-            Self::permb(indices, self)
-        } else {
-            by::permute_bytes_by_lanes(self, indices)
         }
     }
 
