@@ -39,17 +39,53 @@ pub enum Batch {
     /// 32 packets of 64 bytes, each under another of 1024 keys.
     #[value(skip)]
     Keys,
+    /// 32 packets of 1 to 64 bytes, with headers of 13.
+    #[value(skip)]
+    RaggedShort,
+    /// 32 packets of 65 to 256 bytes, with headers of 13.
+    #[value(skip)]
+    RaggedMedium,
+    /// 32 packets of 257 to 1500 bytes, with headers of 13.
+    #[value(skip)]
+    RaggedLong,
+}
+
+/// Each ragged burst, with the least and the greatest length that a packet may have.
+const RAGGED: [(Batch, usize, usize); 3] =
+    [(Batch::RaggedShort, 1, 64), (Batch::RaggedMedium, 65, 256), (Batch::RaggedLong, 257, 1500)];
+
+/// The lengths in each ragged burst. The seed is fixed, so that every machine times the same packets.
+fn ragged_lengths() -> [(Batch, [usize; 32]); 3] {
+    let mut state = 1u64;
+    RAGGED.map(|(batch, least, most)| {
+        let draw = |_| {
+            // Knuth's 64-bit linear congruential generator, whose low bits are weak.
+            state = state.wrapping_mul(0x5851_f42d_4c95_7f2d).wrapping_add(0x1405_7b7e_f767_814f);
+            least + (state >> 33) as usize % (most + 1 - least)
+        };
+        (batch, std::array::from_fn(draw))
+    })
 }
 
 impl Batch {
     /// The word for it on the command line.
     pub fn name(self) -> &'static str {
-        ["one", "equal", "mixed", "short", "internet", "keys"][self as usize]
+        match self {
+            Self::One => "one",
+            Self::Equal => "equal",
+            Self::Mixed => "mixed",
+            Self::Short => "short",
+            Self::Internet => "internet",
+            Self::Keys => "keys",
+            Self::RaggedShort => "ragged-1-64",
+            Self::RaggedMedium => "ragged-65-256",
+            Self::RaggedLong => "ragged-257-1500",
+        }
     }
 
     /// Whether it is a burst of packets, which a cipher without batches takes in a loop.
     pub fn is_packets(self) -> bool {
-        matches!(self, Self::Short | Self::Internet | Self::Keys)
+        !matches!(self, Self::One | Self::Equal | Self::Mixed)
     }
 
     /// How many keys take turns.
@@ -83,9 +119,12 @@ impl Case {
     }
 
     /// Each burst of packets. Its `len` is their mean length.
-    pub fn packets(direction: Direction) -> [Self; 3] {
-        [(Batch::Short, 64, 0), (Batch::Internet, 340, 12), (Batch::Keys, 64, 0)]
-            .map(|(batch, len, ad_len)| Self { batch, ad_len, direction, ..Self::plain(len) })
+    pub fn packets(direction: Direction) -> Vec<Self> {
+        let fixed = [(Batch::Short, 64, 0), (Batch::Internet, 340, 12), (Batch::Keys, 64, 0)];
+        let ragged = ragged_lengths()
+            .map(|(batch, lengths)| (batch, lengths.iter().sum::<usize>() / lengths.len(), 13));
+        let case = |(batch, len, ad_len)| Self { batch, ad_len, direction, ..Self::plain(len) };
+        fixed.into_iter().chain(ragged).map(case).collect()
     }
 
     /// The length of each message.
@@ -96,6 +135,10 @@ impl Case {
             Batch::Equal | Batch::Short | Batch::Keys => lengths.resize(32, self.len),
             Batch::Internet => {
                 lengths = [40, 576, 40, 40, 576, 40, 1500, 40, 576, 40, 40, 576].repeat(3);
+            }
+            Batch::RaggedShort | Batch::RaggedMedium | Batch::RaggedLong => {
+                let burst = ragged_lengths().into_iter().find(|(batch, _)| *batch == self.batch);
+                lengths.extend(burst.expect("each has a range").1);
             }
             Batch::Mixed => {
                 while left > 0 {

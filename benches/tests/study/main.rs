@@ -146,12 +146,13 @@ fn a_batch_counts_all_its_messages() {
 fn the_default_run_has_packets_and_standings() {
     let study = Study::new();
     let rows = study.rows("-c Colm0,DeoxysII128,Aes128Gcm -d decrypt");
-    for (rows, standing) in rows.chunks(6).zip(["research: forgeable", "recommended", "standard"]) {
-        assert_eq!(column(rows, "batch"), "one one one short internet keys");
-        assert_eq!(column(&rows[3..], "bytes"), "2048 12684 2048");
+    for (rows, standing) in rows.chunks(9).zip(["research: forgeable", "recommended", "standard"]) {
+        assert_eq!(column(&rows[..6], "batch"), "one one one short internet keys");
+        assert_eq!(column(&rows[6..], "batch"), "ragged-1-64 ragged-65-256 ragged-257-1500");
+        assert_eq!(column(&rows[3..], "bytes"), "2048 12684 2048 1597 5539 28879");
         assert!(rows.iter().all(|row| row["standing"] == standing), "{standing}");
     }
-    assert_eq!(rows.len(), 18);
+    assert_eq!(rows.len(), 27);
 
     let (out, _) = study.succeed("-c Colm0 -s 16 --packets -d encrypt --rounds 1", &[]);
     let packets = out.split_once("Bursts of packets, encrypting").unwrap().1;
@@ -159,6 +160,23 @@ fn the_default_run_has_packets_and_standings() {
         packets.contains("Many keys") && packets.contains("Colm0  research: forgeable"),
         "{out}"
     );
+    let [headings, figures] = [1, 2].map(|index| packets.lines().nth(index).unwrap());
+    assert!(["1-64 B", "65-256 B", "257-1500 B"].iter().all(|range| headings.contains(range)));
+    assert_eq!(figures.matches('±').count(), 6, "{out}");
+}
+
+#[test]
+fn ragged_packets_are_the_same_everywhere() {
+    let cases = aeadkit_benches::Case::packets(aeadkit_benches::Direction::Encrypt);
+    let expected =
+        [(1..=64, [23, 26, 13]), (65..=256, [221, 70, 79]), (257..=1500, [1092, 324, 832])];
+    assert_eq!(cases[3..].len(), expected.len());
+    for (case, (range, first)) in cases[3..].iter().zip(expected) {
+        let lengths = case.lengths();
+        assert_eq!((lengths.len(), case.ad_len), (32, 13));
+        assert_eq!(lengths[..3], first);
+        assert!(lengths.iter().all(|len| range.contains(len)), "{lengths:?}");
+    }
 }
 
 #[test]

@@ -34,7 +34,7 @@ pub struct Options {
     /// Messages in a call. Batches are timed for the ciphers that run them side by side [default: one]
     #[arg(long, value_delimiter = ',')]
     batch: Vec<Batch>,
-    /// Also time bursts of packets: short, mixed, and under many keys [default: unless a shape of call is chosen]
+    /// Also time bursts of packets: short, mixed, ragged, and under many keys [default: unless a shape of call is chosen]
     #[arg(long)]
     packets: bool,
     /// Set up the key in every call, as a peer library must

@@ -71,12 +71,13 @@ fn font(size: u8, colour: RGBColor) -> TextStyle<'static> {
 
 fn draw_panel(area: &Area, report: &Report, table: &Table, lines: &[Line]) -> Result<()> {
     // A label names the code only where it tells lines apart.
-    let ours = lines.iter().filter(|line| line.longest().origin == Origin::Ours);
+    let ours = lines.iter().filter(|line| line.deciding_row().origin == Origin::Ours);
     let shared_code = <[_; 1]>::try_from(distinct(ours.map(Line::code))).ok().map(|[code]| code);
     let label = |line: &Line| {
-        let row = line.longest();
+        let row = line.deciding_row();
         let is_alone =
-            table.lines.iter().filter(|other| other.longest().cipher == row.cipher).count() == 1;
+            table.lines.iter().filter(|other| other.deciding_row().cipher == row.cipher).count()
+                == 1;
         let goes_unsaid = if row.origin == Origin::Ours { shared_code.is_some() } else { is_alone };
         let code = if goes_unsaid { String::new() } else { format!(" ({})", line.code()) };
         let doubt = row.standing.as_ref().filter(|standing| standing.starts_with("research"));
@@ -89,7 +90,7 @@ fn draw_panel(area: &Area, report: &Report, table: &Table, lines: &[Line]) -> Re
     let mut subtitle = vec![report.cpu.to_string()];
     subtitle.extend(shared_code);
     subtitle.push(format!("medians, {}", report.clock));
-    let dashed = lines.iter().any(|line| line.longest().origin != Origin::Ours);
+    let dashed = lines.iter().any(|line| line.deciding_row().origin != Origin::Ours);
     let subtitle = format!(
         "{}. Lower is faster.{}",
         subtitle.join(", "),
@@ -128,7 +129,7 @@ fn draw_panel(area: &Area, report: &Report, table: &Table, lines: &[Line]) -> Re
     for ((line, label), colour) in lines.iter().zip(labels).zip(COLOURS) {
         let points: Vec<_> =
             line.rows.iter().map(|row| (row.case.len as f64, row.median())).collect();
-        if line.longest().origin == Origin::Ours {
+        if line.deciding_row().origin == Origin::Ours {
             chart.draw_series(LineSeries::new(points.clone(), colour.stroke_width(2)))?;
             chart
                 .draw_series(points.iter().map(|&point| Circle::new(point, 3, colour.filled())))?;
@@ -141,7 +142,7 @@ fn draw_panel(area: &Area, report: &Report, table: &Table, lines: &[Line]) -> Re
             ))?;
         }
         let (x, y) = chart.backend_coord(&points[points.len() - 1]);
-        ends.push((x, y - area.get_base_pixel().1, line.longest().median(), label, colour));
+        ends.push((x, y - area.get_base_pixel().1, line.deciding_row().median(), label, colour));
     }
     ends.sort_by(|a, b| b.2.total_cmp(&a.2));
     let (columns, rows) = chart.plotting_area().get_pixel_range();

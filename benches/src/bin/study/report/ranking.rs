@@ -4,6 +4,16 @@ use super::{Row, length};
 use crate::options::distinct;
 use aeadkit_benches::{Batch, Direction, Kind};
 
+/// The columns of a table of packets.
+const BURSTS: [(Batch, &str); 6] = [
+    (Batch::Short, "Short"),
+    (Batch::Keys, "Many keys"),
+    (Batch::Internet, "Mixed"),
+    (Batch::RaggedShort, "1-64 B"),
+    (Batch::RaggedMedium, "65-256 B"),
+    (Batch::RaggedLong, "257-1500 B"),
+];
+
 /// The rows of one kind of function, direction and length of associated data.
 pub struct Table<'a> {
     pub kind: Kind,
@@ -21,13 +31,14 @@ pub struct Line<'a> {
 }
 
 impl<'a> Line<'a> {
-    /// The row with the most bytes, which decides the rank.
-    pub fn longest(&self) -> &'a Row {
-        self.rows.iter().max_by_key(|row| row.bytes).expect("a line has a row")
+    /// The row that decides the rank: the Internet mix among packets, or else the one with the most bytes.
+    pub fn deciding_row(&self) -> &'a Row {
+        let weight = |row: &&&Row| (row.case.batch == Batch::Internet, row.bytes);
+        self.rows.iter().max_by_key(weight).expect("a line has a row")
     }
 
     pub fn code(&self) -> String {
-        match self.longest() {
+        match self.deciding_row() {
             Row { code, case, .. } if case.batch == Batch::One || case.batch.is_packets() => {
                 code.to_string()
             }
@@ -49,9 +60,7 @@ impl Table<'_> {
     pub fn columns<'a>(&self, line: &Line<'a>) -> Vec<(String, Option<&'a Row>)> {
         let find = |test: &dyn Fn(&Row) -> bool| line.rows.iter().copied().find(|row| test(row));
         if self.lengths.is_empty() {
-            let bursts =
-                [(Batch::Short, "Short"), (Batch::Keys, "Many keys"), (Batch::Internet, "Mixed")];
-            return bursts
+            return BURSTS
                 .map(|(batch, name)| (name.into(), find(&|row| row.case.batch == batch)))
                 .into();
         }
@@ -87,7 +96,7 @@ fn table<'a>(rows: &[&'a Row]) -> Table<'a> {
         lines.into_iter().map(|rows| Line { rank: None, rows }).collect()
     };
     let mut ciphers: Vec<_> = group(rows, |row| row.cipher).iter().map(lines).collect();
-    ciphers.sort_by(|a, b| a[0].longest().median().total_cmp(&b[0].longest().median()));
+    ciphers.sort_by(|a, b| a[0].deciding_row().median().total_cmp(&b[0].deciding_row().median()));
     for (index, lines) in ciphers.iter_mut().enumerate() {
         lines[0].rank = Some(index + 1);
     }

@@ -20,12 +20,16 @@ fn legend(report: &Report) -> Vec<&'static str> {
         ),
         (
             any(|row| row.aes_share.is_some()),
-            "AES limit: the share of the CPU's best rate of AES rounds, on the longest message.",
+            "AES limit: the share of the CPU's best rate of AES rounds, in the column that decides the rank.",
         ),
         (
             any(|row| row.case.batch.is_packets()),
             "Short: 32 packets of 64 bytes. Many keys: the same, each under another of 1024 keys. Mixed: 40, 576 \
              and 1500 bytes as 7:4:1, with 12-byte headers; it decides the rank. Code without batches takes a loop.",
+        ),
+        (
+            any(|row| row.case.batch.is_packets()),
+            "A range of lengths: 32 ragged packets, drawn from that range with a fixed seed, with 13-byte headers.",
         ),
         (
             any(|row| row.standing.is_some()),
@@ -43,8 +47,8 @@ fn cell(row: &Row) -> String {
 
 /// The headings and then the lines. `name` writes a cipher's name and `code` its code.
 fn grid(table: &Table, name: fn(&str) -> String, code: fn(&str) -> String) -> Vec<Vec<String>> {
-    let has_aes = table.lines.iter().any(|line| line.longest().aes_share.is_some());
-    let has_standing = table.lines[0].longest().standing.is_some();
+    let has_aes = table.lines.iter().any(|line| line.deciding_row().aes_share.is_some());
+    let has_standing = table.lines[0].deciding_row().standing.is_some();
     let mut headings = ["#", "Type"].map(String::from).to_vec();
     headings
         .extend(has_standing.then_some("Standing").into_iter().chain(["Code"]).map(String::from));
@@ -52,13 +56,13 @@ fn grid(table: &Table, name: fn(&str) -> String, code: fn(&str) -> String) -> Ve
     headings.extend(has_aes.then(|| "AES limit".into()));
     let cells = |line: &Line| {
         let rank = line.rank.map(|rank| rank.to_string()).unwrap_or_default();
-        let mut cells = vec![rank, name(line.longest().cipher)];
-        cells.extend(line.longest().standing.clone());
+        let mut cells = vec![rank, name(line.deciding_row().cipher)];
+        cells.extend(line.deciding_row().standing.clone());
         cells.push(code(&line.code()));
         cells.extend(
             table.columns(line).into_iter().map(|(_, row)| row.map(cell).unwrap_or_default()),
         );
-        let share = line.longest().aes_share.map(|share| format!("{:.0}%", 100.0 * share));
+        let share = line.deciding_row().aes_share.map(|share| format!("{:.0}%", 100.0 * share));
         cells.extend(has_aes.then(|| share.unwrap_or_default()));
         cells
     };
