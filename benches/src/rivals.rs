@@ -1,6 +1,7 @@
 //! The fastest code that a user could pick instead, some of which needs a C compiler.
 
 use crate::{Calls, Entry};
+use aegis::aegis128l::Aegis128L;
 
 struct Ring(ring::aead::LessSafeKey);
 struct AwsLc(aws_lc_rs::aead::LessSafeKey);
@@ -53,6 +54,32 @@ calls!(AwsLc, aws_lc_rs, |key, nonce, ad, body, tag, message| {
     key.open_separate_gather(nonce, ad, body, tag, message).ok()
 });
 
+/// The crate takes the key with each nonce, and without allocating it works only in place.
+struct Aegis([u8; 16]);
+
+impl Aegis {
+    fn start(&self, nonce: &[u8]) -> Option<Aegis128L<16>> {
+        Some(Aegis128L::new(&self.0, nonce.try_into().ok()?))
+    }
+}
+
+impl Calls for Aegis {
+    const NONCE_LEN: usize = 16;
+    const TAG_LEN: usize = 16;
+
+    fn seal(&self, nonce: &[u8], ad: &[u8], message: &[u8], wire: &mut [u8]) -> Option<()> {
+        let (body, tag) = wire.split_at_mut(message.len());
+        tag.copy_from_slice(&self.start(nonce)?.encrypt_in_place(body, ad));
+        Some(())
+    }
+
+    fn open(&self, nonce: &[u8], ad: &[u8], wire: &mut [u8], message: &mut [u8]) -> Option<()> {
+        let (body, tag) = wire.split_at(message.len());
+        message.copy_from_slice(body);
+        self.start(nonce)?.decrypt_in_place(message, tag.try_into().ok()?, ad).ok()
+    }
+}
+
 pub fn entries() -> Vec<Entry> {
     use aws_lc_rs::aead::{AES_128_GCM, AES_128_GCM_SIV, CHACHA20_POLY1305};
     let over_aes = [
@@ -67,5 +94,9 @@ pub fn entries() -> Vec<Entry> {
     let chacha =
         Entry::foreign_aead("ChaCha20Poly1305", 32, |key| AwsLc::new(&CHACHA20_POLY1305, key));
     let with_rounds = over_aes.into_iter().map(|entry| entry.with_aes_rounds(10, 0));
-    with_rounds.chain([chacha.from_crate("aws-lc-rs")]).collect()
+    let aegis =
+        Entry::foreign_aead("Aegis128L", 16, |key| Aegis(key.try_into().expect("a key's size")));
+    // One update of eight AES rounds absorbs 32 bytes.
+    let aegis = aegis.from_crate("aegis").with_aes_rounds(4, 4);
+    with_rounds.chain([chacha.from_crate("aws-lc-rs"), aegis]).collect()
 }
