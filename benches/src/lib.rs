@@ -12,6 +12,9 @@ mod standards;
 
 pub use aeadkit_bench_harness::*;
 
+/// The compiler's version, the target, and any flags that choose which code is built.
+pub const COMPILER: &str = env!("AEADKIT_COMPILER");
+
 /// Everything that this build can time.
 pub fn entries() -> Vec<Entry> {
     let mut entries = Vec::new();

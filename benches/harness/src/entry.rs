@@ -35,6 +35,9 @@ pub struct Inputs {
 pub(crate) trait Subject {
     fn compute(&self, inputs: &Inputs, backend: Backend) -> Option<Vec<u8>>;
     fn prepare(&self, case: &Case, backend: Backend) -> Option<Work>;
+    fn prepare_loop(&self, _: &Case, _: Backend) -> Option<Work> {
+        None
+    }
 }
 
 /// A cipher, hash or other function.
@@ -138,6 +141,11 @@ impl Entry {
     /// The work for `case`, if this entry can do it.
     pub fn prepare(&self, case: &Case, backend: Backend) -> Option<Work> {
         self.subject.prepare(case, backend)
+    }
+
+    /// The same work with a call for each message, if [`prepare`](Self::prepare) makes one batch call.
+    pub fn prepare_loop(&self, case: &Case, backend: Backend) -> Option<Work> {
+        self.subject.prepare_loop(case, backend)
     }
 
     /// How many bytes the work for `case` takes in.

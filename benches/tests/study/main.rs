@@ -1,5 +1,6 @@
 //! The `study` program, from its command line. No test depends on how long anything takes.
 
+mod defaults;
 mod formats;
 mod outputs;
 #[cfg(all(target_os = "linux", not(target_feature = "crt-static")))]
@@ -138,8 +139,9 @@ fn the_aes_share_follows_from_the_limit() {
 #[test]
 fn a_batch_counts_all_its_messages() {
     let rows = Study::new().rows("-c SundaeAes96 -s 100 -d decrypt --batch one,equal,mixed -k");
-    assert_eq!(column(&rows, "batch"), "one equal mixed");
-    assert_eq!(column(&rows, "bytes"), "100 3200 3200");
+    assert_eq!(column(&rows, "batch"), "one equal equal mixed mixed");
+    assert_eq!(column(&rows, "loop"), "false false true false true");
+    assert_eq!(column(&rows, "bytes"), "100 3200 3200 3200 3200");
 }
 
 #[test]

@@ -11,10 +11,18 @@ use aeadkit_common::{AeadBatch, Backend, Message};
 use std::hint::black_box;
 
 type New<A> = fn(&Key<A>, Backend) -> A;
+type ManyMessages = fn(&Case, Backend, Calling) -> Option<Work>;
 
 struct Cipher<A: KeySizeUser> {
     new: New<A>,
-    batches: Option<fn(&Case, Backend) -> Option<Work>>,
+    batches: Option<ManyMessages>,
+}
+
+/// How a cipher that has batches is given many messages.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Calling {
+    Batch,
+    Loop,
 }
 
 impl Entry {
@@ -58,12 +66,16 @@ impl<A: AeadInOut + KeySizeUser + 'static> Subject for Cipher<A> {
         let new = self.new;
         match (case.batch, self.batches) {
             (Batch::One, _) => one_message(*case, new, backend),
-            (_, Some(batches)) => batches(case, backend),
+            (_, Some(batches)) => batches(case, backend, Calling::Batch),
             (batch, None) if batch.is_packets() => {
                 in_a_loop(*case, move || new(&filled(), backend))
             }
             (_, None) => None,
         }
+    }
+
+    fn prepare_loop(&self, case: &Case, backend: Backend) -> Option<Work> {
+        self.batches.filter(|_| case.batch != Batch::One)?(case, backend, Calling::Loop)
     }
 }
 
@@ -122,8 +134,12 @@ fn one_message<A: AeadInOut + KeySizeUser + 'static>(
     }))
 }
 
-/// Works from one buffer to another. The time includes making the list of messages.
-fn many_messages<A: AeadBatch + FromKey + 'static>(case: &Case, backend: Backend) -> Option<Work> {
+/// Works from one buffer to another. A batch's time includes making the list of messages.
+fn many_messages<A: AeadBatch + FromKey + 'static>(
+    case: &Case,
+    backend: Backend,
+    calling: Calling,
+) -> Option<Work> {
     let (lengths, ad, direction) = (case.lengths(), filler(case.ad_len), case.direction);
     // Equal keys take as long as different ones, and can all open the same packets.
     let keys: Vec<_> = (0..case.batch.keys()).map(|_| A::from_key(&filled(), backend)).collect();
@@ -136,9 +152,28 @@ fn many_messages<A: AeadBatch + FromKey + 'static>(case: &Case, backend: Backend
     let (mut buffers, mut turn) = (Buffers::new(&sealed, sealed.len(), case.offset), 0);
     Some(keyed(case, A::from_key, backend, move |cipher| {
         let (mut inputs, mut outputs) = buffers.split();
-        let messages = lengths.iter().zip(&tags).map(|(&len, tag): (&usize, &Tag<A>)| {
+        let parts = lengths.iter().zip(&tags).map(|(&len, tag): (&usize, &Tag<A>)| {
             let parts = inputs.split_off(..len).zip(outputs.split_off_mut(..len));
             let (input, output) = parts.expect("the lengths add up");
+            (input, output, tag)
+        });
+        if keys.len() > 1 {
+            turn = (turn + lengths.len()) % keys.len();
+        }
+        if calling == Calling::Loop {
+            return parts.enumerate().try_for_each(|(index, (input, output, tag))| {
+                let key = if keys.len() == 1 { cipher } else { &keys[turn + index] };
+                let (nonce, buffer) =
+                    (black_box(&nonce), InOutBuf::new(input, output).expect("equal lengths"));
+                match direction {
+                    Direction::Encrypt => {
+                        black_box(key.encrypt_inout_detached(nonce, &ad, buffer)).map(drop)
+                    }
+                    Direction::Decrypt => key.decrypt_inout_detached(nonce, &ad, buffer, tag),
+                }
+            });
+        }
+        let messages = parts.map(|(input, output, tag)| {
             Message::<A>::with_tag(nonce.clone(), &ad, output, tag.clone()).reading_from(input)
         });
         if keys.len() == 1 {
@@ -148,7 +183,6 @@ fn many_messages<A: AeadBatch + FromKey + 'static>(case: &Case, backend: Backend
                 Direction::Decrypt => cipher.decrypt_batch(&mut batch),
             };
         }
-        turn = (turn + lengths.len()) % keys.len();
         let mut batch: Vec<_> = keys[turn..].iter().zip(messages).collect();
         match direction {
             Direction::Encrypt => A::encrypt_batch_with_keys(&mut batch),

@@ -22,7 +22,7 @@ use measure::backends_of;
 use options::{Options, backend_names};
 use outputs::Outputs;
 use plain::Plain;
-use report::Report;
+use report::{Report, defaults};
 use std::io::{ErrorKind, Write, stderr, stdout};
 use std::process::ExitCode;
 
@@ -73,7 +73,8 @@ fn run(options: &Options) -> Result<()> {
     if options.cipher.is_empty() && !peers.is_empty() {
         names.retain(|&name| peers.iter().any(|peer| peer.cipher == name));
     }
-    entries.retain(|entry| names.contains(&entry.name));
+    entries.retain(|entry| names.contains(&entry.name) && options.wants(entry));
+    ensure!(!options.check_defaults || !entries.is_empty(), "no selected cipher has back ends");
     let checked = check(&entries, &backends)?;
     if options.check {
         return print(&format!("All {checked} known answers are right.\n"));
@@ -97,8 +98,17 @@ fn run(options: &Options) -> Result<()> {
 
     let cpu = options.cpu.clone().unwrap_or_else(|| machine::cpu_name(core.unwrap_or(0)));
     let (cpu, clock_details) = (Plain::new(&cpu), Plain::new(&clock.describe()));
-    let report = Report { cpu, core, clock: clock.name(), clock_details, aes_round, checked, rows };
-    print(&report::text(&report))?;
+    let (clock, default_backend) = (clock.name(), Backend::best().to_string());
+    let report =
+        Report { cpu, core, clock, clock_details, default_backend, aes_round, checked, rows };
+    if options.check_defaults {
+        print(&defaults::verdict(&report))?;
+    } else {
+        print(&report::text(&report))?;
+        if defaults::has_alternatives(&report) {
+            print(&format!("\n{}", defaults::verdict(&report)))?;
+        }
+    }
     outputs.write(&report)
 }
 

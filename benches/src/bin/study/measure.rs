@@ -6,7 +6,7 @@ use crate::options::Options;
 use crate::peer::{Library, Peer};
 use crate::plain::Plain;
 use crate::progress::Progress;
-use crate::report::{Origin, Row};
+use crate::report::{Origin, Row, defaults};
 use crate::sampling::Samples;
 use aeadkit_benches::{Batch, Case, Entry, Work};
 use aeadkit_common::Backend;
@@ -16,6 +16,7 @@ use std::time::{Duration, Instant};
 /// Without `--rounds`, there are this many unless they would overrun the budget.
 const ROUNDS: u32 = 9;
 const BUDGET: Duration = Duration::from_secs(45);
+const BUDGET_TO_CHECK_DEFAULTS: Duration = Duration::from_secs(180);
 
 /// One code on one case.
 pub struct Trial<'a> {
@@ -26,6 +27,8 @@ pub struct Trial<'a> {
 
 enum Code {
     Entry(Backend),
+    /// A call for each message, where the entry would take a batch.
+    Loop(Backend),
     Peer(Library),
 }
 
@@ -44,6 +47,7 @@ impl<'a> Trial<'a> {
             kind,
             origin,
             code: label,
+            is_loop: matches!(code, Code::Loop(_)),
             case,
             bytes,
             cycles,
@@ -51,6 +55,17 @@ impl<'a> Trial<'a> {
             speedup: None,
         };
         Self { entry, code, row }
+    }
+
+    /// The entry's own way with `case`, and then the loop if `loops` is set.
+    fn on_backend(
+        entry: &'a Entry,
+        backend: Backend,
+        case: Case,
+        loops: bool,
+    ) -> impl Iterator<Item = Self> {
+        let codes = [Code::Entry(backend)].into_iter().chain(loops.then_some(Code::Loop(backend)));
+        codes.map(move |code| Self::new(entry, code, Plain::new(&entry.code(backend)), case))
     }
 
     /// Made again for each turn, since all the buffers together would not fit a small board.
@@ -65,6 +80,7 @@ impl<'a> Trial<'a> {
         };
         match self.code {
             Code::Entry(backend) => self.entry.prepare(case, backend),
+            Code::Loop(backend) => self.entry.prepare_loop(case, backend),
             Code::Peer(library) => library.prepare(case).inspect_err(explain).ok(),
         }
     }
@@ -83,14 +99,14 @@ pub fn plan<'a>(
     peers: &[Peer],
 ) -> Result<Vec<Trial<'a>>> {
     let (backends, batches, mut trials) = (options.backends()?, options.batches()?, Vec::new());
+    let loops = options.loops();
     for &name in names {
         let entries: Vec<_> = entries.iter().filter(|entry| entry.name == name).collect();
         for case in options.cases() {
             for entry in &entries {
                 for &backend in backends_of(entry, &backends) {
-                    trials.extend(batches.iter().map(|&batch| {
-                        let label = Plain::new(&entry.code(backend));
-                        Trial::new(entry, Code::Entry(backend), label, Case { batch, ..case })
+                    trials.extend(batches.iter().flat_map(|&batch| {
+                        Trial::on_backend(entry, backend, Case { batch, ..case }, loops)
                     }));
                 }
             }
@@ -105,9 +121,11 @@ pub fn plan<'a>(
         }
         for case in options.packets() {
             for entry in &entries {
-                trials.extend(backends_of(entry, &backends).iter().map(|&backend| {
-                    Trial::new(entry, Code::Entry(backend), Plain::new(&entry.code(backend)), case)
-                }));
+                trials.extend(
+                    backends_of(entry, &backends)
+                        .iter()
+                        .flat_map(|&backend| Trial::on_backend(entry, backend, case, loops)),
+                );
             }
         }
     }
@@ -122,6 +140,9 @@ pub fn run(
 ) -> Result<(Vec<Row>, Option<f64>)> {
     let (start, rounds) = (Instant::now(), options.rounds.unwrap_or(ROUNDS));
     let (progress, mut limit) = (Progress { quiet: options.quiet }, AesLimit::new());
+    let budget = if options.check_defaults { BUDGET_TO_CHECK_DEFAULTS } else { BUDGET };
+    let has_alternatives = options.loops() || options.backends()?.len() > 1;
+    let least_rounds = if has_alternatives { defaults::LEAST_ROUNDS } else { 1 };
     for round in 1..=rounds {
         progress.start_round(round, rounds);
         let mut timed = Vec::new();
@@ -134,7 +155,8 @@ pub fn run(
         }
         trials = timed;
         limit.take_turns(clock)?;
-        if options.rounds.is_none() && start.elapsed() / round * (round + 1) > BUDGET {
+        let may_stop = options.rounds.is_none() && round >= least_rounds;
+        if may_stop && start.elapsed() / round * (round + 1) > budget {
             break;
         }
     }

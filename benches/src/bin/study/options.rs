@@ -2,6 +2,7 @@
 
 use crate::clock;
 use aeadkit_benches::{Batch, Case, Direction, Entry};
+use aeadkit_calls::Measured;
 use aeadkit_common::Backend;
 use anyhow::{Context, Result, bail, ensure};
 use clap::{Parser, value_parser};
@@ -37,6 +38,15 @@ pub struct Options {
     /// Also time bursts of packets: short, mixed, ragged, and under many keys [default: unless a shape of call is chosen]
     #[arg(long)]
     packets: bool,
+    /// Also time each batch as a plain loop, with a call for each message [default: if --batch has `one` and another]
+    #[arg(long)]
+    loops: bool,
+    /// Only say where another back end or a plain loop beats the default, in a form to send us
+    ///
+    /// It times every back end and loop, for a few minutes. Without --cipher, it leaves out the
+    /// variants that share their kernels with another.
+    #[arg(long, conflicts_with_all = ["backend", "peer", "check"])]
+    pub check_defaults: bool,
     /// Set up the key in every call, as a peer library must
     #[arg(short, long)]
     key_setup: bool,
@@ -51,7 +61,8 @@ pub struct Options {
     #[arg(long, requires = "peer")]
     pub peer_differs: bool,
 
-    /// How many turns each takes, of five samples [default: 9, or fewer to end within a minute]
+    /// How many turns each takes, of five samples [default: 9, or fewer to end within a minute; 3 or more to compare
+    /// back ends or loops]
     #[arg(long, value_parser = value_parser!(u32).range(1..))]
     pub rounds: Option<u32>,
     /// The core to run on, as Linux numbers them [default: the one that it starts on]
@@ -126,6 +137,9 @@ fn matches(pattern: &str, name: &str) -> bool {
 
 impl Options {
     pub fn backends(&self) -> Result<Vec<Backend>> {
+        if self.check_defaults {
+            return Ok(Backend::available().collect());
+        }
         let mut chosen = Vec::new();
         for name in &self.backend {
             match name.as_str() {
@@ -173,6 +187,18 @@ impl Options {
         } else {
             distinct(self.batch.iter().copied())
         })
+    }
+
+    /// Whether each batch is also timed as a loop.
+    pub fn loops(&self) -> bool {
+        let has_both = self.batch.contains(&Batch::One) && distinct(&self.batch).len() > 1;
+        self.loops || self.check_defaults || has_both
+    }
+
+    /// Whether `entry` is worth timing, given that `--cipher` selects its name.
+    pub fn wants(&self, entry: &Entry) -> bool {
+        let is_distinct = entry.row.is_none_or(|row| row.measured == Measured::Counted);
+        !self.check_defaults || entry.has_backends() && (is_distinct || !self.cipher.is_empty())
     }
 
     /// The bursts of packets to time.

@@ -39,8 +39,20 @@ impl Samples {
         (self.percentile(75) - self.percentile(25)) / self.median()
     }
 
-    fn percentile(&self, n: usize) -> f64 {
+    pub fn percentile(&self, n: usize) -> f64 {
         self.0[self.0.len() * n / 100]
+    }
+
+    pub fn turns(&self) -> u32 {
+        self.0.len() as u32 / SAMPLES_A_TURN
+    }
+
+    /// Made-up samples, with one figure for all those of a turn.
+    #[cfg(test)]
+    pub fn of_turns(cycles: &[f64]) -> Self {
+        let mut samples = cycles.repeat(SAMPLES_A_TURN as usize);
+        samples.sort_by(f64::total_cmp);
+        Self(samples)
     }
 }
 

@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 use std::env::consts::ARCH;
 
 /// `median` and `best` are in cycles per byte, and `spread` and `aes_share` are fractions.
-fn fields(row: &Row) -> [(&'static str, Value); 17] {
+fn fields(row: &Row) -> [(&'static str, Value); 18] {
     let rounded = |value: f64| (value * 1e4).round() / 1e4;
     let origin = match row.origin {
         Origin::Ours => "aeadkit",
@@ -31,6 +31,7 @@ fn fields(row: &Row) -> [(&'static str, Value); 17] {
         ("aes_share", row.aes_share.map(rounded).into()),
         ("speedup", row.speedup.map(rounded).into()),
         ("standing", row.standing.as_deref().into()),
+        ("loop", row.is_loop.into()),
     ]
 }
 

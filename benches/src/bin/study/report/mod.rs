@@ -2,6 +2,7 @@
 
 mod chart;
 mod data;
+pub mod defaults;
 mod ranking;
 mod tables;
 
@@ -20,6 +21,8 @@ pub struct Report {
     pub core: Option<usize>,
     pub clock: &'static str,
     pub clock_details: Plain,
+    /// The back end that a user gets without asking for one.
+    pub default_backend: String,
     /// The cycles for an AES round, at best.
     pub aes_round: Option<f64>,
     /// How many known answers were checked.
@@ -44,6 +47,8 @@ pub struct Row {
     pub origin: Origin,
     /// The back end, crate or library.
     pub code: Plain,
+    /// Whether a cipher that has batches took the messages one call at a time instead.
+    pub is_loop: bool,
     pub case: Case,
     /// The bytes in one call.
     pub bytes: usize,
@@ -66,15 +71,19 @@ impl Row {
 }
 
 impl Report {
+    fn machine(&self) -> String {
+        let core = self.core.map_or(String::new(), |core| format!(", core {core}"));
+        format!("{} ({ARCH}{core})", self.cpu)
+    }
+
     /// What a reader needs to know about the run.
     fn facts(&self) -> Vec<(&'static str, String)> {
-        let core = self.core.map_or(String::new(), |core| format!(", core {core}"));
         let limit = match self.aes_round {
             Some(cycles) => format!("{cycles:.3} cycles a round"),
             None => "no AES instructions are in use".into(),
         };
         vec![
-            ("CPU", format!("{} ({ARCH}{core})", self.cpu)),
+            ("CPU", self.machine()),
             ("Cycles", self.clock_details.to_string()),
             ("AES limit", limit),
             ("Known answers", format!("all {} right", self.checked)),

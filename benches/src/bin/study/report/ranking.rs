@@ -38,12 +38,12 @@ impl<'a> Line<'a> {
     }
 
     pub fn code(&self) -> String {
-        match self.deciding_row() {
-            Row { code, case, .. } if case.batch == Batch::One || case.batch.is_packets() => {
-                code.to_string()
-            }
-            Row { code, case, .. } => format!("{code}, {} batch", case.batch.name()),
+        let Row { code, case, is_loop, .. } = self.deciding_row();
+        let mut text = code.to_string();
+        if case.batch != Batch::One && !case.batch.is_packets() {
+            text += &format!(", {} batch", case.batch.name());
         }
+        if *is_loop { text + ", loop" } else { text }
     }
 }
 
@@ -72,7 +72,7 @@ impl Table<'_> {
 }
 
 /// Splits `rows` by `key`, in order of first appearance.
-fn group<'a, K: PartialEq>(rows: &[&'a Row], key: impl Fn(&'a Row) -> K) -> Vec<Vec<&'a Row>> {
+pub fn group<'a, K: PartialEq>(rows: &[&'a Row], key: impl Fn(&'a Row) -> K) -> Vec<Vec<&'a Row>> {
     let with_key = |wanted| rows.iter().copied().filter(|&row| key(row) == wanted).collect();
     distinct(rows.iter().map(|&row| key(row))).into_iter().map(with_key).collect()
 }
@@ -91,7 +91,7 @@ pub fn tables(rows: &[Row]) -> Vec<Table<'_>> {
 fn table<'a>(rows: &[&'a Row]) -> Table<'a> {
     let lines = |rows: &Vec<&'a Row>| -> Vec<_> {
         let lines = group(rows, |row| {
-            (&row.code, Some(row.case.batch).filter(|batch| !batch.is_packets()))
+            (&row.code, row.is_loop, Some(row.case.batch).filter(|batch| !batch.is_packets()))
         });
         lines.into_iter().map(|rows| Line { rank: None, rows }).collect()
     };

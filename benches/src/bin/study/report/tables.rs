@@ -31,6 +31,7 @@ fn legend(report: &Report) -> Vec<&'static str> {
             any(|row| row.case.batch.is_packets()),
             "A range of lengths: 32 ragged packets, drawn from that range with a fixed seed, with 13-byte headers.",
         ),
+        (any(|row| row.is_loop), "Loop: the same messages as the batch, with a call for each."),
         (
             any(|row| row.standing.is_some()),
             "Speed is not safety: \"Which cipher\" in the README explains each standing.",
