@@ -143,8 +143,13 @@ pub fn verdict(report: &Report) -> String {
     }
     beaten.sort_by(|a, b| b.ratio().total_cmp(&a.ratio()));
     let lines: String = beaten.into_iter().map(Comparison::line).collect();
+    let request = if cfg!(debug_assertions) {
+        "A debug build's figures mislead, so run it again with --release."
+    } else {
+        "Please send us this block."
+    };
     format!(
-        "The default is not the fastest choice on this machine. Please send us this block.\n\
+        "The default was not the fastest choice in this run. {request}\n\
          Version:  {version}\n\
          CPU:      {cpu}\n\
          Compiler: {COMPILER}\n\
