@@ -23,7 +23,7 @@ use crate::mode::{Call, hash_call, last_block};
 use crate::primitive::bc::Schedule;
 use crate::primitive::bc::tables::WINDOW;
 use crate::primitive::bc::window_keys::encrypt_from_zero;
-use aeadkit_common::aes::{Aes, Blocks};
+use aeadkit_common::aes::{Aes, Blocks, Rounds};
 use aeadkit_common::cpu::{Vector, byte_at};
 use aeadkit_common::mode::{Direction, Io, Job, tail};
 use aeadkit_common::secret::Zero;
@@ -138,6 +138,13 @@ impl<A: Aes, Only> Tweakable for Packet<'_, A, Only> {
         }
         let (mut sum, mut number) = (Blocks::<A>::zeroed(), 0);
         if len >= 5 * bytes {
+            // AArch64 spends fewer instructions on each block's subtweakeys in steps of sixteen.
+            while const { A::Many::KEY_FIRST && A::ROUND_REGISTERS >= 32 }
+                && text.len() >= 16 * bytes
+            {
+                sum = sum ^ self.hash_vectors::<16>(number, text);
+                (text, number) = (&text[16 * bytes..], number + 16 * lanes);
+            }
             while text.len() >= 8 * bytes {
                 sum = sum ^ self.hash_vectors::<8>(number, text);
                 (text, number) = (&text[8 * bytes..], number + 8 * lanes);
