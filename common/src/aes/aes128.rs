@@ -40,10 +40,10 @@ impl Aes128Key {
     #[inline(always)]
     fn expand_by_last_words<A: Aes>(&mut self, key: A::V128) {
         let [w0, w1, w2, w3] = array!(i => shuffle_u32(key, [i as u8; 4]));
-        // Hidden, or a mask becomes a form of `vmovq` that Valgrind 3.19 cannot run.
+        // Without the barrier, LLVM turns the mask into an encoding of `vmovq` that Valgrind 3.19 cannot run.
         let [first, second, third] =
             array!(i => A::V128::splat_u128(0xffff_ffff << (32 * i)).hide());
-        // The latest four, each in every column, from the newest to the oldest.
+        // These are the latest four values of `a`, from the newest to the oldest, each in every column.
         let mut a = [w3, w3 ^ w2, w3 ^ w1, w3 ^ w2 ^ w1 ^ w0];
         each!(i in 10 => {
             let added = (a[3] ^ Vector::splat_word(u32::from(CONSTANTS[i]))).hide();
@@ -77,7 +77,7 @@ impl Aes128Key {
         keys: &[&Self; N],
         blocks: [R::Blocks; N],
     ) -> [R::Blocks; N] {
-        // Read ahead of a loop, so many round keys would only be copied to the stack.
+        // Without the barrier, LLVM loads all these round keys before the caller's loop, and spills them.
         let keys: [_; N] = array!(n => &pin_reference(keys[n]).0);
         let mut states: [_; N] = array!(n => R::enter(blocks[n], 0) ^ R::unpack_key(&keys[n][0]));
         each!(i in 9 => each!(n in N => {
@@ -109,7 +109,7 @@ impl Aes128Key {
     #[inline(always)]
     pub fn unpack<R: Rounds, const INVERSE: bool>(&self) -> RoundKeys<R, INVERSE> {
         if const { !R::Cpu::HAS_VECTORS && PREFERS_CALLS } {
-            // Filled in from outside, the table would be moved and leave a copy on the stack.
+            // The table is filled here, because moving a filled one would leave a copy on the stack.
             return Portable::call(|| {
                 let mut keys = RoundKeys(Zero::zeroed());
                 (0..11).for_each(|r| keys.0[r] = R::unpack_key(&self.0[r]));
@@ -130,7 +130,7 @@ fn round_in_turn<R: Rounds, const N: usize, const INVERSE: bool>(
     state: R::State,
     key: R::State,
 ) -> R::State {
-    // On ARM the key belongs to the next round's instruction, so it must stay outside the pin.
+    // On ARM the next round's instruction adds the key, so that XOR must come after the barrier.
     let (inside, outside) =
         if const { R::KEY_FIRST } { (Zero::zeroed(), key) } else { (key, Zero::zeroed()) };
     let state = if const { INVERSE } {
@@ -260,7 +260,7 @@ impl<R: Rounds, const INVERSE: bool> RoundKeys<R, INVERSE> {
             let mut state = R::enter(blocks, 0) ^ self.0[0];
             for round in 1..10 {
                 state = if const { !R::Cpu::HAS_VECTORS } {
-                    // Read any earlier, the key's eight words would only be spilled.
+                    // If the key's eight words were loaded any earlier, they would only be spilled.
                     R::round(state, Zero::zeroed(), round) ^ self.0[round]
                 } else {
                     R::round(state, self.0[round], round)

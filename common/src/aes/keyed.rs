@@ -10,7 +10,7 @@ pub struct KeyedAes {
     pub key: Aes128Key,
     /// The back end that expanded the key.
     pub backend: Backend,
-    /// Padding in its place could keep secrets from the stack, and would never be wiped.
+    /// This leaves the struct with no padding, which could pick up secrets from the stack and is never wiped.
     _fill: [u8; 16 - size_of::<Backend>()],
 }
 

@@ -134,7 +134,8 @@ fn inverse_mix_columns<V: Vector>(a: [V; 8], phase: usize) -> [V; 8] {
 pub struct Keys<A: Aes>(Scratch<[[Blocks<A>; 8]; 11]>);
 
 impl<A: Aes> Keys<A> {
-    /// Gives `body` the keys whose planes are `planes(round)`. Returned, they would leave a copy behind.
+    /// Gives `body` the keys whose planes are `planes(round)`. Returning them would leave a copy on the
+    /// stack.
     #[inline(always)]
     pub fn with(planes: impl Fn(usize) -> [Blocks<A>; 8], body: impl FnOnce(&Self)) {
         let mut keys = Self(Scratch::default());

@@ -60,7 +60,8 @@ impl<D: Data, const N: usize> Streams<D, N> {
             return None;
         }
         if start >= self.shortest {
-            // If idle lanes read what they write, each would wait for the one before it.
+            // Idle lanes must not read the scratch space that they write, or each would wait for the previous
+            // lane's store.
             static ZEROS: [u8; SCRATCH] = [0; _];
             let mut idle = (ZEROS.as_ptr().wrapping_sub(start), ptr::null_mut());
             if D::WRITABLE {
@@ -116,8 +117,8 @@ impl<D: Data> Run<'_, D> {
         Some(Step { inputs, outputs, block, offset, data: PhantomData })
     }
 
-    /// Checks what [`Streams::new`] was given. The compiler loses sight of those constants, since
-    /// they lie beside the scratch space, and would otherwise check every lane of every step.
+    /// Checks what [`Streams::new`] was given. LLVM cannot propagate those constants, since they share a
+    /// struct with the scratch space, and would otherwise check bounds for every lane of every step.
     #[inline(always)]
     pub fn assert_shape(&self, width: usize, block: usize) {
         assert!(self.inputs.len() == width && self.block == block);

@@ -56,8 +56,8 @@ pub fn pin_u64(mut value: u64) -> u64 {
     value
 }
 
-/// The same reference. Nothing that was read through it before is kept in a register or on the
-/// stack to be used again, which for a table is slower than reading it twice.
+/// Returns the same reference, and makes LLVM load afresh whatever is read through it. Otherwise it keeps
+/// earlier loads and spills them, which for a table is slower than loading twice.
 #[inline(always)]
 pub fn pin_reference<T>(reference: &T) -> &T {
     let pointer = core::ptr::from_ref(reference).map_addr(|at| pin_u64(at as u64) as usize);

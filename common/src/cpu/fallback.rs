@@ -40,7 +40,7 @@ pub(super) fn map_bits_by_nibbles<V: Vector>(v: V, images: [u8; 8]) -> V {
     V::splat_u128(tables[0]).lookup(low) ^ V::splat_u128(tables[1]).lookup(high)
 }
 
-/// `load_short` from general registers: a copy through memory would stall the load after it.
+/// `load_short` by way of general registers. A copy through memory would defeat store forwarding.
 #[cfg_attr(not(opt_level_0), inline(always))]
 pub(super) fn load_short_by_lanes<V: Vector>(bytes: &[u8]) -> V {
     V::from_lanes(
@@ -77,7 +77,7 @@ fn read_short(bytes: &[u8]) -> u128 {
         if W::BYTES < 8 {
             return (front | back << (8 * last)).into();
         }
-        // Two shifts, as one of 64 bits would overflow.
+        // This takes two shifts, because a single shift by 64 bits would overflow.
         u128::from(front) | u128::from(back >> 8 >> (56 - 8 * (last % 8))) << 64
     }
     match bytes.len() {

@@ -1,6 +1,7 @@
 //! One shared copy of the code that moves a lane from and to a message, for small CPUs.
 //!
-//! Many of them take a whole word only at an aligned address, and spell out any other by bytes.
+//! Many of them can load a word only from an aligned address, and need an instruction for each byte
+//! otherwise.
 
 use super::Integers;
 use crate::cpu::Block;

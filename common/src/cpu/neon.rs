@@ -130,8 +130,8 @@ impl<C: Cpu> Q<C> {
 
     /// A shift and a shift-and-insert. The second takes its count only as a constant.
     ///
-    /// The compiler inlines it once it knows the count. Forced to, it would copy every arm into
-    /// every caller first, and take several times as long to build a cipher.
+    /// The compiler inlines it once it knows the count. With `inline(always)` it would first copy every match
+    /// arm into every caller, and take several times as long to build a cipher.
     #[inline]
     fn rotr_by_insertion<W: Word>(self, count: u32) -> Self {
         let high = self.shl::<W>(W::BITS - count);

@@ -159,7 +159,7 @@ impl<const N: usize> Vector for Integers<N> {
         Self([lane.0[0]; N])
     }
 
-    /// Never a call, so that a constant block stays a constant.
+    /// This is always inlined, so that a constant block stays a constant.
     #[cfg_attr(not(opt_level_0), inline(always))]
     fn splat_block(block: &[u8; 16]) -> Self {
         Self([u128::from_le_bytes(*block); N])
@@ -206,7 +206,7 @@ impl<const N: usize> Vector for Integers<N> {
         rows[..N].copy_from_slice(&columns);
     }
 
-    /// The top bits are added apart, so that no carry leaves its word.
+    /// The top bits are added separately, so that no carry leaves its word.
     #[cfg_attr(not(opt_level_0), inline(always))]
     fn add<W: Word>(self, other: Self) -> Self {
         let (a, b, top) = (self.0, other.0, repeat::<W>(1 << (W::BITS - 1)));

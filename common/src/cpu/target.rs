@@ -21,7 +21,8 @@ compile_error!(
 /// CPU. So buffers that are sized by this fact suit the same back ends there.
 pub const WIDE_WORDS: bool = cfg!(wide_words);
 
-/// Whether words are so narrow, or flash so dear, that a step on a block is worth a subroutine.
+/// Whether a step on a block should be a subroutine, because narrow words make it long or because flash is
+/// scarce.
 pub const PREFERS_CALLS: bool = !WIDE_WORDS || COMPACT;
 
 /// Whether there are general registers for a state of 16 words and its temporaries.

@@ -49,7 +49,8 @@ pub fn repeat<const N: usize>(mut body: impl FnMut(usize)) {
 #[inline(always)]
 #[allow(unsafe_code)]
 pub fn array<T: Copy, const N: usize>(mut element: impl FnMut(usize) -> T) -> [T; N] {
-    // Filling it first would be a loop, which opt-level "s" keeps, and the array with it in memory.
+    // Initialising the array first would take a loop. Opt-level "s" keeps such a loop, and the array then
+    // stays in memory.
     let mut all = [const { MaybeUninit::uninit() }; N];
     unroll::<N>(
         #[inline(always)]

@@ -172,7 +172,7 @@ impl<'a> Io<'a> {
             let input = V::load(&self.input()[n * V::BYTES..]);
             (input ^ keystream[n]).store(&mut self.output()[n * V::BYTES..]);
         });
-        // One copy of the code for a part of a vector serves whichever is last.
+        // Whichever vector is last, a single copy of the code handles its short part.
         if whole < N && !self.len.is_multiple_of(V::BYTES) {
             each!(n in N => if n == whole { last = keystream[n] });
             let mut rest = self.tail(V::BYTES);
@@ -194,7 +194,8 @@ impl<'a, 'i: 'a, 'o: 'a> From<InOutBuf<'i, 'o, u8>> for Io<'a> {
     fn from(buffer: InOutBuf<'i, 'o, u8>) -> Self {
         let len = buffer.len();
         let (input, output) = buffer.into_raw();
-        // Read as one vector, the two pointers would wait for the caller's stores to retire.
+        // Without the barriers, LLVM loads both pointers as one vector, which defeats store forwarding from
+        // the caller.
         Self::from_raw(input, output.map_addr(hide), hide(len))
     }
 }

@@ -75,7 +75,8 @@ pub struct Job<'a, K> {
 }
 
 impl<K> Job<'_, K> {
-    /// The same message. What the copy takes from its strings stays in the original's.
+    /// The same message, borrowed for a shorter time. Advancing the copy's strings does not advance the
+    /// original's.
     #[inline(always)]
     pub fn reborrow(&mut self) -> Job<'_, K> {
         Job { key: self.key, nonce: self.nonce, ad: self.ad, io: self.io.reborrow(), tag: self.tag }

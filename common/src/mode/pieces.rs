@@ -195,7 +195,8 @@ impl<K: Borrow<P::Key>, P: Progress> Buffered<K, P> {
         let (earlier, earlier_len) = (self.held.clone(), core::mem::take(&mut self.held_len));
         let taken = ready - earlier_len;
         self.hold(&buffer[taken..piece_len]);
-        // The blocks must end where the output will, so that no intermediate tag overtakes them.
+        // Move the blocks to the end of the output, so that no intermediate tag overwrites input that is
+        // still unread.
         if written > taken {
             buffer.copy_within(..taken, written - taken);
             buffer[written - ready..][..earlier_len].copy_from_slice(&earlier[..earlier_len]);

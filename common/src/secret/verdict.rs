@@ -59,12 +59,13 @@ pub fn release(verdict: Verdict, output: &mut [u8]) -> Result<()> {
             return Ok(());
         }
         output.fill(0);
-        // Otherwise the result may be computed from the secret, and taint every caller's branch on it.
+        // Without `black_box`, LLVM may compute the result from the secret, and the constant-time checks then
+        // report every caller's branch on it.
         core::hint::black_box(Err(Error))
     }
     let outcome = decide(verdict, output);
     if WIPES_STACK && outcome.is_err() {
-        // The registers that it saved may hold the tag that would have been accepted.
+        // `decide` may have saved registers on the stack that hold the tag which would have been accepted.
         wipe_below(2 * SMALL_HELPERS);
     }
     outcome

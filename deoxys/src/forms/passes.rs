@@ -106,7 +106,8 @@ impl<'a, V: Vector> Pass<V> for Keystream<'a, V> {
     fn inputs<const N: usize>(&mut self, _: usize) -> [V; N] {
         if const { N >= FULL && V::LANES > 1 } {
             each!(n in N => if n.is_multiple_of(64 / V::BYTES) {
-                // Encryption has read this text already, so main memory is free to bring a stream's next chunk.
+                // The hash has just brought this text into the cache, so prefetch further ahead: a stream's
+                // next chunk.
                 prefetch(self.io.input(), 8 * self.ahead + n * V::BYTES);
                 prefetch(self.io.output(), self.ahead + n * V::BYTES);
             });
@@ -204,7 +205,7 @@ fn ahead(len: usize) -> usize {
     if len >= 8192 { 2048 } else { 0 }
 }
 
-/// Steps of this many vectors or more are always full.
+/// A step of this many vectors or more never has a short last one.
 const FULL: usize = 8;
 
 /// Whether vector `n` of a step of `N` is certain to be full.

@@ -68,7 +68,7 @@ impl<S: Simd> Tweakable for Skinny<'_, S> {
     fn encrypt_each<const N: usize>(&self, calls: [Option<Call<S::V128>>; N]) -> [S::V128; N] {
         array!(n => match calls[n] {
             None => Zero::zeroed(),
-            // Without byte shuffles, a batch of one is as fast as anything.
+            // Without byte shuffles, the bitsliced form is the fastest even for one block.
             Some(Call { tweak, block }) if const { !S::HAS_VECTORS } => self.hash_blocks(tweak, 0, &block.to_block()),
             Some(Call { tweak, block }) => shuffled::encrypt::<S, _, 1>(self.0, [tweak], [block])[0],
         })

@@ -44,7 +44,8 @@ pub fn in_kernel<A: Aes, P: Pass<Blocks<A>>, const INVERSE: bool>(
     cursor.pass.sum()
 }
 
-/// The same from block `first` on, in a subroutine which all callers share, and which has every kind of step. The sum is folded.
+/// The same from block `first` on, in a subroutine that all callers share and that has every kind of step.
+/// The sum is folded.
 #[inline(always)]
 pub fn in_subroutine<A: Aes, P: Pass<Blocks<A>>, const INVERSE: bool>(
     key: &Schedule,

@@ -10,7 +10,7 @@ pub fn transpose_bits<S: Simd, W: Words<Word = u32>>(rows: &mut [W; 8]) {
         let (distance, stays) = (1 << step, W::splat([0x5555_5555, 0x3333_3333, 0x0f0f_0f0f][step]));
         if i & distance == 0 {
             let (low, high, by) = (rows[i], rows[i | distance], distance as u32);
-            // The CPUs with 32 registers are those that select in one instruction.
+            // The CPUs with 32 registers also have a bitwise select instruction.
             (rows[i], rows[i | distance]) = if const { S::REGISTERS >= 32 } {
                 (stays.select(low, high.shl(by)), stays.select(low.shr(by), high))
             } else {

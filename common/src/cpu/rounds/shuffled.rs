@@ -134,7 +134,7 @@ impl<V: Vector> Indices<V> {
 
 #[inline(always)]
 fn moved<V: Vector, const SHIFTS: u8, const ROWS: u8>(bytes: V) -> V {
-    // Given the indices, LLVM moves shuffles across XORs and ends up with more of them.
+    // If LLVM can see the indices, it moves the shuffles across XORs and ends up with more of them.
     bytes.shuffle_bytes(V::splat_block(&const { movement(SHIFTS, ROWS) }).hide())
 }
 

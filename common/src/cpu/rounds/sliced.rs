@@ -186,7 +186,7 @@ impl Planes {
             self.rotate_rows(0b1010, 1);
         }
         if times & 3 != 0 {
-            // Row r has `r * times` columns to go, less the one above.
+            // Row r must rotate by `r * times` columns, less any rotation that was made above.
             self.rotate_rows([0b1100, 0b1010, 0b0110][times % 4 - 1], 2);
         }
         self

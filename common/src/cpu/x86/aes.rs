@@ -15,7 +15,7 @@ macro_rules! aes_levels {
             type Many = $register<Self>;
             type One = Xmm<Self>;
             const HARDWARE: bool = true;
-            // Only VAES has an encoding for the upper sixteen.
+            // Only VAES has an encoding for registers 16 to 31.
             const ROUND_REGISTERS: usize = if Self::FEATURES & VAES == 0 { 16 } else { Self::REGISTERS };
         }
     )*};
@@ -72,7 +72,7 @@ where
     #[cfg_attr(not(opt_level_0), inline(always))]
     fn inverse_mix_columns(state: Self) -> Self {
         if Self::LANES > 1 {
-            // There is no wide `aesimc`. All but that step cancels between these two.
+            // There is no wide `aesimc`. These two rounds undo each other, except for InvMixColumns.
             return Self::aesdec(Self::aesenclast(state, Self::zeroed()), Self::zeroed());
         }
         assert!(C::FEATURES & AESNI != 0);

@@ -251,7 +251,7 @@ where
             32 if C::TERNARY => Self::prorvd(self, counts),
             64 if C::TERNARY => Self::prorvq(self, counts),
             64 if count == 32 => shuffle_u32(self, [1, 0, 3, 2]),
-            // Given the indices, LLVM moves shuffles across XORs and ends up with more of them.
+            // If LLVM can see the indices, it moves the shuffles across XORs and ends up with more of them.
             _ if count.is_multiple_of(8) => {
                 Self::pshufb(self, Self::splat_u128(by::byte_rotation::<W>(count / 8)).hidden())
             }
@@ -285,7 +285,8 @@ where
 
     #[cfg_attr(not(opt_level_0), inline(always))]
     fn spread_top_bits(self) -> Self {
-        // A comparison of 512 bits would take the slow way through a mask register.
+        // A comparison of 512-bit vectors would give a mask register, which is slow to turn back into a
+        // vector.
         if C::HAS_GFNI && Self::LANES == 4 {
             self.map_bits([0, 0, 0, 0, 0, 0, 0, 0xff])
         } else {

@@ -20,7 +20,7 @@ pub struct Schedule {
     keys: Secret<[Block; SLOTS]>,
     is_long: bool,
     backend: Backend,
-    /// Padding in its place could keep secrets from the stack, and would never be wiped.
+    /// This leaves the struct with no padding, which could pick up secrets from the stack and is never wiped.
     _fill: [u8; 15 - size_of::<Backend>()],
     _align: Align16,
 }

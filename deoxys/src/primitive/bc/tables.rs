@@ -26,7 +26,7 @@ pub const WINDOW: usize = 128;
 /// The most numbers that are read from a row at once.
 const SPAN: usize = 64;
 
-/// A step's vectors differ in the bits of the block number below this.
+/// Within one step, block numbers differ in at most this many low bits.
 const STEP_BITS: usize = 6;
 
 /// The blocks in the widest vector.
@@ -97,7 +97,8 @@ impl Table {
         if inverse { &INVERSE } else { &FORWARD }
     }
 
-    /// The number lands in one byte. It and the three below it get it times the `factors`.
+    /// In each round, h has moved the number to one byte. That byte and the three below it in its column get
+    /// the number times the `factors`.
     const fn new(factors: [u8; 4]) -> Self {
         let (mut numbers, mut entry) = ([[0; 16]; _], 0);
         while entry < ROWS * 16 * 4 {

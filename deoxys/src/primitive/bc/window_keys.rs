@@ -1,4 +1,5 @@
-//! Subtweakeys for long strings, where every vector instruction takes a turn from the AES rounds.
+//! Subtweakeys for long strings, where every other vector instruction competes with the AES rounds for a
+//! pipeline.
 //!
 //! Within a *window* of consecutive block numbers, tweaks differ only in their last byte. So each
 //! subtweakey is a single XOR away from that of the window's first block, as Deoxys's designers
@@ -121,7 +122,7 @@ impl<R: Rounds, const N: usize> Subtweakeys<R, N> for StepKeys<'_, R::Blocks> {
 }
 
 impl<V> StepKeys<'_, V> {
-    /// ARM's form, for 16 single blocks. Its in-order cores wait whenever an XOR follows a round, and
+    /// ARM's form, for 8 or 16 single blocks. Its in-order cores wait whenever an XOR follows a round, and
     /// are slow to load two vectors at once. So it takes eight at a time, and loads each vector separately.
     #[inline(always)]
     fn in_eights<R: Rounds, const N: usize>(

@@ -61,7 +61,7 @@ impl HasBackend for Schedule {
 }
 
 kernel! {
-    /// Inlined, it would leave a copy of its result in the caller's frame.
+    /// This is out of line, or it would leave a copy of its result in the caller's frame.
     #[inline(never)]
     fn expand<S: Simd>(key: &[u8], backend: Backend) -> Schedule {
         let count = if key.len() == 16 { 24 } else { MAX_PAIRS };

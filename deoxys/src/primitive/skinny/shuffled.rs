@@ -29,7 +29,7 @@ const fn terms(sources: [[u8; 4]; 3], inverse: bool) -> [Block; 3] {
 
 #[inline(always)]
 fn linear<V: Vector>(cells: V, terms: &[Block; 3]) -> V {
-    // Given the indices, LLVM moves shuffles across XORs and ends up with more of them.
+    // If LLVM can see the indices, it moves the shuffles across XORs and ends up with more of them.
     let [a, b, c] = array!(term => cells.shuffle_bytes(V::splat_block(&terms[term]).hide()));
     a.xor3(b, c)
 }

@@ -89,7 +89,7 @@ impl<V: Vector> Cells for Packed<u32, V> {
     fn rotate(row: &mut [Self; 8], cells: u32) {
         const ROW_STARTS: [u8; 16] = [0, 0, 0, 0, 4, 4, 4, 4, 8, 8, 8, 8, 12, 12, 12, 12];
         let within_row = V::splat_word(0x0302_0100_u32.rotate_left(8 * cells));
-        // Given the indices, LLVM moves shuffles across XORs and ends up with more of them.
+        // If LLVM can see the indices, it moves the shuffles across XORs and ends up with more of them.
         let order = (within_row | V::splat_block(&ROW_STARTS)).hide();
         each!(bit in 8 => row[bit].0 = row[bit].0.shuffle_bytes(order));
     }

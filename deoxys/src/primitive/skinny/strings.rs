@@ -131,7 +131,7 @@ pub fn apply<S: Simd, W: Cells, const INVERSE: bool>(
     tweak: S::V128,
     mut io: Io<'_>,
 ) {
-    // Not in a tuple, which would be a second copy on the stack.
+    // These are separate variables, because a tuple would be a second copy on the stack.
     let mut masks = Masks::default();
     let mut state = Scratch::default();
     masks.expand::<S, W>(
