@@ -22,11 +22,8 @@ mod row;
 
 pub use row::Row;
 
-use crate::cpu::target::Aligned;
 use crate::cpu::{Vector, Word};
 use crate::{array, each};
-use core::hint::black_box;
-use core::mem::MaybeUninit;
 
 /// A function G, cut into four lines so that several calls can overlap in the pipeline.
 pub trait Mix<T> {
@@ -34,15 +31,6 @@ pub trait Mix<T> {
     ///
     /// `call` is 0 to 3 for the columns and 4 to 7 for the diagonals. Whole rows get 0 and 4.
     fn line(&self, words: [T; 4], line: usize, call: usize) -> [T; 4];
-}
-
-/// Makes the calling function align its stack. The compiler does not do so for spilled vectors, and
-/// a state of 16 vectors spills many.
-#[inline(always)]
-pub fn align_the_stack() {
-    if const { align_of::<Aligned<u8>>() > 1 } {
-        black_box(&mut Aligned(MaybeUninit::<u8>::uninit()));
-    }
 }
 
 /// Calls `round` `count` times, which must be once or more. With a `for` loop, the path that skips

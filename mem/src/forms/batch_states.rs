@@ -6,8 +6,7 @@ use crate::primitive::one::{InVectors, OneState};
 use crate::primitive::round::{each_round, round_of_sets};
 use crate::primitive::set::SetWord;
 use aeadkit_common::cpu::target::WIDEST_VECTOR;
-use aeadkit_common::cpu::{Packed, Simd, Vector, Words};
-use aeadkit_common::square::align_the_stack;
+use aeadkit_common::cpu::{Packed, Simd, Vector, Words, align_frame};
 use aeadkit_common::{array, each, inlined};
 
 /// The most states that any level permutes at once.
@@ -87,7 +86,7 @@ fn permute_sets<S: Simd, const INVERSE: bool, const N: usize>(
     rounds: u8,
 ) {
     S::call_unwiped(inlined!(move || {
-        align_the_stack();
+        align_frame();
         let count = WideWord::<S>::COUNT;
         let states = &mut states[..N * count];
         let mut sets: [_; N] =

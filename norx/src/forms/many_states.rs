@@ -6,10 +6,10 @@ use crate::primitive::step::step_in_vectors;
 use crate::primitive::{Domain, State, Width};
 use aeadkit_common::batch::{Step, Streams};
 use aeadkit_common::cpu::target::FREE_ROTATE;
-use aeadkit_common::cpu::{Bits, Simd, Vector, Words};
+use aeadkit_common::cpu::{Bits, Simd, Vector, Words, align_frame};
 use aeadkit_common::mode::{Data, Direction, Io};
 use aeadkit_common::square::Row;
-use aeadkit_common::{array, each, inlined, square};
+use aeadkit_common::{array, each, inlined};
 use core::marker::PhantomData;
 
 /// The most states in a group, on any level.
@@ -292,7 +292,7 @@ impl<S: Simd, W: Width, const N: usize> Sets<S, W, N> {
     /// Spare places repeat the last state.
     #[inline(always)]
     fn load(states: &[State<W>]) -> Self {
-        square::align_the_stack();
+        align_frame();
         let last = states.len() - 1;
         Self(
             array!(n => array!(row => Self::gather(n, inlined!(|i| states[last.min(i)].row(row))))),

@@ -9,9 +9,8 @@ use crate::primitive::block::Block;
 use crate::primitive::lanes::{self, Sliced};
 use crate::primitive::size::Size;
 use aeadkit_common::cpu::target::WIDEST_VECTOR;
-use aeadkit_common::cpu::{Bits, Packed, Simd, Vector, Word, Words, pin_reference};
+use aeadkit_common::cpu::{Bits, Packed, Simd, Vector, Word, Words, align_frame, pin_reference};
 use aeadkit_common::secret::{Scratch, Zero, wipe_below};
-use aeadkit_common::square::align_the_stack;
 use aeadkit_common::{array, each, inlined};
 
 /// The most bytes in a chunk on any back end.
@@ -130,7 +129,7 @@ impl<P: Size, S: Simd> SlicedBlocks<P, S> {
     #[inline(always)]
     fn permute<const INVERSE: bool>(&mut self, key: &Self, [a, b, c]: [&Self; 3]) {
         S::call_unwiped(inlined!(move || {
-            align_the_stack();
+            align_frame();
             let mut x = array!(j => key.0[j].xor3(a.0[j], b.0[j]));
             if INVERSE {
                 lanes::invert::<P, Sliced<P, S>>(&mut x);

@@ -9,10 +9,9 @@ use crate::mode::mrs::{RATE, Sponge, Sponges, mrs};
 use crate::primitive::block::{BLOCK, Block, Key, without_gather};
 use crate::primitive::set::SetWord;
 use aeadkit_common::batch::Streams;
-use aeadkit_common::cpu::{Simd, Words};
+use aeadkit_common::cpu::{Simd, Words, align_frame};
 use aeadkit_common::mode::{Data, Direction, Io, Job, MAX_WIDTH, Part};
 use aeadkit_common::secret::{Scratch, wipe_below};
-use aeadkit_common::square::align_the_stack;
 use aeadkit_common::{array, each, inlined};
 
 /// A group of messages.
@@ -77,7 +76,7 @@ impl<S: Simd> SideBySide<'_, '_, S> {
         rounds: u8,
     ) {
         S::call_unwiped(inlined!(move || {
-            align_the_stack();
+            align_frame();
             let lane = |set: usize, i: usize| set * Self::COUNT + i;
             let mut streams = Streams::<D, MOST_AT_ONCE>::new(N * Self::COUNT, SIZE, strings);
             let mut sets: [[WideWord<S>; 16]; N] =
