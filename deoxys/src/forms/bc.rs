@@ -1,16 +1,15 @@
 //! Deoxys-BC on a message of any length, or a piece of one. Each pass over a string is a subroutine.
 
 use super::alone::{Alone, Invertible, Tweakable};
-use super::crypt_vector;
 use super::passes::{Checksummed, Hash, Keystream};
 use super::steps::in_subroutine;
+use super::{crypt_vector, has_all_steps};
 use crate::mode::deoxys_ii::deoxys_ii;
 use crate::mode::prefix::MESSAGE;
 use crate::mode::{Call, tweak};
 use crate::primitive::bc::Schedule;
 use aeadkit_common::aes::{Aes, Blocks};
 use aeadkit_common::cpu::Vector;
-use aeadkit_common::cpu::target::COMPACT;
 use aeadkit_common::mode::{Direction, Io, Job};
 use aeadkit_common::secret::Zero;
 use aeadkit_common::{each, inlined};
@@ -33,7 +32,7 @@ impl<'a, A: Aes, Only> Bc<'a, A, Only> {
 /// does not pay to wipe its frame.
 #[inline(always)]
 pub fn any_length_ii<A: Aes, Only>(job: &mut Job<'_, Schedule>, direction: Direction) {
-    if const { A::HARDWARE && !COMPACT } {
+    if const { has_all_steps::<A>() } {
         A::call(inlined!(move || deoxys_ii(
             &mut Alone::new(Bc::<A, Only>::new(job.key), job),
             direction

@@ -35,7 +35,7 @@ use crate::primitive::bc::instructions::crypt_consecutive;
 use crate::primitive::bc::{Schedule, schedule, software};
 use crate::primitive::skinny::Cells;
 use aeadkit_common::aes::{Aes, Blocks, Rounds};
-use aeadkit_common::cpu::target::COMPACT;
+use aeadkit_common::cpu::target::{COMPACT, UNOPTIMISED};
 use aeadkit_common::cpu::{Packed, Simd, Vector};
 use aeadkit_common::mode::{Direction, Grouping, Job, MAX_WIDTH};
 use aeadkit_common::{Backend, choose, inlined, kernel};
@@ -47,11 +47,17 @@ use packet::{LONGEST_HEADER, LONGEST_TEXT, Packet, is_packet};
 use passes::Pass;
 use steps::Cursor;
 
+/// Whether the level has steps of many sizes, as [`packet`] needs. They are much code, and at opt-level 0 their
+/// frame would overflow a small thread's stack.
+const fn has_all_steps<A: Aes>() -> bool {
+    A::HARDWARE && !COMPACT && !UNOPTIMISED
+}
+
 /// One message of Deoxys-II. `Only` is [`Sealing`](aeadkit_common::mode::Sealing) or `()`.
 #[inline(always)]
 fn message_ii<A: Aes, Only>(job: &mut Job<'_, Schedule>, direction: Direction) {
     choose! {
-        PacketII if A::HARDWARE && !COMPACT, is_packet(job)
+        PacketII if has_all_steps::<A>(), is_packet(job)
             => deoxys_ii(&mut Alone::new(Packet::<A, Only>::new(job.key), job), direction),
             tested: "x86_64 ssse3-aesni", gain: "1.5 on Zen 5, for 1 to 64 bytes";
         AnyLengthII => bc::any_length_ii::<A, Only>(job, direction),
@@ -63,7 +69,7 @@ fn message_ii<A: Aes, Only>(job: &mut Job<'_, Schedule>, direction: Direction) {
 #[inline(always)]
 fn message_i<A: Aes, Only>(job: &mut Job<'_, Schedule>, direction: Direction) {
     choose! {
-        PacketI if A::HARDWARE && !COMPACT
+        PacketI if has_all_steps::<A>()
             => deoxys_i(&mut Alone::new(Packet::<A, Only>::new(job.key), job), direction),
             tested: "x86_64 ssse3-aesni", gain: "1.9 on Zen 5, for 65 to 256 bytes";
         AnyLengthI => deoxys_i(&mut Alone::new(Bc::<A, Only>::new(job.key), job), direction),
@@ -92,13 +98,13 @@ fn take_packet<A: Aes, P: Pass<Blocks<A>>, const INVERSE: bool>(
 fn next_step<A: Aes, P: Pass<Blocks<A>>, const INVERSE: bool>(at: &mut Cursor<'_, A, P, INVERSE>) {
     let left = at.vectors();
     choose! {
-        Sixteens if A::HARDWARE && !COMPACT && A::ROUND_REGISTERS >= 32,
+        Sixteens if has_all_steps::<A>() && A::ROUND_REGISTERS >= 32,
             left >= 16 * Blocks::<A>::LANES.div_ceil(2) && at.is_aligned(16) => at.in_windows::<16>(),
             tested: "aarch64 neon-aes", gain: "1.6 on the Cortex-A55, modelled";
         Eights if A::HARDWARE && !COMPACT && !A::Many::KEY_FIRST,
             left >= 8 && at.is_aligned(8) => at.in_windows::<8>(),
             tested: "x86_64 ssse3-aesni", gain: "1.35 on Zen 5, for 16 KiB";
-        UpToFour if A::HARDWARE && !COMPACT, at.is_aligned(4) => at.up_to_four(at.tweaks()),
+        UpToFour if has_all_steps::<A>(), at.is_aligned(4) => at.up_to_four(at.tweaks()),
             tested: "x86_64 ssse3-aesni", gain: "1.3 on Zen 5, for pieces of 256 bytes";
         EightInAssembly if A::AES_ASSEMBLY, left >= 8 && at.is_aligned(8) => at.eight_in_assembly(),
             tested: "arm neon-asm-aes", gain: "2.5 on the Cortex-A57, modelled";
@@ -158,7 +164,7 @@ kernel! {
         choose! {
             BitslicedBatchI if A::BITSLICES => Some(&BitslicedBatch::<A>::DEOXYS_I),
                 tested: "x86_64 avx2", gain: "3.2 on Zen 5, for 32 × 64 bytes";
-            OneKernelI if A::HARDWARE && !COMPACT => Some(&const { Grouping::new(MAX_WIDTH, 4, in_one_kernel::<A>) }),
+            OneKernelI if has_all_steps::<A>() => Some(&const { Grouping::new(MAX_WIDTH, 4, in_one_kernel::<A>) }),
                 tested: "x86_64 ssse3-aesni", gain: "1.2 on Zen 5, to seal and open 32 × 64 bytes";
             OneByOneI => None,
                 tested: "x86_64 portable";
@@ -170,7 +176,7 @@ kernel! {
         choose! {
             BitslicedBatchII if A::BITSLICES => Some(&BitslicedBatch::<A>::DEOXYS_II),
                 tested: "x86_64 avx2", gain: "3.1 on Zen 5, for 32 × 64 bytes";
-            Phases if A::HARDWARE && !COMPACT
+            Phases if has_all_steps::<A>()
                 => Some(&const { Grouping::new(MAX_WIDTH, 3, in_phases::<A>).up_to(LONGEST_TEXT).with_ad_up_to(LONGEST_HEADER) }),
                 tested: "x86_64 ssse3-aesni", gain: "1.8 on Zen 5, for 65 to 256 bytes";
             OneByOneII => None,
