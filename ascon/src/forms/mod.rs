@@ -67,7 +67,7 @@ kernel! {
                 => Some(&Pairs::<InRegisters<Portable, u64>, F>::GROUPING),
                 tested: "aarch64 neon-sha3-aes", gain: "1.3 on Neoverse V2 and 1.4 on Cortex-A72, modelled";
             PackedWithRotations if suits_lanes::<S>() && S::TERNARY
-                => Some(&const { Lanes::<OnlyPacked<S>, F>::grouping(4, 1.4) }),
+                => Some(&const { Lanes::<OnlyPacked<S>, F>::grouping(3, 1.4) }),
                 tested: "x86_64 avx512-vaes", gain: "7.2 on Zen 5";
             SlicedThenPacked if suits_lanes::<S>() && S::Wide::LANES == 2 && !COMPACT, count > 10
                 => Some(&const { Lanes::<(SlicedStates<S>, OnlyPacked<S>), F>::grouping(4, 2.2) }),

@@ -80,7 +80,7 @@ kernel! {
                 => Some(&const { Grouping::new(MAX_WIDTH, 10, with_instructions::<A>).in_lanes(3.4) }),
                 tested: "aarch64 neon-aes", gain: "2.7 for long messages on Cortex-A55, modelled";
             AesEightInPlanes if A::BITSLICES && Blocks::<A>::LANES == 1
-                => Some(&const { aes_planes::<A>(6, 5.2) }),
+                => Some(&const { aes_planes::<A>(6, if is_ssse3::<A>() { 3.0 } else { 5.2 }) }),
                 tested: "x86_64 ssse3", gain: "3.5 for 8 messages of 64 bytes on Zen 5";
             AesSixteenInPlanes if A::BITSLICES
                 => Some(&const { aes_planes::<A>(7, 7.6) }),
@@ -92,6 +92,11 @@ kernel! {
                 tested: "arm neon-asm-aes";
         }
     }
+}
+
+/// Whether the level has x86's 128-bit vectors and no wider ones. Planes break even sooner there.
+const fn is_ssse3<S: Simd>() -> bool {
+    cfg!(target_arch = "x86_64") && S::Wide::LANES == 1
 }
 
 /// Planes that break even at `fewest` empty messages, and at `fewest_long` long ones.
@@ -191,10 +196,10 @@ kernel! {
     }
 }
 
-/// Lanes that break even at `fewest` empty messages, and at 3.5 long ones.
+/// Lanes that break even at `fewest` empty messages, and at 3.5 long ones, or 2.5 with SSSE3.
 const fn gift_lanes<S: Simd>(fewest: usize) -> Grouping<Key<GiftKey>> {
     Grouping::new(most_lanes::<S>(), fewest, groups::gift_as_planes::<S>)
-        .in_lanes(3.5)
+        .in_lanes(if is_ssse3::<S>() { 2.5 } else { 3.5 })
         .with_overhead(16)
 }
 
