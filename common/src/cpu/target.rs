@@ -57,3 +57,6 @@ macro_rules! alignments {
     )*};
 }
 alignments!(Align4 4, Align16 16, Align32 32, Align64 64);
+
+/// Whether this is x86-64, for break-even counts that were measured there and modelled on ARM.
+pub const X86_64: bool = cfg!(target_arch = "x86_64");

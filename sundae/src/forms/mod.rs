@@ -13,6 +13,7 @@ use aead::TagPosition;
 use aead::array::Array;
 use aead::consts::U16;
 use aeadkit_common::aes::{Aes, Blocks, KeyedAes, Rounds};
+use aeadkit_common::cpu::target::X86_64;
 use aeadkit_common::cpu::{HasBackend, Simd, Vector};
 use aeadkit_common::mode::{Direction, Foreign, Grouping, Job, MAX_WIDTH, Mode, Outline};
 use aeadkit_common::secret::{SMALL_HELPERS, Secret, wiping_stack};
@@ -96,7 +97,7 @@ kernel! {
 
 /// Whether the level has x86's 128-bit vectors and no wider ones. Planes break even sooner there.
 const fn is_ssse3<S: Simd>() -> bool {
-    cfg!(target_arch = "x86_64") && S::Wide::LANES == 1
+    X86_64 && S::Wide::LANES == 1
 }
 
 /// Planes that break even at `fewest` empty messages, and at `fewest_long` long ones.
