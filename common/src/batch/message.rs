@@ -18,6 +18,26 @@ use core::ops::Range;
 /// | [`with_tag`](Self::with_tag) | is the ciphertext | is the plaintext | the field `tag` |
 ///
 /// With [`reading_from`](Self::reading_from), what `buffer` would hold before comes from another slice.
+///
+/// ```
+/// use aeadkit_ascon::aead::Generate;
+/// use aeadkit_ascon::{AeadBatch, AsconAead128, Key, KeyInit, Message, Nonce};
+///
+/// let cipher = AsconAead128::new(&Key::<AsconAead128>::generate());
+/// let nonce = Nonce::<AsconAead128>::generate(); // a new one for every message
+///
+/// let mut slot = [0; 2048];
+/// slot[..5].copy_from_slice(b"hello");
+/// let mut batch = [Message::sealing(nonce, b"header", &mut slot, 5)];
+/// cipher.encrypt_batch(&mut batch)?;
+/// let mut packet = batch[0].packet()?.to_vec();
+/// assert_eq!(packet.len(), 5 + 16);
+///
+/// let mut batch = [Message::opening(nonce, b"header", &mut packet)];
+/// cipher.decrypt_batch(&mut batch)?;
+/// assert_eq!(batch[0].plaintext()?, b"hello");
+/// # Ok::<(), aeadkit_ascon::Error>(())
+/// ```
 pub struct Message<'a, A: AeadCore> {
     /// This message's own nonce.
     pub nonce: Nonce<A>,
