@@ -38,10 +38,7 @@ pub fn in_one_kernel<A: Aes>(jobs: &mut [Job<'_, Schedule>], direction: Directio
 
 /// A group of Deoxys-II.
 pub fn in_phases<A: Aes>(jobs: &mut [Job<'_, Schedule>], direction: Direction) {
-    match direction {
-        Encrypt => A::call(inlined!(move || deoxys_ii(&mut InPhases::<A>::new(jobs), Encrypt))),
-        Decrypt => A::call(inlined!(move || deoxys_ii(&mut InPhases::<A>::new(jobs), Decrypt))),
-    }
+    deoxys_ii(&mut InPhases::<A>::new(jobs), direction);
 }
 
 kernel! {

@@ -1,7 +1,8 @@
 //! What runs where. Each table chooses among the forms of one step, and its first row that fits runs.
 //!
 //! A message enters through [`kernels`], and is [`alone`] or in a group. Its cipher is then [`packet`], [`bc`]
-//! or [`skinny`]. The first two take a string in [`steps`] of several vectors.
+//! or [`skinny`]. The first two take a string in [`steps`] of several vectors. A group runs in [`phases`], where
+//! the shortest messages go [`side_by_side`].
 
 /// Calls a function of SKINNY's bitsliced form, on the widest words that the level has.
 macro_rules! on_sliced_words {
@@ -23,6 +24,7 @@ mod packet;
 mod passes;
 mod phases;
 mod pieces;
+mod side_by_side;
 mod skinny;
 mod steps;
 #[cfg(test)]
@@ -45,6 +47,7 @@ use bitsliced_batch::BitslicedBatch;
 use kernels::{in_one_kernel, in_phases};
 use packet::{LONGEST_HEADER, LONGEST_TEXT, Packet, is_packet};
 use passes::Pass;
+use phases::Phase;
 use steps::Cursor;
 
 /// Whether the level has steps of many sizes, as [`packet`] needs. They are much code, and at opt-level 0 their
@@ -74,6 +77,19 @@ fn message_i<A: Aes, Only>(job: &mut Job<'_, Schedule>, direction: Direction) {
             tested: "x86_64 ssse3-aesni", gain: "1.9 on Zen 5, for 65 to 256 bytes";
         AnyLengthI => deoxys_i(&mut Alone::new(Bc::<A, Only>::new(job.key), job), direction),
             tested: "x86_64 portable";
+    }
+}
+
+/// Takes a group through a phase of Deoxys-II. Each of its texts may need the same number of `vectors`.
+#[inline(always)]
+fn take_phase<A: Aes>(jobs: &mut [Job<'_, Schedule>], vectors: Option<usize>, phase: impl Phase) {
+    choose! {
+        FoursOfOneVector if Blocks::<A>::LANES > 1, vectors == Some(1) => phases::in_fours::<A, 4>(jobs, phase),
+            tested: "x86_64 avx2-vaes", gain: "1.2 on Zen 5, for 32 × 32 bytes";
+        FoursOfTwoVectors if Blocks::<A>::LANES > 1, vectors == Some(2) => phases::in_fours::<A, 8>(jobs, phase),
+            tested: "x86_64 avx2-vaes", gain: "1.2 on Zen 5, for 32 × 64 bytes";
+        OneAfterAnother => phases::one_by_one::<A>(jobs, phase),
+            tested: "x86_64 ssse3-aesni";
     }
 }
 

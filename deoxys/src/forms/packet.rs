@@ -51,7 +51,7 @@ impl<'a, A: Aes, Only> Packet<'a, A, Only> {
 
     /// The hash of associated data that cannot share a vector with the text.
     #[inline(always)]
-    fn hash_header(&self, ad: &[u8]) -> A::V128 {
+    pub fn hash_header(&self, ad: &[u8]) -> A::V128 {
         let mut sum = A::V128::zeroed();
         for i in 0..ad.len().div_ceil(16) {
             if let Some(Call { tweak, block }) = hash_call(ASSOCIATED_DATA, ad, i) {
@@ -92,9 +92,9 @@ impl<'a, A: Aes, Only> Packet<'a, A, Only> {
 /// One vector for the `rest` of a text, whose blocks are numbered from `number`, with any `header` of less
 /// than a block in its last lane. Also returns a mask of the lanes that are in use.
 #[inline(always)]
-fn ends<V: Vector>(rest: &[u8], number: u64, header: &[u8]) -> (Call<V>, V) {
+pub fn ends<V: Vector>(rest: &[u8], number: u64, header: &[u8]) -> (Call<V>, V) {
     // If the text's last block is whole, the padding and its prefix land in a lane that is not kept.
-    let mut block = V::load_short(rest) ^ byte_at(rest.len(), 0x80);
+    let mut block = V::load_nth(rest, 0) ^ byte_at(rest.len(), 0x80);
     let mut tweak =
         numbered::<V>(Zero::zeroed(), number) ^ byte_at(rest.len() / 16 * 16, PADDED << 4);
     let mut kept = V::first_bytes(16 * rest.len().div_ceil(16));

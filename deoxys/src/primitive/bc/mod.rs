@@ -9,6 +9,7 @@
 //! | [`software`] | one vector, without them | moving the tweak in the rounds' own layout |
 //! | [`planes`] | eight vectors, without them | spreading it over bit planes |
 
+pub mod four_strings;
 pub mod instructions;
 pub mod planes;
 pub mod schedule;
