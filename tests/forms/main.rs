@@ -94,7 +94,9 @@ fn every_row_runs_where_it_says() {
     let enabled = FAMILIES.iter().filter(|(_, is_enabled)| *is_enabled);
     let rows: Vec<Row> = enabled.flat_map(|(family, _)| rows_of(family)).collect();
     // A row that the parser overlooked would otherwise escape every check.
-    let unlisted = seen.names().filter(|name| rows.iter().all(|row| row.name != *name));
+    // One family may run another's cipher, so this looks in the tables of all.
+    let listed: Vec<Row> = FAMILIES.iter().flat_map(|(family, _)| rows_of(family)).collect();
+    let unlisted = seen.names().filter(|name| listed.iter().all(|row| row.name != *name));
     let unlisted =
         unlisted.map(|name| format!("{name} ran, but is not in its crate's forms/mod.rs"));
     assert_none(missed(&rows, &seen).into_iter().chain(unlisted).collect());

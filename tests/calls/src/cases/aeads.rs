@@ -6,6 +6,7 @@ use crate::{Expansion, Listed};
 use aead::AeadInOut;
 use aead::array::typenum::Unsigned;
 use aead::inout::InOutBuf;
+use aeadkit_common::cpu::target::WIDEST_VECTOR;
 use aeadkit_common::{AeadBatch, Backend, Encryptor, Message, Piecewise, PiecewiseDecrypt};
 use aeadkit_common::{Verifier, hazmat::Decryptor};
 use core::{array, hint::black_box};
@@ -103,6 +104,16 @@ pub fn batch<A: AeadBatch + FromKey>(secrets: &Secrets, backend: Backend) {
     assert!(secrets.call(|| A::encrypt_batch_with_keys(&mut batch)).is_ok());
     batch.iter_mut().enumerate().for_each(|(i, (_, message))| receive(secrets, i, message));
     assert!(secrets.call(|| A::decrypt_batch_with_keys(&mut batch)).is_err());
+
+    // Short messages of one length have forms of their own where vectors are wide.
+    for len in [20, 32, 50, 64, 100, 128].into_iter().filter(|_| WIDEST_VECTOR > 16) {
+        let mut buffers = memory.as_mut().chunks_mut(len);
+        let mut batch: [_; 4] = array::from_fn(|i| {
+            let (key, buffer) = (keys.next().expect("endless"), buffers.next().expect("room"));
+            (key, Message::new(secrets.nth_nonce(i), secrets.bytes(13), buffer))
+        });
+        assert!(secrets.call(|| A::encrypt_batch_with_keys(&mut batch)).is_ok());
+    }
 }
 
 pub fn pieces<A: Piecewise + FromKey>(secrets: &Secrets, backend: Backend) {

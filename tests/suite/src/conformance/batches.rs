@@ -70,7 +70,25 @@ impl Subject {
         let flips: Vec<_> = (0..300).map(|i| (i == 290).then_some(0)).collect();
         self.check_batch(&batch[0].key, &batch, &flips);
 
+        self.check_like_lengths();
         self.check_groups();
+    }
+
+    /// Short messages that fill the same number of vectors may run side by side, and so may short headers.
+    fn check_like_lengths(&self) {
+        let bands = [(1, 32), (32, 32), (33, 64), (1, 64), (64, 64), (65, 128), (128, 128)];
+        let headers = [[0, 0, 0, 0], [1, 13, 15, 8], [13, 0, 16, 40]];
+        for (turn, (least, most)) in bands.into_iter().enumerate() {
+            for (offset, ad_lens) in headers.into_iter().enumerate() {
+                let len = |i| most - (i * 15 + i / 5) % (most + 1 - least);
+                let inputs = |i: usize| self.inputs(i as u64, ad_lens[i % 4], len(i));
+                let batch: Vec<_> = (0..9 + offset).map(inputs).collect();
+                let flips: Vec<_> = (0..batch.len()).map(|i| (i == turn).then_some(1)).collect();
+                let keys: Vec<_> = batch.iter().map(|inputs| &inputs.key[..]).collect();
+                let key_count = if (turn + offset) % 2 == 0 { 1 } else { keys.len() };
+                self.check_run(&keys[..key_count], None, &batch, &flips);
+            }
+        }
     }
 
     /// A plain loop gives the same bytes, so this asks whether a burst reached the lanes or the pool.

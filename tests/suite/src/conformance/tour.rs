@@ -7,10 +7,11 @@ use crate::random::Split;
 use crate::vectors::{Expected, Inputs};
 
 /// The number of messages in each batch, the length of the first, and how much longer each next one is.
-const BATCHES: [(usize, usize, usize); 9] = [
+const BATCHES: [(usize, usize, usize); 10] = [
     (2, 16, 0),
     (2, 1024, 0),
     (3, 200, 31),
+    (4, 20, 3),
     (4, 64, 0),
     (5, 700, 3),
     (8, 256, 0),
