@@ -9,7 +9,7 @@ mod wire;
 pub use data::Data;
 pub use grouping::{CryptGroup, Grouping, MAX_WIDTH, Outline};
 pub use io::{Io, pad, tail};
-pub use pieces::{Buffered, Next, OnePass, Progress};
+pub use pieces::{Buffered, Next, OnePass, Progress, copy_piece};
 pub use wire::{Wire, append, check_lengths};
 
 use crate::cpu::{Backend, HasBackend};
