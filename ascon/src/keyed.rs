@@ -11,8 +11,8 @@
 
 use crate::forms::{absorb_keyed_blocks, squeeze_keyed};
 use crate::primitive::{Format, Standard, State, StateWord, read_output, state_of};
-use aeadkit_common::cpu::target::PREFERS_CALLS;
 use aeadkit_common::cpu::{Bits, HasBackend};
+use aeadkit_common::mode::copy_piece;
 use aeadkit_common::secret::Secret;
 use aeadkit_common::{Backend, array, each, impl_keyed, impl_named};
 use digest::consts::U16;
@@ -41,23 +41,21 @@ impl Sponge {
         Self { state, buffer: Secret::default(), position: 0, backend }
     }
 
-    /// A single byte that does not fill the block needs no call, not even of `memcpy`.
     #[inline]
-    fn update(&mut self, piece: &[u8]) {
-        match *piece {
-            [byte] if !PREFERS_CALLS && self.position < BLOCK - 1 => {
-                self.buffer[self.position] = byte;
-                self.position += 1;
-            }
-            _ => self.absorb(piece),
+    fn update(&mut self, mut piece: &[u8]) {
+        if piece.len() >= BLOCK - self.position {
+            piece = self.absorb_blocks(piece);
         }
+        copy_piece(piece, &mut self.buffer[self.position..][..piece.len()]);
+        self.position += piece.len();
     }
 
-    fn absorb(&mut self, mut piece: &[u8]) {
-        if self.position > 0
-            && let Some(filling) = piece.split_off(..BLOCK - self.position)
-        {
-            self.buffer[core::mem::take(&mut self.position)..].copy_from_slice(filling);
+    /// Takes in the buffer and `piece`, which must fill it, as far as they make whole blocks. Returns the rest.
+    fn absorb_blocks<'a>(&mut self, mut piece: &'a [u8]) -> &'a [u8] {
+        if self.position > 0 {
+            let filling;
+            (filling, piece) = piece.split_at(BLOCK - self.position);
+            copy_piece(filling, &mut self.buffer[core::mem::take(&mut self.position)..]);
             absorb_keyed_blocks(self.backend, &mut self.state, core::slice::from_ref(&self.buffer));
             *self.buffer = [0; BLOCK];
         }
@@ -65,10 +63,7 @@ impl Sponge {
         if !blocks.is_empty() {
             absorb_keyed_blocks(self.backend, &mut self.state, blocks);
         }
-        if !rest.is_empty() {
-            self.buffer[self.position..][..rest.len()].copy_from_slice(rest);
-            self.position += rest.len();
-        }
+        rest
     }
 
     /// Pads the input and takes it in. The first 16 bytes of the state are then the output.

@@ -9,7 +9,7 @@ use crate::types::{
 use aead::array::typenum::Unsigned;
 use aead::{AeadCore, Nonce};
 use aeadkit_common::cpu::Block;
-use aeadkit_common::mode::Buffered;
+use aeadkit_common::mode::{Buffered, copy_piece};
 use aeadkit_common::secret::{Secret, building};
 use aeadkit_common::{Piecewise, PiecewiseDecrypt};
 use core::fmt;
@@ -58,11 +58,7 @@ impl<'key> AssociatedData<'key> {
         if piece.len() > 16 - self.held_len {
             piece = self.take_all_but_last(piece);
         }
-        match (&mut self.held[self.held_len..][..piece.len()], piece) {
-            // A single byte needs no call of `memcpy`.
-            ([to], [from]) => *to = *from,
-            (to, from) => to.copy_from_slice(from),
-        }
+        copy_piece(piece, &mut self.held[self.held_len..][..piece.len()]);
         self.held_len += piece.len();
     }
 
@@ -72,7 +68,7 @@ impl<'key> AssociatedData<'key> {
         if self.held_len > 0 {
             let filling;
             (filling, piece) = piece.split_at(16 - self.held_len);
-            self.held[core::mem::take(&mut self.held_len)..].copy_from_slice(filling);
+            copy_piece(filling, &mut self.held[core::mem::take(&mut self.held_len)..]);
             self.progress.take_associated_data(self.key, &*self.held, Step::AssociatedBlocks);
         }
         let (blocks, last) = piece.split_at((piece.len() - 1) / 16 * 16);

@@ -8,7 +8,7 @@
 //! the digest is the first bytes of h
 //! ```
 
-use crate::primitive::{BLOCK, Chain, copy_piece, write_digest};
+use crate::primitive::{BLOCK, Chain, copy_input, write_digest};
 use aeadkit_common::secret::Secret;
 use core::slice;
 
@@ -76,7 +76,7 @@ impl<C: Compress> Hasher<C> {
         if data.len() > BLOCK - self.buffered as usize {
             data = self.compress_all_but_last(data);
         }
-        copy_piece(data, &mut self.buffer[self.buffered as usize..][..data.len()]);
+        copy_input(data, &mut self.buffer[self.buffered as usize..][..data.len()]);
         self.buffered += data.len() as u32;
     }
 

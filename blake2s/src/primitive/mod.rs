@@ -2,6 +2,7 @@
 
 use aeadkit_common::cpu::target::PREFERS_CALLS;
 use aeadkit_common::cpu::{Bits, Words};
+use aeadkit_common::mode::copy_piece;
 use aeadkit_common::square::Mix;
 use aeadkit_common::{array, each};
 
@@ -65,16 +66,14 @@ pub fn word(block: &[u8; BLOCK], index: u8) -> u32 {
     u32::read_le(&block[4 * usize::from(index % 16)..])
 }
 
-/// `copy_from_slice`, with no call of `memcpy` for a single byte or a whole block.
+/// [`copy_piece`], with no call of `memcpy` for a whole block either.
 #[inline(always)]
-pub fn copy_piece(from: &[u8], to: &mut [u8]) {
-    match from.len() {
-        1 => to[0] = from[0],
-        // LLVM would merge a copy of the whole slice with the next arm.
-        BLOCK if !PREFERS_CALLS => {
-            each!(i in 4 => to[16 * i..][..16].copy_from_slice(&from[16 * i..][..16]));
-        }
-        _ => to.copy_from_slice(from),
+pub fn copy_input(from: &[u8], to: &mut [u8]) {
+    if !PREFERS_CALLS && from.len() == BLOCK {
+        // LLVM would merge a copy of the whole slice with the other branch.
+        each!(i in 4 => to[16 * i..][..16].copy_from_slice(&from[16 * i..][..16]));
+    } else {
+        copy_piece(from, to);
     }
 }
 
