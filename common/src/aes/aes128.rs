@@ -256,18 +256,22 @@ impl<R: Rounds, const INVERSE: bool> RoundKeys<R, INVERSE> {
 
     #[inline(always)]
     fn encrypt_in_software(&self, blocks: R::Blocks) -> R::Blocks {
-        R::Cpu::call(inlined!(|| {
-            let mut state = R::enter(blocks, 0) ^ self.0[0];
-            for round in 1..10 {
-                state = if const { !R::Cpu::HAS_VECTORS } {
-                    // If the key's eight words were loaded any earlier, they would only be spilled.
-                    R::round(state, Zero::zeroed(), round) ^ self.0[round]
-                } else {
-                    R::round(state, self.0[round], round)
-                };
-            }
-            R::leave(R::last_round(state, self.0[10]), 10)
-        }))
+        R::Cpu::call(inlined!(|| self.encrypt_inline(blocks)))
+    }
+
+    /// Encrypts one vector in software, with a copy of the rounds in the caller.
+    #[inline(always)]
+    pub fn encrypt_inline(&self, blocks: R::Blocks) -> R::Blocks {
+        let mut state = R::enter(blocks, 0) ^ self.0[0];
+        for round in 1..10 {
+            state = if const { !R::Cpu::HAS_VECTORS } {
+                // If the key's eight words were loaded any earlier, they would only be spilled.
+                R::round(state, Zero::zeroed(), round) ^ self.0[round]
+            } else {
+                R::round(state, self.0[round], round)
+            };
+        }
+        R::leave(R::last_round(state, self.0[10]), 10)
     }
 
     #[inline(always)]
