@@ -2,6 +2,7 @@
 
 use super::{Chained, Parallel};
 use aeadkit_common::aes::{Aes, Aes128Key, Blocks, RoundKeys, Rounds, planes};
+use aeadkit_common::cpu::target::{COMPACT, UNOPTIMISED};
 use aeadkit_common::cpu::{Bits, Vector, pin_reference};
 use aeadkit_common::mode::MAX_WIDTH;
 use aeadkit_common::secret::Zero;
@@ -101,6 +102,19 @@ impl<R: Rounds<Blocks: Vector<Lane = R::Blocks>>> Chained for Instructions<R> {
 /// Round keys for AES in software. They serve every lane, so that one call can take two blocks.
 pub struct Software<'a, A: Aes>(pub &'a RoundKeys<A::Many>);
 
+impl<A: Aes> Software<'_, A> {
+    /// A subroutine takes and returns a vector through memory. With wide vectors, that and the wiping of its
+    /// frame add too much to the latency of a chain.
+    #[inline(always)]
+    fn encrypt(&self, blocks: Blocks<A>) -> Blocks<A> {
+        if const { !A::HARDWARE && A::Wide::LANES > 1 && !COMPACT && !UNOPTIMISED } {
+            self.0.encrypt_inline(blocks)
+        } else {
+            self.0.apply_one(blocks)
+        }
+    }
+}
+
 impl<A: Aes> Chained for Software<'_, A> {
     type Block = A::V128;
     type State = A::V128;
@@ -117,13 +131,13 @@ impl<A: Aes> Chained for Software<'_, A> {
 
     #[inline(always)]
     fn step(&self, state: A::V128, next: A::V128) -> A::V128 {
-        self.0.apply_one(Vector::splat(state)).lane(0) ^ next
+        self.encrypt(Vector::splat(state)).lane(0) ^ next
     }
 
     #[inline(always)]
     fn step_both(&self, states: [A::V128; 2], ciphertext: A::V128) -> [A::V128; 2] {
         let [keystream, mac] = if const { Blocks::<A>::LANES > 1 } {
-            let both = self.0.apply_one(Vector::from_lanes(inlined!(|lane| states[lane % 2])));
+            let both = self.encrypt(Vector::from_lanes(inlined!(|lane| states[lane % 2])));
             [both.lane(0), both.lane(1)]
         } else {
             let both = self.0.encrypt_two(array!(n => Vector::splat(states[n])));
