@@ -188,8 +188,8 @@ kernel! {
     fn gift_grouping<S: Simd>(batch: Outline) -> Option<&'static Grouping<Key<GiftKey>>> {
         choose! {
             GiftLanesWithOneKey if S::HAS_VECTORS, batch.has_one_key => Some(&const { gift_lanes::<S>(3) }),
-                tested: "x86_64 ssse3", gain: "1.5 for 4 empty messages on Zen 5, which the next row leaves to a loop";
-            GiftLanesWithOwnKeys if S::HAS_VECTORS => Some(&const { gift_lanes::<S>(5) }),
+                tested: "x86_64 avx2", gain: "1.5 for 4 empty messages on Zen 5, which the next row leaves to a loop";
+            GiftLanesWithOwnKeys if S::HAS_VECTORS => Some(&const { gift_lanes::<S>(if is_ssse3::<S>() { 4 } else { 5 }) }),
                 tested: "x86_64 ssse3", gain: "12 for 32 messages of 64 bytes on Zen 5, and 3.7 there with SSSE3";
             GiftOneByOne => None,
                 tested: "x86_64 portable";
@@ -199,9 +199,10 @@ kernel! {
 
 /// Lanes that break even at `fewest` empty messages, and at 3.5 long ones, or 2.5 with SSSE3.
 const fn gift_lanes<S: Simd>(fewest: usize) -> Grouping<Key<GiftKey>> {
+    let (fewest_long, overhead) = if is_ssse3::<S>() { (2.5, 8) } else { (3.5, 16) };
     Grouping::new(most_lanes::<S>(), fewest, groups::gift_as_planes::<S>)
-        .in_lanes(if is_ssse3::<S>() { 2.5 } else { 3.5 })
-        .with_overhead(16)
+        .in_lanes(fewest_long)
+        .with_overhead(overhead)
 }
 
 /// SUNDAE over the user's cipher `C`, which has one form.
