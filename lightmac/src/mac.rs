@@ -133,6 +133,7 @@ macro_rules! impl_mac {
         impl<$($generics)*> MacMarker for $type {}
 
         impl<$($generics)*> Update for $type {
+            #[inline]
             fn update(&mut self, data: &[u8]) {
                 self.0.state.update(&self.0.keys, data);
             }
@@ -167,6 +168,7 @@ macro_rules! impl_bounded_mac {
             ///
             /// # Errors
             /// If the message would outgrow the counter. Nothing has changed then.
+            #[inline]
             pub fn update(&mut self, data: &[u8]) -> Result<(), MessageTooLong> {
                 if !self.0.state.has_room_for(data.len()) {
                     return Err(MessageTooLong);
@@ -197,7 +199,7 @@ macro_rules! impl_bounded_mac {
             pub fn verify_slice(self, tag: &[u8]) -> Result<(), MacError> {
                 let mut right = Secret(Output::<Self>::default());
                 self.0.write_tag(&mut right);
-                release(Verdict::compare(&right, tag), &mut []).map_err(|_| MacError)
+                release(Verdict::compare(&right, tag), &mut right[..0]).map_err(|_| MacError)
             }
         }
     };

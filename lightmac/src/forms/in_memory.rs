@@ -59,10 +59,20 @@ impl<S: Simd> OnLevel for GiftOn<S> {
 
 /// Runs one pass of any length.
 #[inline(always)]
-pub fn run<S: Simd>(mut pass: impl Pass, encrypt: impl Fn(&mut [u8])) {
-    let mut buffer = Scratch::<[Block; STRETCH]>::default();
-    for start in (0..pass.blocks()).step_by(STRETCH) {
-        let blocks = &mut buffer[..STRETCH.min(pass.blocks() - start)];
+pub fn run<S: Simd>(pass: impl Pass, encrypt: impl Fn(&mut [u8])) {
+    // Integers take only a few blocks at once, so a large buffer would just be more to zero and to wipe.
+    if const { WIDE_WORDS && !S::HAS_VECTORS } {
+        run_in_stretches::<S, 16>(pass, encrypt);
+    } else {
+        run_in_stretches::<S, STRETCH>(pass, encrypt);
+    }
+}
+
+#[inline(always)]
+fn run_in_stretches<S: Simd, const N: usize>(mut pass: impl Pass, encrypt: impl Fn(&mut [u8])) {
+    let mut buffer = Scratch::<[Block; N]>::default();
+    for start in (0..pass.blocks()).step_by(N) {
+        let blocks = &mut buffer[..N.min(pass.blocks() - start)];
         write_inputs::<S>(&pass, start, blocks);
         encrypt(blocks.as_flattened_mut());
         read_outputs::<S>(&mut pass, start, blocks);

@@ -4,6 +4,8 @@ use super::cipher::MacCipher;
 use crate::mode::lightmac::{Sums, lightmac};
 use aead::array::Array;
 use aead::array::typenum::Unsigned;
+use aeadkit_common::cpu::target::PREFERS_CALLS;
+use aeadkit_common::mode::copy_piece;
 use aeadkit_common::secret::{Secret, wipe};
 use core::iter;
 
@@ -44,25 +46,39 @@ impl<E: MacCipher> State<E> {
     }
 
     /// Takes in bytes that it [has room for](Self::has_room_for).
-    pub fn update(&mut self, [k1, _]: &[E; 2], mut data: &[u8]) {
+    #[inline]
+    pub fn update(&mut self, [k1, _]: &[E; 2], data: &[u8]) {
+        if !PREFERS_CALLS && data.len() < Self::CAPACITY - self.held_len {
+            self.hold(data);
+        } else {
+            self.take_chunks(k1, data);
+        }
+    }
+
+    #[inline]
+    fn hold(&mut self, bytes: &[u8]) {
+        copy_piece(bytes, &mut self.held[self.held_len..][..bytes.len()]);
+        self.held_len += bytes.len();
+    }
+
+    #[inline(never)]
+    fn take_chunks(&mut self, k1: &E, mut data: &[u8]) {
         if self.held_len > 0 {
             let filling;
             (filling, data) = data.split_at(data.len().min(Self::CAPACITY - self.held_len));
-            self.held[self.held_len..][..filling.len()].copy_from_slice(filling);
-            self.held_len += filling.len();
+            self.hold(filling);
             if self.held_len < Self::CAPACITY {
                 return;
             }
             k1.add_chunks(self.chunks + 1, &self.held[..Self::CAPACITY], &mut self.sum);
-            self.chunks += (Self::CAPACITY / Self::CHUNK) as u64;
+            (self.chunks, self.held_len) = (self.chunks + (Self::CAPACITY / Self::CHUNK) as u64, 0);
         }
         let (bulk, rest) = data.split_at(data.len() - data.len() % Self::CAPACITY);
         if !bulk.is_empty() {
             k1.add_chunks(self.chunks + 1, bulk, &mut self.sum);
             self.chunks += (bulk.len() / Self::CHUNK) as u64;
         }
-        self.held[..rest.len()].copy_from_slice(rest);
-        self.held_len = rest.len();
+        self.hold(rest);
     }
 
     /// The whole tag of what has been taken in.
@@ -110,10 +126,17 @@ impl<E: MacCipher> Sums for Ending<'_, E> {
 }
 
 /// The keys and the state.
-#[derive(Clone)]
 pub struct Core<E: MacCipher> {
     pub keys: [E; 2],
     pub state: State<E>,
+}
+
+/// A derived `Clone` builds the array of keys in a temporary, and then copies it several times.
+impl<E: MacCipher + Clone> Clone for Core<E> {
+    #[inline]
+    fn clone(&self) -> Self {
+        Self { keys: [self.keys[0].clone(), self.keys[1].clone()], state: self.state.clone() }
+    }
 }
 
 #[cfg(test)]
