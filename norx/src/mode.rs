@@ -35,15 +35,15 @@ pub trait OneState<W: Width, V: Vector> {
 }
 
 /// Works on the lanes of a message.
-pub trait ManyStates<W: Width, V: Vector>: Copy {
+pub trait ManyStates<W: Width, V: Vector> {
     /// One of the states by itself.
-    fn one(self, state: &mut State<W>) -> impl OneState<W, V>;
+    fn one(&self, state: &mut State<W>) -> impl OneState<W, V>;
     /// Takes a step with every state.
-    fn step(self, states: &mut [State<W>], v: Domain);
+    fn step(&self, states: &mut [State<W>], v: Domain);
     /// Gives the next `count` blocks of `text` to the `lanes` in turn, with a step before each. The last
     /// may be the short one.
     fn crypt_in_turn(
-        self,
+        &mut self,
         lanes: &mut [State<W>],
         text: &mut Io<'_>,
         count: usize,
@@ -200,7 +200,7 @@ impl<W: Width, G> Branches<'_, W, G> {
     ) where
         G: ManyStates<W, V>,
     {
-        let (states, p, mut M) = (self.states, job.key.degree, job.io.reborrow());
+        let (states, p, mut M) = (&mut self.states, job.key.degree, job.io.reborrow());
         let mut i = piece.blocks_before;
         let end = i + (M.len() / W::BLOCK) as u64 + u64::from(piece.has_short_block(&M));
         while i < end {

@@ -41,7 +41,7 @@ impl<S: Simd, W: Width> Messages<'_, '_, S, W> {
             let Aligned(states) = &mut Aligned(Scratch::<[State<W>; ROOM]>::default());
             let (states, rounds) = (&mut states[..jobs.len()], jobs[0].key.rounds);
             let messages = &mut Messages { states, jobs, rounds, level: PhantomData::<S> };
-            let no_branches = None::<Branches<'_, W, Lanes<S, SideBySide>>>;
+            let no_branches = None::<Branches<'_, W, Lanes<'_, S, SideBySide, W>>>;
             norx(messages, no_branches, Piece::WHOLE, &[], direction);
         }));
     }

@@ -123,50 +123,75 @@ impl SideBySide {
 }
 
 /// Runs any number of lanes of one message, in groups `G`.
-#[derive(Clone, Copy)]
-pub struct Lanes<S, G> {
+pub struct Lanes<'a, S, G, W: Width> {
     rounds: u8,
+    /// Either nothing, or room for all p lanes that lasts from one piece to the next.
+    ///
+    /// A short piece has a block for only some lanes, but a step of one lane takes nearly as long as a step
+    /// of all. So when a turn begins, every lane takes its step here. The lanes themselves must not, because
+    /// the message may end before their blocks.
+    stepped: &'a mut [State<W>],
     types: PhantomData<(S, G)>,
 }
 
-impl<S, G> Lanes<S, G> {
+impl<'a, S: Simd, W: Width, G: Group<S, W>> Lanes<'a, S, G, W> {
     #[inline(always)]
-    pub fn new(rounds: u8) -> Self {
-        Self { rounds, types: PhantomData }
+    pub fn new(rounds: u8, stepped: &'a mut [State<W>]) -> Self {
+        let stepped = if const { G::WIDTH > 1 } { stepped } else { &mut [] };
+        Self { rounds, stepped, types: PhantomData }
+    }
+
+    #[inline(always)]
+    fn step_all(states: &mut [State<W>], v: Domain, rounds: u8) {
+        for group in states.chunks_mut(G::WIDTH) {
+            G::step(group, v, rounds, u32::MAX);
+        }
     }
 }
 
-impl<S: Simd, W: Width, G: Group<S, W>> ManyStates<W, W::RowVector<S>> for Lanes<S, G> {
+impl<S: Simd, W: Width, G: Group<S, W>> ManyStates<W, W::RowVector<S>> for Lanes<'_, S, G, W> {
     #[inline(always)]
-    fn one(self, state: &mut State<W>) -> impl OneState<W, W::RowVector<S>> {
+    fn one(&self, state: &mut State<W>) -> impl OneState<W, W::RowVector<S>> {
         Rows::<S, W>::new(state)
     }
 
     #[inline(always)]
-    fn step(self, states: &mut [State<W>], v: Domain) {
-        for group in states.chunks_mut(G::WIDTH) {
-            G::step(group, v, self.rounds, u32::MAX);
-        }
+    fn step(&self, states: &mut [State<W>], v: Domain) {
+        Self::step_all(states, v, self.rounds);
     }
 
     #[inline(always)]
     fn crypt_in_turn(
-        self,
+        &mut self,
         lanes: &mut [State<W>],
         text: &mut Io<'_>,
         count: usize,
         direction: Direction,
     ) {
-        // In a turn, every lane takes one whole block. Fewer blocks than that remain afterwards.
-        let turns = count.min(text.len() / W::BLOCK) / lanes.len();
-        let (stride, rest) = (lanes.len() * W::BLOCK, count - turns * lanes.len());
-        let mut whole_turns = text.take(turns * stride);
-        for group in lanes.chunks_mut(G::WIDTH).take_while(|_| turns > 0) {
-            G::crypt(group, self.rounds, whole_turns.reborrow(), stride, direction);
-            whole_turns.skip(group.len() * W::BLOCK);
+        // The mode leaves out the lanes that have had their block of this turn.
+        let (first, mut rest) = (self.stepped.len().saturating_sub(lanes.len()), count);
+        if first == 0 {
+            // In a turn, every lane takes one whole block. Fewer blocks than that remain afterwards.
+            let turns = count.min(text.len() / W::BLOCK) / lanes.len();
+            let stride = lanes.len() * W::BLOCK;
+            let mut whole_turns = text.take(turns * stride);
+            for group in lanes.chunks_mut(G::WIDTH).take_while(|_| turns > 0) {
+                G::crypt(group, self.rounds, whole_turns.reborrow(), stride, direction);
+                whole_turns.skip(group.len() * W::BLOCK);
+            }
+            rest -= turns * lanes.len();
+            let waiting = if rest == 0 || self.stepped.is_empty() {
+                &mut lanes[..rest]
+            } else {
+                self.stepped.copy_from_slice(lanes);
+                &mut *self.stepped
+            };
+            Self::step_all(waiting, Domain::Payload, self.rounds);
         }
-        self.step(&mut lanes[..rest], Domain::Payload);
-        for lane in &mut lanes[..rest] {
+        for (index, lane) in (first..).zip(&mut lanes[..rest]) {
+            if let Some(stepped) = self.stepped.get(index) {
+                *lane = *stepped;
+            }
             self.one(lane).exchange(text.take(text.len().min(W::BLOCK)), direction);
         }
     }

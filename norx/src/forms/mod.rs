@@ -159,7 +159,7 @@ impl<W: Kernels, const L: usize, const P: usize> Instance<W, L, P> {
             let state = &mut Secret::default();
             W::serial(&mut Request { state, job, piece: Piece::WHOLE, trailer, direction });
         } else {
-            Aligned(Progress::<W, P>::new()).0.take(job, Piece::WHOLE, trailer, direction);
+            Aligned(Progress::<W, P>::new()).0.take(job, Piece::WHOLE, trailer, &mut [], direction);
         }
     }
 }
@@ -185,18 +185,19 @@ impl<W: Kernels, const L: usize, const P: usize> Mode for Instance<W, L, P> {
 }
 
 impl<W: Kernels, const L: usize, const P: usize> OnePass for Instance<W, L, P> {
-    type Progress = Progress<W, P>;
+    type Progress = InPieces<W, P>;
 
-    fn start(job: &mut Job<'_, Key<W>>) -> Progress<W, P> {
-        let mut progress = Progress::new();
-        progress.take(job, Piece { is_last: false, ..Piece::WHOLE }, &[], Direction::Encrypt);
-        progress
+    fn start(job: &mut Job<'_, Key<W>>) -> InPieces<W, P> {
+        let mut message = InPieces { progress: Progress::new(), stepped: Secret::default() };
+        let piece = Piece { is_last: false, ..Piece::WHOLE };
+        message.progress.take(job, piece, &[], &mut [], Direction::Encrypt);
+        message
     }
 }
 
 /// One message in progress. Its states come first, where they can start a cache line.
 #[repr(C)]
-pub struct Progress<W: Width, const P: usize> {
+struct Progress<W: Width, const P: usize> {
     state: Secret<State<W>>,
     sum: Secret<State<W>>,
     lanes: Secret<[State<W>; P]>,
@@ -220,6 +221,7 @@ impl<W: Kernels, const P: usize> Progress<W, P> {
         job: &mut Job<'_, Key<W>>,
         piece: Piece,
         trailer: &[u8],
+        stepped: &mut [State<W>],
         direction: Direction,
     ) {
         self.blocks += (job.io.len() / W::BLOCK) as u64;
@@ -227,20 +229,33 @@ impl<W: Kernels, const P: usize> Progress<W, P> {
         if P == 1 {
             W::serial(request)
         } else {
-            W::parallel(request, LaneStates { lanes: &mut *self.lanes, sum: &mut self.sum })
+            W::parallel(
+                request,
+                LaneStates { lanes: &mut *self.lanes, sum: &mut self.sum, stepped },
+            )
         }
     }
 }
 
-impl<W: Kernels, const P: usize> mode::Progress for Progress<W, P> {
+/// One message that arrives in pieces.
+pub struct InPieces<W: Width, const P: usize> {
+    progress: Progress<W, P>,
+    /// Room for the lanes' next steps. A small CPU has no memory to spare for it.
+    stepped: Secret<[[State<W>; P]; WIDE_WORDS as usize]>,
+}
+
+impl<W: Kernels, const P: usize> mode::Progress for InPieces<W, P> {
     type Key = Key<W>;
     /// Whole blocks for either word size.
     type BlockSize = U96;
 
     fn advance(&mut self, job: &mut Job<'_, Key<W>>, next: Next, direction: Direction) {
-        let piece =
-            Piece { is_first: false, blocks_before: self.blocks, is_last: next == Next::End };
-        self.take(job, piece, &[], direction);
+        let piece = Piece {
+            is_first: false,
+            blocks_before: self.progress.blocks,
+            is_last: next == Next::End,
+        };
+        self.progress.take(job, piece, &[], self.stepped.as_flattened_mut(), direction);
     }
 }
 
@@ -262,7 +277,7 @@ mod tests {
         let (key, tag) = (&Instance::<u64, 4, 0>::key(&[1; 32].into(), backend), &mut [0; _]);
         let job = &mut Job { key, nonce: &[2; 32], ad: &[], io: Io::apart(&[], &mut []), tag };
         let (mut progress, mut bytes) = (Instance::<u64, 4, 0>::start(job), [0; _]);
-        progress.blocks = first;
+        progress.progress.blocks = first;
         for (piece, next) in bytes.chunks_mut(7 * 96).zip([Next::Blocks, Next::Blocks, Next::End]) {
             let job = &mut Job { io: piece.into(), ..job.reborrow() };
             progress.advance(job, next, Direction::Encrypt);

@@ -6,6 +6,7 @@ use crate::mode::{Branches, Duplexes, OneState, Piece, norx};
 use crate::primitive::{Domain, Key, State, Width};
 use aeadkit_common::cpu::Simd;
 use aeadkit_common::cpu::target::WIDE_WORDS;
+use aeadkit_common::inlined;
 use aeadkit_common::mode::{Direction, Job};
 use aeadkit_common::secret::{Scratch, Zero, wipe_below};
 use core::iter;
@@ -64,6 +65,8 @@ pub struct LaneStates<'a, W: Width> {
     /// There are p of them, and so none for p = 0.
     pub lanes: &'a mut [State<W>],
     pub sum: &'a mut State<W>,
+    /// Room for [`Lanes`] to take steps early, or nothing.
+    pub stepped: &'a mut [State<W>],
 }
 
 /// Runs a request with p = 1, in the form `F`.
@@ -80,19 +83,25 @@ pub fn parallel<S: Simd, F: Form, W: Width, G: Group<S, W>>(
 ) {
     const ROOM: usize = if WIDE_WORDS { 16 } else { 4 };
     const { assert!(G::WIDTH <= ROOM) };
-    let mut room = None::<Scratch<[State<W>; ROOM]>>;
-    let lanes = match states.lanes {
-        [] => &mut room.get_or_insert_default()[..G::WIDTH],
-        lanes => lanes,
+    let LaneStates { lanes, sum, stepped } = states;
+    let mut with_lanes = |lanes: &mut [State<W>]| {
+        S::call(inlined!(|| {
+            let branches =
+                Branches { states: Lanes::new(request.job.key.rounds, stepped), lanes, sum };
+            run::<S, F, W, G>(request, Some(branches));
+        }))
     };
-    let branches = Branches { states: Lanes::new(request.job.key.rounds), lanes, sum: states.sum };
-    run::<S, F, W, G>(request, Some(branches));
+    match lanes {
+        // The room has a frame of its own, which the other instances then need not wipe.
+        [] => S::call(inlined!(|| with_lanes(&mut Scratch::<[_; ROOM]>::default()[..G::WIDTH]))),
+        lanes => with_lanes(lanes),
+    }
 }
 
 #[inline(always)]
 fn run<S: Simd, F: Form, W: Width, G: Group<S, W>>(
     request: &mut Request<'_, '_, W>,
-    branches: Option<Branches<'_, W, Lanes<S, G>>>,
+    branches: Option<Branches<'_, W, Lanes<'_, S, G, W>>>,
 ) {
     let Request { piece, trailer, direction, .. } = *request;
     let (job, form) = (request.job.reborrow(), PhantomData::<(S, F)>);
