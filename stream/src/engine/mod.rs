@@ -16,6 +16,7 @@ mod keys;
 mod opening;
 mod queue;
 mod sealing;
+mod signal;
 mod window;
 mod workers;
 

@@ -10,7 +10,7 @@ use super::buffer::Buffer;
 use super::job::{Direction, Done, Job};
 use super::keys::BoxedKeys;
 use super::queue::{Queue, Turn};
-use super::window::{JOBS_PER_THREAD, smallest_window, window};
+use super::window::{smallest_window, window};
 use crate::chunks::{BATCH, Chunks};
 use crate::counter::Counter;
 use crate::format::{Salt, blank_header};
@@ -22,6 +22,9 @@ use std::{sync::Arc, vec::Vec};
 
 /// The plaintext in a job.
 const JOB_LEN: usize = BATCH * CHUNK_LEN;
+
+/// The most jobs in the queue, for each thread. With their results, a thread's share stays under 4 MiB.
+const JOBS_PER_THREAD: usize = 3;
 
 /// How much a driver wants to have come out.
 #[derive(Clone, Copy, PartialEq)]

@@ -4,10 +4,6 @@
 use crate::Suite;
 use crate::chunks::BATCH;
 
-/// The jobs in a window, for each thread. A reader holds two windows and their plaintext, and a job
-/// has 256 KiB, so a thread's share stays under 4 MiB.
-pub const JOBS_PER_THREAD: usize = 3;
-
 /// How many bytes after the header are read first, so that a tiny stream needs no room for a chunk.
 pub const FIRST_READ: usize = 2048;
 
@@ -24,7 +20,8 @@ pub const fn smallest_window<S: Suite>() -> usize {
 pub fn window<S: Suite>(streak: u64, threads: usize) -> usize {
     let (earned, largest) = match threads {
         1 => (streak / 8, BATCH),
-        _ => (streak, threads * JOBS_PER_THREAD * BATCH),
+        // More than a job for each thread would take longer to fault in, and would not stay in the cache.
+        _ => (streak, threads * BATCH),
     };
     // Powers of two keep the reallocations few.
     let earned = 1_u64 << earned.max(1).ilog2();

@@ -5,12 +5,13 @@
 
 use super::buffer::Buffer;
 use super::job::{Direction, Done, Job};
+use super::signal::Signal;
 use crate::format::Keys;
 use crate::{Suite, wipe};
 use core::mem;
 use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::{boxed::Box, io, vec::Vec};
 
@@ -23,8 +24,8 @@ pub struct Workers {
 #[derive(Default)]
 struct Shared {
     state: Mutex<State>,
-    has_work: Condvar,
-    has_result: Condvar,
+    has_work: Signal,
+    has_result: Signal,
 }
 
 #[derive(Default)]
@@ -85,9 +86,8 @@ impl Workers {
         let mut state = self.shared.lock();
         state.unclaimed.push_back(job);
         let is_wanted = state.idle >= state.unclaimed.len();
-        drop(state);
         if is_wanted {
-            self.shared.has_work.notify_one();
+            self.shared.has_work.notify_one(&state);
         }
         is_wanted
     }
@@ -115,8 +115,7 @@ impl Workers {
                 Some(job) => state = run(&self.shared, state, job, &help),
                 None => {
                     state.is_awaited = true;
-                    let woken = self.shared.has_result.wait(state);
-                    state = woken.unwrap_or_else(PoisonError::into_inner);
+                    state = self.shared.has_result.wait(&self.shared.state, state);
                     state.is_awaited = false;
                 }
             }
@@ -139,7 +138,7 @@ fn work<S: Suite>(shared: &Shared, secret: &[u8]) {
             state = run(shared, state, job, |job, output| job.run(&keys, output));
         } else {
             state.idle += 1;
-            state = shared.has_work.wait(state).unwrap_or_else(PoisonError::into_inner);
+            state = shared.has_work.wait(&shared.state, state);
             state.idle -= 1;
         }
     }
@@ -161,7 +160,7 @@ fn run<'a>(
     let mut state = shared.lock();
     state.results.push((first, done));
     if state.is_awaited {
-        shared.has_result.notify_one();
+        shared.has_result.notify_one(&state);
     }
     state
 }
@@ -173,8 +172,10 @@ impl Drop for Workers {
             mem::forget((mem::take(&mut self.threads), Arc::clone(&self.shared)));
             return;
         }
-        self.shared.lock().is_closed = true;
-        self.shared.has_work.notify_all();
+        let mut state = self.shared.lock();
+        state.is_closed = true;
+        self.shared.has_work.notify_all(&state);
+        drop(state);
         self.threads.drain(..).for_each(|thread| _ = thread.join());
     }
 }
