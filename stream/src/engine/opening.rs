@@ -98,6 +98,8 @@ pub struct Opening<S: Suite> {
 
 impl<S: Suite> Opening<S> {
     const FULL: usize = sealed_chunk_len::<S>();
+    /// The header, and all of the first chunk but a byte.
+    const NEARLY_A_CHUNK: u64 = (HEADER_LEN + Self::FULL - 1) as u64;
 
     pub fn new(key: &Key<S::Aead>, context: &[u8]) -> Self {
         let mut credentials = Buffer::default();
@@ -215,6 +217,14 @@ impl<S: Suite> Opening<S> {
         let wanted = match self.keys {
             None => HEADER_LEN,
             Some(_) if is_tiny_so_far && !self.wants_range => FIRST_READ,
+            // A whole chunk would have to be opened alone. Without its last byte, it still earns a batch.
+            Some(_)
+                if self.received < Self::NEARLY_A_CHUNK
+                    && S::BATCHES.is_some()
+                    && !self.wants_range =>
+            {
+                Self::FULL - 1
+            }
             Some(_) => self.chunks_to_hold(request) * Self::FULL,
         };
         let buffer = self.inbox.buffer();
