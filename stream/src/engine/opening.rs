@@ -48,6 +48,8 @@ pub enum Need {
 enum Supply {
     /// It filled its buffer, so another is unlikely to wait.
     Flowing,
+    /// It fell short just after one that did not, as at the end of a file.
+    Ebbing,
     Trickling,
     Ended,
     /// The input has ended, and the last chunk has left the inbox.
@@ -196,8 +198,10 @@ impl<S: Suite> Opening<S> {
         if held < Self::FULL && self.queue.is_empty() && self.supply != Supply::Ended {
             return Ok(Need::Input);
         }
+        // Finding the end first lets the last chunk join the batch before it.
+        let may_have_ended = self.supply == Supply::Ebbing && S::BATCHES.is_some();
         if request.needs_all
-            && self.supply == Supply::Flowing
+            && (self.supply == Supply::Flowing || may_have_ended)
             && held / Self::FULL < self.chunks_asked(request).min(self.chunks_to_hold(request))
             && self.inbox.has_free_buffer()
         {
@@ -228,7 +232,7 @@ impl<S: Suite> Opening<S> {
             Some(_) => self.chunks_to_hold(request) * Self::FULL,
         };
         let buffer = self.inbox.buffer();
-        let room = wanted - buffer.len();
+        let (room, was_flowing) = (wanted - buffer.len(), self.supply == Supply::Flowing);
         // If this panics, nobody knows how much the input has lost.
         (self.supply, self.failure) = (Supply::Trickling, Some(Error::Poisoned));
         let outcome = read(buffer.spare(room));
@@ -239,6 +243,7 @@ impl<S: Suite> Opening<S> {
         self.supply = match len {
             0 => Supply::Ended,
             _ if len == room => Supply::Flowing,
+            _ if was_flowing => Supply::Ebbing,
             _ => Supply::Trickling,
         };
         Ok(())
