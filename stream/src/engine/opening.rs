@@ -232,7 +232,10 @@ impl<S: Suite> Opening<S> {
             Some(_) => self.chunks_to_hold(request) * Self::FULL,
         };
         let buffer = self.inbox.buffer();
-        let (room, was_flowing) = (wanted - buffer.len(), self.supply == Supply::Flowing);
+        // A read that is likely to find the end is not worth a larger buffer.
+        let stays = self.supply == Supply::Ebbing && buffer.len() < buffer.capacity();
+        let room = if stays { wanted.min(buffer.capacity()) } else { wanted } - buffer.len();
+        let was_flowing = self.supply == Supply::Flowing;
         // If this panics, nobody knows how much the input has lost.
         (self.supply, self.failure) = (Supply::Trickling, Some(Error::Poisoned));
         let outcome = read(buffer.spare(room));
