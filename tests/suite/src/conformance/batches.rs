@@ -71,6 +71,7 @@ impl Subject {
         self.check_batch(&batch[0].key, &batch, &flips);
 
         self.check_like_lengths();
+        self.check_one_other_key();
         self.check_groups();
     }
 
@@ -88,6 +89,16 @@ impl Subject {
                 let key_count = if (turn + offset) % 2 == 0 { 1 } else { keys.len() };
                 self.check_run(&keys[..key_count], None, &batch, &flips);
             }
+        }
+    }
+
+    /// Lanes may take a short cut if they all have one key, so each in turn is the only one that does not.
+    fn check_one_other_key(&self) {
+        let batch: Vec<_> = (0..16).map(|i| self.inputs(i, 13, 40)).collect();
+        for other in 0..batch.len() {
+            let key = |i| &batch[usize::from(i == other)].key[..];
+            let keys: Vec<_> = (0..batch.len()).map(key).collect();
+            self.check_run(&keys, None, &batch, &vec![None; batch.len()]);
         }
     }
 
@@ -126,8 +137,8 @@ impl Subject {
         self.check_run(&[key], None, batch, flips);
     }
 
-    /// The messages take the `keys` in turn. The key at the index `stranger`, if there is one, is set up for
-    /// the portable back end.
+    /// The messages take the `keys` in turn, and equal keys share one cipher. The key at the index `stranger`,
+    /// if there is one, is set up for the portable back end.
     pub(super) fn check_run(
         &self,
         keys: &[&[u8]],
@@ -159,7 +170,8 @@ impl Subject {
             if let Some(index) = stranger.filter(|&index| index < keys.len()) {
                 ciphers[index] = (self.new)(keys[index], portable());
             }
-            let ciphers: Vec<_> = ciphers.iter().map(Box::as_ref).collect();
+            let first_with = |key| keys.iter().position(|other| other == key).expect("among them");
+            let ciphers: Vec<_> = keys.iter().map(|key| &*ciphers[first_with(key)]).collect();
             let (places, no_tag) = (turn + batch.len().., vec![0xee; self.tag_len]);
 
             let plain = |(inputs, place): (&Inputs, usize)| {
