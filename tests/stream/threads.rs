@@ -5,9 +5,9 @@ use crate::support::suites::{CONTEXT, key, message};
 use crate::{with_and_without_threads, without_hanging};
 use aead::inout::InOutBuf;
 use aead::{AeadCore, AeadInOut, Key, KeyInit, KeySizeUser, Nonce, Tag, TagPosition};
-use aeadkit_stream::{DeoxysII128, Error, Reader, Suite, Writer, open};
+use aeadkit_stream::{CHUNK_LEN, DeoxysII128, Error, Reader, Suite, Writer, open, seal};
 use rayon::prelude::*;
-use std::io::{self, Read, Write};
+use std::io::{self, Cursor, Read, Seek, SeekFrom, Write};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 use std::sync::{Mutex, mpsc::sync_channel};
@@ -34,6 +34,39 @@ fn a_writer_drains_a_channel_on_which_all_of_a_pool_is_blocked() {
         blocks.iter().for_each(|block| writer.write_all(block).unwrap());
         producer.join().unwrap();
         assert!(opened(writer) == block.repeat(128));
+    });
+}
+
+#[test]
+fn a_seek_discards_what_the_threads_were_opening() {
+    without_hanging(|| {
+        let plain = message(160 * CHUNK_LEN + 5);
+        let sealed = seal::<S>(&key::<S>(), CONTEXT, plain).unwrap();
+        for chunks in (40..160).step_by(11) {
+            let input = Cursor::new(&sealed);
+            let mut reader =
+                Reader::<S, _>::new(&key::<S>(), CONTEXT, input).unwrap().with_threads(3);
+            (0..16 * chunks).for_each(|_| reader.read_exact(&mut [0; CHUNK_LEN / 16]).unwrap());
+            reader.seek(SeekFrom::Start(7)).unwrap();
+            let mut rest = Vec::new();
+            reader.read_to_end(&mut rest).unwrap();
+            assert!(rest == plain[7..], "after {chunks} chunks");
+        }
+    });
+}
+
+#[test]
+fn the_last_chunk_ends_a_stream_wherever_it_falls_in_a_window() {
+    without_hanging(|| {
+        for chunks in 60..130 {
+            let plain = message(chunks * CHUNK_LEN + 5);
+            let sealed = seal::<S>(&key::<S>(), CONTEXT, plain).unwrap();
+            let mut reader =
+                Reader::<S, _>::new(&key::<S>(), CONTEXT, &sealed[..]).unwrap().with_threads(3);
+            let mut opened = Vec::new();
+            reader.read_to_end(&mut opened).unwrap();
+            assert!(opened == plain, "{chunks} chunks");
+        }
     });
 }
 

@@ -438,3 +438,25 @@ impl<S: Suite> Opening<S> {
         }
     }
 }
+
+/// The public types seldom fail while they hold plaintext, so this makes the engine do so.
+#[cfg(all(test, feature = "ascon", feature = "getrandom"))]
+mod tests {
+    use super::*;
+    use aeadkit_ascon::AsconAead128;
+    use std::io::Read;
+
+    #[test]
+    fn nothing_comes_out_after_a_failure() {
+        let key = [0; 16].into();
+        let sealed = crate::seal::<AsconAead128>(&key, b"", b"hello").unwrap();
+        let (mut opening, mut input) = (Opening::<AsconAead128>::new(&key, b""), &sealed[..]);
+        let request = Request { at: 0, len: 1, needs_all: false };
+        while let Need::Input = opening.need(request).unwrap() {
+            opening.receive_with(request, |room| input.read(room)).unwrap();
+        }
+        assert_eq!((opening.give(&mut [0]), opening.unread()), (1, &b"ello"[..]));
+        opening.fail(Error::Poisoned);
+        assert!(opening.unread().is_empty() && !opening.give_quickly(&mut [0]));
+    }
+}
