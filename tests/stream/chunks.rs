@@ -3,8 +3,8 @@
 use crate::support::sealing::seal_by_chunks;
 use crate::support::suites::{CONTEXT, SALT, TagFirstSuite, key, message, model};
 use aead::rand_core::{TryCryptoRng, TryRng};
+use aeadkit_stream::{AsconAead128, InOrderOpener, Key, chunk_offset, opened_len, sealed_len};
 use aeadkit_stream::{CHUNK_LEN, DeoxysII128, Error, HEADER_LEN, Opener, Sealer, Suite, hazmat};
-use aeadkit_stream::{InOrderOpener, Key, chunk_offset, opened_len, sealed_len};
 
 type S = DeoxysII128;
 const SEALED_CHUNK_LEN: usize = CHUNK_LEN + 16;
@@ -88,6 +88,14 @@ fn there_are_at_most_2_to_the_38_chunks() {
     for too_long in [sealed_len::<S>(1 << 52), opened_len::<S>(longest + 1), opened_len::<S>(!0)] {
         assert_eq!(too_long, Err(Error::TooLong));
     }
+}
+
+#[test]
+fn a_batch_that_reaches_past_the_last_index_still_checks_the_chunks_before_it() {
+    let (first, mut output) = ((1 << 38) - 3, vec![0; 5 * CHUNK_LEN]);
+    let outcome =
+        opener::<AsconAead128>().open_chunks(first, message(5 * SEALED_CHUNK_LEN), &mut output);
+    assert_eq!(outcome, Err(Error::Damaged { chunk: first, is_last: false }));
 }
 
 #[test]

@@ -89,14 +89,6 @@ fn a_longer_stream_is_refused() {
     let mut reader = open(1 << 38, None);
     reader.seek(SeekFrom::Start((1 << 52) - 1)).unwrap();
     assert_eq!(stream_result(reader.read_to_end(&mut Vec::new())), Err(Error::TooLong));
-
-    // The chunks before the limit still come out, although a batch would reach past it.
-    for len in [5, 11, 23].map(|chunks| chunks * CHUNK_LEN) {
-        let (mut reader, mut opened) = (open((1 << 38) + 20, None), Vec::new());
-        reader.seek(SeekFrom::Start((1 << 52) - len as u64)).unwrap();
-        assert_eq!(stream_result(reader.read_to_end(&mut opened)), Err(Error::TooLong));
-        assert_eq!(opened.len(), len);
-    }
 }
 
 #[test]

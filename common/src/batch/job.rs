@@ -105,3 +105,25 @@ impl<A: AeadCore> Message<'_, A> {
 fn equally_long<'a>(input: &'a [u8], output: &'a mut [u8]) -> Result<Io<'a>> {
     if input.len() == output.len() { Ok(Io::apart(input, output)) } else { Err(Error) }
 }
+
+#[cfg(all(test, feature = "zeroize"))]
+mod tests {
+    use super::*;
+    use aead::consts::U16;
+
+    struct Sizes;
+
+    impl AeadCore for Sizes {
+        type NonceSize = U16;
+        type TagSize = U16;
+        const TAG_POSITION: TagPosition = TagPosition::Postfix;
+    }
+
+    #[test]
+    fn a_forged_message_does_not_keep_the_tag_that_would_be_accepted() {
+        let mut message = Message::<Sizes>::new([0; 16].into(), &[], &mut []);
+        message.mode_tag = [7; _];
+        assert_eq!(message.conclude(Decrypt, false), Err(Error));
+        assert_eq!(message.mode_tag, [0; _]);
+    }
+}

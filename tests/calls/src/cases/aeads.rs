@@ -31,7 +31,8 @@ pub fn aead<A: AeadInOut + FromKey + Listed + Clone>(secrets: &Secrets, backend:
         forged.as_mut().copy_from_slice(wire.as_ref());
         secrets.damage(forged.as_mut());
         assert!(secrets.call(|| cipher.decrypt_in_place(&nonce, ad, &mut wire)).is_ok());
-        assert!(secrets.call(|| cipher.decrypt_in_place(&nonce, ad, &mut forged)).is_err());
+        let forged_ad = forge(secrets, ad, len);
+        assert!(secrets.call(|| cipher.decrypt_in_place(&nonce, forged_ad, &mut forged)).is_err());
 
         // The detached methods run the same kernels as the calls above, so short inputs are enough.
         if len <= 200 {
@@ -45,6 +46,7 @@ pub fn aead<A: AeadInOut + FromKey + Listed + Clone>(secrets: &Secrets, backend:
             assert!(
                 secrets.call(|| cipher.decrypt_inout_detached(&nonce, ad, separate, &tag)).is_ok()
             );
+            let ad = forge(secrets, ad, len);
             secrets.damage(&mut tag);
             assert!(
                 secrets
@@ -53,6 +55,12 @@ pub fn aead<A: AeadInOut + FromKey + Listed + Clone>(secrets: &Secrets, backend:
             );
         }
     }
+}
+
+/// The associated data for a forgery of `len` bytes. If it is unchanged, the forgery differs from an authentic
+/// message in one bit. Otherwise the tag that would be accepted has never been public, and must not be left behind.
+fn forge<'a>(secrets: &'a Secrets, ad: &'a [u8], len: usize) -> &'a [u8] {
+    if matches!(len, 1 | 32 | 200 | 2999) { secrets.bytes(ad.len() + 1) } else { ad }
 }
 
 /// The length of a batch's message `i`. Most are short.
@@ -75,14 +83,16 @@ fn messages<'a, A: AeadInOut, const N: usize>(
     })
 }
 
-/// Makes the encrypted message `i` ready to be decrypted, and forges message 1.
-fn receive<A: AeadInOut>(secrets: &Secrets, i: usize, message: &mut Message<'_, A>) {
+/// Makes the encrypted message `i` ready to be decrypted, and forges messages 1 and 3.
+fn receive<'a, A: AeadInOut>(secrets: &'a Secrets, i: usize, message: &mut Message<'a, A>) {
     secrets.publish(&message.tag);
     if i % 4 == 2 {
         let packet = core::mem::take(&mut message.buffer);
         *message = Message::opening(message.nonce.clone(), message.associated_data, packet);
     } else if i == 1 {
         secrets.damage(&mut message.tag);
+    } else if i == 3 {
+        message.associated_data = forge(secrets, message.associated_data, 1);
     }
 }
 
@@ -144,6 +154,7 @@ pub fn tag_first<A: PiecewiseDecrypt + AeadInOut + FromKey>(secrets: &Secrets, b
         if is_forged {
             secrets.damage(&mut tag);
         }
+        let ad = if is_forged { secrets.bytes(22) } else { ad };
         let mut verifier =
             secrets.call(|| Verifier::with_tag(&cipher, &nonce, ad, &tag)).expect("legal");
         let mut decryptor =
