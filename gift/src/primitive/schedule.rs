@@ -20,6 +20,8 @@ const PHASE_BYTES: usize = 8 * MAX_PERIODS;
 pub struct Schedule<G> {
     phases: Secret<[[u8; PHASE_BYTES]; MAX_PHASES]>,
     backend: Backend,
+    /// This leaves the struct with no padding, which could pick up secrets from the stack and is never wiped.
+    _fill: [u8; size_of::<Backend>().wrapping_neg() % 4],
     variant: PhantomData<G>,
     align: Align4,
 }
@@ -46,6 +48,7 @@ impl<G: Variant> Schedule<G> {
                 let mut schedule = Self {
                     phases: Secret::default(),
                     backend,
+                    _fill: [0; _],
                     variant: PhantomData,
                     align: Align4,
                 };
