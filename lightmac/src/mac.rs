@@ -199,7 +199,7 @@ macro_rules! impl_bounded_mac {
             pub fn verify_slice(self, tag: &[u8]) -> Result<(), MacError> {
                 let mut right = Secret(Output::<Self>::default());
                 self.0.write_tag(&mut right);
-                release(Verdict::compare(&right, tag), &mut right[..0]).map_err(|_| MacError)
+                release(Verdict::compare(&right, tag), &mut []).map_err(|_| MacError)
             }
         }
     };

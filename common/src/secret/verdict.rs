@@ -58,7 +58,10 @@ pub fn release(verdict: Verdict, output: &mut [u8]) -> Result<()> {
         if bool::from(verdict.differences.ct_eq(&0)) {
             return Ok(());
         }
-        output.fill(0);
+        // An empty slice may have an address that is not mapped, where `memset` takes 600 cycles with AVX-512.
+        if !output.is_empty() {
+            output.fill(0);
+        }
         // Without `black_box`, LLVM may compute the result from the secret, and the constant-time checks then
         // report every caller's branch on it.
         core::hint::black_box(Err(Error))

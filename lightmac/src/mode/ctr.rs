@@ -50,10 +50,9 @@ pub fn ctr_then_mac<'j, E: 'j>(messages: &mut impl Messages<'j, E>, direction: D
     }
     messages.authenticate(direction.ciphertext(Part::Input, Part::Output));
     for (T, job) in messages.each() {
-        // A forgery is never decrypted. The caller will refuse it, and zero its output. With `&mut []`,
-        // whose address is not mapped, glibc's `memset` takes 600 cycles on AVX-512.
+        // A forgery is never decrypted. The caller will refuse it, and zero its output.
         if direction == Direction::Decrypt
-            && release(Verdict::compare(T, &job.tag[..16]), &mut job.tag[..0]).is_err()
+            && release(Verdict::compare(T, &job.tag[..16]), &mut []).is_err()
         {
             job.io = Io::apart(&[], &mut []);
         }
