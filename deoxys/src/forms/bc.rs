@@ -1,9 +1,8 @@
-//! Deoxys-BC on a message of any length, or a piece of one. Each pass over a string is a subroutine.
+//! Deoxys-BC on a message of any length, or a piece of one. Each pass over a long string is a subroutine.
 
 use super::alone::{Alone, Invertible, Tweakable};
 use super::passes::{Checksummed, Hash, Keystream};
-use super::steps::in_subroutine;
-use super::{crypt_vector, has_all_steps};
+use super::{crypt_vector, has_all_steps, steps, take_string};
 use crate::mode::deoxys_ii::deoxys_ii;
 use crate::mode::prefix::MESSAGE;
 use crate::mode::{Call, tweak};
@@ -71,12 +70,12 @@ impl<A: Aes, Only> Tweakable for Bc<'_, A, Only> {
 
     #[inline(always)]
     fn hash_blocks(&self, base: A::V128, first: u64, blocks: &[u8]) -> A::V128 {
-        in_subroutine::<A, Hash<_>, false>(self.0, base, first, blocks)
+        take_string::<A, Hash<_>, false>(self.0, base, first, blocks)
     }
 
     #[inline(always)]
     fn xor_keystream(&self, keystream: Call<A::V128>, first: u64, io: Io<'_>) {
-        in_subroutine::<A, Keystream<_>, false>(
+        take_string::<A, Keystream<_>, false>(
             self.0,
             keystream.tweak,
             first,
@@ -90,7 +89,7 @@ impl<A: Aes, Only> Tweakable for Bc<'_, A, Only> {
         while const { A::HARDWARE } && io.len() > STRETCH {
             let mut stretch = io.take(STRETCH);
             let source = (keystream.block, stretch.reborrow());
-            in_subroutine::<A, Keystream<_>, false>(self.0, keystream.tweak, *first, source);
+            steps::in_subroutine::<A, Keystream<_>, false>(self.0, keystream.tweak, *first, source);
             auth = auth ^ self.hash_blocks(tweak(MESSAGE, 0), *first, stretch.into_output());
             *first += STRETCH as u64 / 16;
         }
@@ -103,10 +102,10 @@ impl<A: Aes, Only> Invertible for Bc<'_, A, Only> {
     fn crypt_blocks(&self, base: A::V128, first: u64, io: Io<'_>, direction: Direction) -> A::V128 {
         match direction {
             Direction::Encrypt => {
-                in_subroutine::<A, Checksummed<_, false>, false>(self.0, base, first, io)
+                take_string::<A, Checksummed<_, false>, false>(self.0, base, first, io)
             }
             Direction::Decrypt => {
-                in_subroutine::<A, Checksummed<_, true>, true>(self.0, base, first, io)
+                take_string::<A, Checksummed<_, true>, true>(self.0, base, first, io)
             }
         }
     }

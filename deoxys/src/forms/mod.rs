@@ -109,6 +109,23 @@ fn take_packet<A: Aes, P: Pass<Blocks<A>>, const INVERSE: bool>(
     }
 }
 
+/// Takes a pass over any other string from block `first` on, and returns its sum.
+#[inline(always)]
+fn take_string<A: Aes, P: Pass<Blocks<A>>, const INVERSE: bool>(
+    key: &Schedule,
+    base: A::V128,
+    first: u64,
+    source: P::Source,
+) -> A::V128 {
+    choose! {
+        ShortStringInKernel if has_all_steps::<A>(), P::size(&source) <= 3 * Blocks::<A>::BYTES
+            => steps::by_vectors::<A, P, INVERSE>(key, base, first, source),
+            tested: "x86_64 ssse3-aesni", gain: "1.3 on Zen 5, for Deoxys-II in pieces of 16 to 100 bytes";
+        StringInSubroutine => steps::in_subroutine::<A, P, INVERSE>(key, base, first, source),
+            tested: "x86_64 portable";
+    }
+}
+
 /// Takes the next blocks of a string.
 #[inline(always)]
 fn next_step<A: Aes, P: Pass<Blocks<A>>, const INVERSE: bool>(at: &mut Cursor<'_, A, P, INVERSE>) {

@@ -62,6 +62,21 @@ pub fn in_subroutine<A: Aes, P: Pass<Blocks<A>>, const INVERSE: bool>(
     }))
 }
 
+/// The same within the calling kernel, a vector at a time. A few blocks then need not wipe the subroutine's frame.
+#[inline(always)]
+pub fn by_vectors<A: Aes, P: Pass<Blocks<A>>, const INVERSE: bool>(
+    key: &Schedule,
+    base: A::V128,
+    first: u64,
+    source: P::Source,
+) -> A::V128 {
+    let mut cursor = Cursor::<A, P, INVERSE> { key, base, next: first, pass: P::new(source) };
+    while cursor.pass.len() > 0 {
+        cursor.exactly::<1>(cursor.tweaks(), cursor.pass.len().min(Blocks::<A>::BYTES));
+    }
+    cursor.pass.sum().fold()
+}
+
 /// A pass that is under way.
 pub struct Cursor<'a, A: Aes, P, const INVERSE: bool> {
     key: &'a Schedule,
