@@ -128,7 +128,7 @@ fn run<A: Aes, const INVERSE: bool, const TAGS: bool>(
             keys,
             [inputs, mixed],
             inlined!(|n| {
-                masks.step::<INVERSE>(n);
+                masks.step(n);
                 // Without these barriers, LLVM does all the mask and mix work before the first AES
                 // round, and not between the rounds.
                 if n % 2 == 0 {

@@ -73,7 +73,7 @@ impl<V: Vector> BothSequences<V> {
 
     /// Takes step `n`, from 0 to 7.
     #[inline(always)]
-    pub fn step<const INVERSE: bool>(&mut self, n: usize) {
+    pub fn step(&mut self, n: usize) {
         if const { V::LANES == 4 } {
             let masks = self.ahead[n].pin();
             (self.rows[n], self.ahead[n]) = (masks.reverse_bytes(), times_x_to(masks, 16).pin());
@@ -82,9 +82,8 @@ impl<V: Vector> BothSequences<V> {
         if V::LANES == 1 && n.is_multiple_of(4) {
             (self.row, self.other) = (self.other, self.row);
         }
-        // Without the first barrier, LLVM doubles the row early, and spills it once more. Only decryption with
-        // two lanes is faster that way.
-        let row = if const { INVERSE && V::LANES == 2 } { self.row } else { self.row.pin() };
+        // Without the first barrier, LLVM doubles the waiting sequence early, and spills it once more.
+        let row = if const { V::LANES == 1 } { self.row.pin() } else { self.row };
         self.row = double(row).pin();
         self.rows[n] = self.row;
     }
