@@ -15,8 +15,8 @@
 
 use super::alone::{Invertible, Tweakable};
 use super::bc::Bc;
-use super::passes::{Checksummed, Keystream};
-use super::steps::numbered;
+use super::passes::{Checksummed, Hash, Keystream};
+use super::steps::{in_subroutine, numbered};
 use super::{crypt_vector, take_packet};
 use crate::mode::prefix::{ASSOCIATED_DATA, PADDED};
 use crate::mode::{Call, hash_call, last_block};
@@ -121,7 +121,7 @@ impl<A: Aes, Only> Tweakable for Packet<'_, A, Only> {
 
     #[inline(always)]
     fn hash_blocks(&self, base: A::V128, first: u64, blocks: &[u8]) -> A::V128 {
-        Bc::<A, Only>::new(self.0).hash_blocks(base, first, blocks)
+        in_subroutine::<A, Hash<_>, false>(self.0, base, first, blocks)
     }
 
     #[inline(always)]
