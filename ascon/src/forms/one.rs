@@ -20,17 +20,20 @@ impl<F: Format> Task for Message<'_, '_, F> {
     fn run<P: Permutation>(self) {
         // The last state must be wiped, because together with the tag it gives away the key.
         let state = &mut Scratch::<State<P::Word>>::default();
-        mode::ascon::<F>(&mut OneSponge::<P> { state, job: self.job }, self.direction);
+        mode::ascon::<F>(&mut OneSponge::<P, true> { state, job: self.job }, self.direction);
     }
 }
 
 /// One state and its message.
-pub struct OneSponge<'a, 'j, P: Permutation> {
+///
+/// With `INLINE`, the state stays in registers from the first round to the last, where the CPU has room for
+/// that much code. It saves a tenth of the time of a message of up to 64 bytes on Zen 5.
+pub struct OneSponge<'a, 'j, P: Permutation, const INLINE: bool> {
     pub state: &'a mut State<P::Word>,
     pub job: &'a mut Job<'j, Key>,
 }
 
-impl<P: Permutation, F: Format> Sponges<F> for OneSponge<'_, '_, P> {
+impl<P: Permutation, F: Format, const INLINE: bool> Sponges<F> for OneSponge<'_, '_, P, INLINE> {
     type Word = P::Word;
 
     #[inline(always)]
@@ -40,7 +43,11 @@ impl<P: Permutation, F: Format> Sponges<F> for OneSponge<'_, '_, P> {
 
     #[inline(always)]
     fn permute_fully(&mut self) {
-        P::permute::<Hashing>(self.state);
+        if const { INLINE } {
+            P::permute_fully_inline(self.state);
+        } else {
+            P::permute::<Hashing>(self.state);
+        }
     }
 
     #[inline(always)]
@@ -57,7 +64,11 @@ impl<P: Permutation, F: Format> Sponges<F> for OneSponge<'_, '_, P> {
 
     #[inline(always)]
     fn crypt_blocks(&mut self, direction: Direction) {
-        P::blocks::<F, _>(self.state, self.job.io.reborrow(), direction);
+        if const { INLINE } {
+            P::blocks_inline::<F, _>(self.state, self.job.io.reborrow(), direction);
+        } else {
+            P::blocks::<F, _>(self.state, self.job.io.reborrow(), direction);
+        }
     }
 
     #[inline(always)]

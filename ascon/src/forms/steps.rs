@@ -78,7 +78,7 @@ impl<F: Format> Task for AnyStep<'_, '_, F> {
         P::Word::with_stored(
             self.state,
             inlined!(|state| {
-                let sponge = &mut OneSponge::<P> { state, job: self.job };
+                let sponge = &mut OneSponge::<P, false> { state, job: self.job };
                 match self.step {
                     Step::Initialise => mode::initialise::<F>(sponge),
                     Step::AssociatedBlocks => Sponges::<F>::absorb_blocks(sponge),

@@ -18,7 +18,7 @@ pub trait Permutation {
     /// Applies the rounds that follow a block of the format `F`, by calling a subroutine.
     fn permute<F: Format>(state: &mut State<Self::Word>);
 
-    /// Applies all twelve rounds, which are inlined if that is faster. It is for the body of a loop.
+    /// Applies all twelve rounds, which are inlined if that is faster.
     #[inline(always)]
     fn permute_fully_inline(state: &mut State<Self::Word>) {
         Self::permute::<Hashing>(state);
@@ -49,7 +49,7 @@ pub trait Permutation {
         }));
     }
 
-    /// [`blocks`](Self::blocks) for a kernel that does nothing else. The loop is inlined if that is faster.
+    /// [`blocks`](Self::blocks), with the loop inlined if that is faster.
     #[inline(always)]
     fn blocks_inline<F: Format, D: Data>(
         state: &mut State<Self::Word>,
