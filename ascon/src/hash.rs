@@ -1,7 +1,6 @@
 //! The hash and the extendable-output functions of SP 800-232, section 5.
 
-use crate::mode::pad;
-use crate::primitive::{Format, Hashing, State, StateWord, read_output, state_of};
+use crate::primitive::{Format, Hashing, State, StateWord, add_padding, read_output, state_of};
 use crate::{forms, saved};
 use aeadkit_common::Backend;
 use aeadkit_common::cpu::target::PREFERS_CALLS;
@@ -100,7 +99,7 @@ impl Hasher {
 
     /// Pads the input. The permutation waits until output is asked for.
     fn end_input(&mut self) {
-        pad::<_, Hashing>(&mut self.state, self.position);
+        add_padding::<_, Hashing>(&mut self.state, self.position);
         self.position = Hashing::RATE;
     }
 

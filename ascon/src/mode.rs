@@ -12,7 +12,7 @@
 #![forbid(unsafe_code)]
 #![allow(non_snake_case, reason = "the specification's symbols")]
 
-use crate::primitive::{Format, Key, State, StateWord, add_byte};
+use crate::primitive::{Format, Key, State, StateWord, add_padding};
 use aeadkit_common::mode::{Data, Direction, Job, tail};
 
 /// The state of one message, or those of several that take each step together.
@@ -59,7 +59,7 @@ pub fn process_associated_data<F: Format, X: Sponges<F>>(sponges: &mut X) {
     for (S, Job { ad: A, .. }) in sponges.each() {
         if !A.is_empty() {
             X::exchange_bytes(S, tail(A, F::RATE), Direction::Encrypt);
-            pad::<_, F>(S, A.len());
+            add_padding::<_, F>(S, A.len());
         }
     }
     sponges.permute(|job| !job.ad.is_empty());
@@ -74,7 +74,7 @@ pub fn process_text<F: Format, X: Sponges<F>>(sponges: &mut X, direction: Direct
     for (S, Job { io: text, .. }) in sponges.each() {
         let len = text.len();
         X::exchange_bytes(S, text.tail(F::RATE), direction);
-        pad::<_, F>(S, len);
+        add_padding::<_, F>(S, len);
     }
 }
 
@@ -87,10 +87,4 @@ pub fn finalise<F: Format>(sponges: &mut impl Sponges<F>) {
     for (S, Job { key: K, tag: T, .. }) in sponges.each() {
         K.write_tag::<_, F>(S, T);
     }
-}
-
-/// Adds the bit that follows a string of `len` bytes.
-#[inline(always)]
-pub fn pad<W: StateWord, F: Format>(S: &mut State<W>, len: usize) {
-    add_byte::<W, F>(S, len % F::RATE, F::PADDING);
 }

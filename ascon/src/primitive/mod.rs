@@ -22,7 +22,7 @@ pub use packed::PackedStates;
 pub use sliced::SlicedStates;
 
 use aeadkit_common::cpu::Bits;
-use aeadkit_common::cpu::target::COMPACT;
+use aeadkit_common::cpu::target::{COMPACT, PREFERS_CALLS};
 use aeadkit_common::mode::Direction;
 use aeadkit_common::secret::wipe;
 use aeadkit_common::{array, each};
@@ -101,6 +101,21 @@ fn add_shifted_byte(state: &mut State<impl StateWord>, index: usize, byte: u8) -
 #[inline(always)]
 pub fn add_byte<T: StateWord, F: Format>(state: &mut State<T>, position: usize, byte: u8) -> u8 {
     T::add_byte(state, F::by_significance(position % F::RATE), byte)
+}
+
+/// XORs the format's padding into the rate, after a string of `len` bytes.
+#[inline(always)]
+pub fn add_padding<T: StateWord, F: Format>(state: &mut State<T>, len: usize) {
+    if const { PREFERS_CALLS } {
+        add_byte::<T, F>(state, len % F::RATE, F::PADDING);
+        return;
+    }
+    // A variable index would put the state in memory, where Zen 5 can mispredict which word the store changes.
+    let index = F::by_significance(len % F::RATE);
+    let word = u64::from(F::PADDING) << (8 * (index % 8));
+    each!(i in 2 => if i < F::RATE / 8 {
+        state[i].add_word(if index / 8 == i { word } else { 0 });
+    });
 }
 
 /// Starts to fill `output` from a sponge that is being squeezed, `RATE` bytes for each permutation.
