@@ -82,7 +82,7 @@ fn zero_piece(piece: &mut [u8]) {
 
 /// The held bytes and the blocks after them are copied together if they fit in this many bytes. That costs
 /// less than a second call of the mode. A small CPU has no stack to spare for it.
-const JOINED: usize = if PREFERS_CALLS { 0 } else { 128 };
+const JOINED: usize = 128;
 
 /// A message in progress. `K` is its key, or a reference to it.
 struct Unbuffered<K, P> {
@@ -224,7 +224,7 @@ impl<K: Borrow<P::Key>, P: Progress> Buffered<K, P> {
         let (mut output, tag_len) = (output.get_mut(..written).ok_or(Error)?, self.tag_len);
         let held_len = mem::take(&mut self.held_len);
         let (mut now, later) = piece.split_at(ready - held_len);
-        if const { 2 * Self::BLOCK <= JOINED }
+        if const { !PREFERS_CALLS && 2 * Self::BLOCK <= JOINED }
             && held_len > 0
             && Self::BLOCK < ready
             && ready <= JOINED
