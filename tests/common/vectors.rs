@@ -104,10 +104,6 @@ fn check_shuffles<V: Vector>(a: &[u8], b: &[u8]) {
         check(x.shift_bytes_down(count), |i| in_lane(i, i % 16 + count));
     }
     check(x.spread_top_bits(), |i| (a[i] >> 7) * 0xff);
-    let images = *b.first_chunk().unwrap();
-    check(x.map_bits(images), |i| {
-        (0..8).fold(0, |sum, bit| sum ^ ((a[i] >> bit & 1) * images[bit]))
-    });
 }
 
 fn check_field<V: Vector>(a: &[u8]) {

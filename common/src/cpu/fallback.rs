@@ -1,7 +1,7 @@
 //! Slower ways to do some operations of [`Vector`], for back ends that lack the instruction.
 
 use super::vector::{EVERY_BYTE, IN_ORDER};
-use super::{Vector, Word, nibbles};
+use super::{Vector, Word};
 use crate::secret::Zero;
 
 /// The shuffle that rotates each word right by a whole number of `bytes`.
@@ -27,17 +27,6 @@ pub(super) fn carryless_mul_by_shifts<V: Vector>(v: V, factor: u8) -> V {
         product = product ^ v.shl::<u64>(bit as u32);
     });
     product
-}
-
-#[cfg_attr(not(opt_level_0), inline(always))]
-pub(super) fn map_bits_by_nibbles<V: Vector>(v: V, images: [u8; 8]) -> V {
-    let mut tables = [0; 2];
-    crate::each!(bit in 8 => {
-        let entries_with_bit = (IN_ORDER >> (bit % 4)) & EVERY_BYTE;
-        tables[bit / 4] ^= entries_with_bit * u128::from(images[bit]);
-    });
-    let (low, high) = nibbles(v);
-    V::splat_u128(tables[0]).lookup(low) ^ V::splat_u128(tables[1]).lookup(high)
 }
 
 /// `load_short` by way of general registers. A copy through memory would defeat store forwarding.

@@ -139,12 +139,6 @@ pub trait Vector: Bits + 'static {
         self.shuffle_bytes(indices)
     }
 
-    /// Applies a linear map to every byte: bit i of the input contributes `images[i]`.
-    #[cfg_attr(not(opt_level_0), inline(always))]
-    fn map_bits(self, images: [u8; 8]) -> Self {
-        fallback::map_bits_by_nibbles(self, images)
-    }
-
     /// Reverses the 16 bytes.
     #[cfg_attr(not(opt_level_0), inline(always))]
     fn reverse_bytes(self) -> Self {

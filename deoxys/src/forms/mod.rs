@@ -171,7 +171,7 @@ fn crypt_vector<R: Rounds, const INVERSE: bool>(
 #[inline(always)]
 fn skinny_sliced_len<S: Simd>(len: usize, step: usize) -> usize {
     let rest = len % (16 * Packed::<u32, S::Wide>::BATCH);
-    let steps_in_a_batch = if S::TERNARY { 4 } else { 6 };
+    let steps_in_a_batch = if S::TERNARY && S::SLOW_CHAINS { 2 } else { 4 };
     choose! {
         SkinnyRestAsBytes if S::HAS_VECTORS, rest <= step * steps_in_a_batch => len - rest,
             tested: "x86_64 ssse3", gain: "1.3 on Zen 5, for 64 bytes";

@@ -288,24 +288,10 @@ where
         // A comparison of 512-bit vectors would give a mask register, which is slow to turn back into a
         // vector.
         if C::HAS_GFNI && Self::LANES == 4 {
-            self.map_bits([0, 0, 0, 0, 0, 0, 0, 0xff])
+            // Every row of this matrix picks bit 7.
+            Self::gf2p8affine::<0>(self, Self::splat_word(0x80_u8))
         } else {
             self.negative_bytes()
         }
-    }
-
-    #[cfg_attr(not(opt_level_0), inline(always))]
-    fn map_bits(self, images: [u8; 8]) -> Self {
-        if !C::HAS_GFNI {
-            return by::map_bits_by_nibbles(self, images);
-        }
-        // The instruction wants the transposed matrix, with the row of output bit 0 last.
-        let mut matrix = u64::from_le_bytes(images);
-        crate::each!(step in 3 => {
-            let mask = [0x00aa_00aa_00aa_00aa, 0x0000_cccc_0000_cccc, 0x0000_0000_f0f0_f0f0][step];
-            let moved = (matrix ^ matrix >> (7 << step)) & mask;
-            matrix ^= moved ^ moved << (7 << step);
-        });
-        Self::gf2p8affine::<0>(self, Self::splat_word(matrix.swap_bytes()))
     }
 }

@@ -93,24 +93,20 @@ pub fn on_bytes<V: Vector>(cells: V, key: V) -> V {
         .xor_and(tables[3].lookup(high), middle | V::splat_word(0xfe_u8))
 }
 
-/// Brings one bit of each byte to another place, and garbles the rest.
-#[inline(always)]
-fn moved<V: Vector>(cells: V, from: usize, to: usize) -> V {
-    if from > to {
-        cells.shr::<u16>((from - to) as u32)
-    } else {
-        cells.shl::<u16>((to - from) as u32)
-    }
-}
-
-/// The inverse on each byte, gate by gate.
+/// The inverse on each byte, in the same way. Each layer has a gate with an input in each nibble.
 #[inline(always)]
 pub fn inverse_on_bytes<V: Vector>(cells: V) -> V {
-    let mut cells = !cells.map_bits(array!(bit => 1 << OUTPUT[bit]));
-    each!(undone in 8 => {
-        let [target, x, y] = GATES[7 - undone];
-        let (x, y) = (moved(cells, x, target), moved(cells, y, target));
-        cells = cells.xor_and(x & y, V::splat_word(1_u8 << target));
-    });
-    !cells
+    const TABLES: [Block; 5] = [
+        *b"\x10\x00\x80\x90\x50\x40\xc0\xd0\x20\x30\xa0\xb0\x60\x70\xe0\xf0",
+        *b"\x09\x28\x03\x02\x24\x05\x06\x07\x20\x01\x0a\x0b\x2c\x0d\x0e\x0f",
+        *b"\x80\x80\x80\x80\x00\x00\x00\x00\x80\x80\x80\x80\x00\x00\x00\x00",
+        *b"\x00\x08\x01\x09\x10\x18\x11\x19\x20\x28\x21\x29\x30\x38\x31\x39",
+        *b"\x41\x14\x13\x16\x11\x44\x43\x46\xc1\x84\x83\x86\x81\xc4\xc3\xc6",
+    ];
+    let tables: [V; 5] = array!(i => V::splat_block(&TABLES[i]));
+    let (low, high) = nibbles(cells);
+    let middle =
+        (tables[0].lookup(low) ^ tables[1].lookup(high)).xor_and_not(tables[2].lookup(low), cells);
+    let (low, high) = nibbles(middle);
+    tables[3].lookup(low).xor_and_not(tables[4].lookup(high), middle & V::splat_word(1_u8))
 }
