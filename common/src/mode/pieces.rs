@@ -99,6 +99,10 @@ impl<K: Borrow<P::Key>, P: Progress> Unbuffered<K, P> {
     }
 
     /// Gives the mode bytes that `next` follows, and returns the tag if that is one.
+    ///
+    /// Out of line, this would copy `io` with a wide load, which defeats store forwarding. Each piece
+    /// would then wait for the cipher to finish the one before.
+    #[cfg_attr(all(optimised, wide_words, not(aeadkit_compact)), inline(always))]
     fn step(&mut self, io: Io<'_>, next: Next, direction: Direction) -> Tag {
         let (key, mut tag) = (self.key.borrow(), Tag::default());
         self.done += io.len() as u64;
