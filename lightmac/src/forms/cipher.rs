@@ -11,6 +11,8 @@ use aeadkit_common::cpu::{Block, HasBackend, Simd};
 pub trait MacCipher {
     type BlockSize: ArraySize;
     const COUNTER_LEN: usize;
+    /// Short pieces are gathered up to this many bytes, so that the cipher gets many chunks at once.
+    type Gathered: ArraySize;
 
     fn encrypt_block(&self, block: &mut Array<u8, Self::BlockSize>);
 
@@ -20,6 +22,9 @@ pub trait MacCipher {
 
 /// One of our own ciphers, which picks the code that suits its back end.
 pub trait Cipher: HasBackend {
+    /// See [`MacCipher::Gathered`].
+    type Gathered: ArraySize;
+
     fn new(key: &Array<u8, U16>, backend: Backend) -> Self;
     fn encrypt_block(&self, block: &mut Block);
     /// Encrypts all the inputs of `pass`, and gives it the outputs.
@@ -47,6 +52,7 @@ pub struct Counted<E, const COUNTER: usize>(pub E);
 impl<E: Cipher, const COUNTER: usize> MacCipher for Counted<E, COUNTER> {
     type BlockSize = U16;
     const COUNTER_LEN: usize = COUNTER;
+    type Gathered = E::Gathered;
 
     fn encrypt_block(&self, block: &mut Array<u8, U16>) {
         self.0.encrypt_block(&mut block.0);

@@ -11,8 +11,8 @@ pub mod pieces;
 mod pool;
 
 use crate::mode::ctr;
-use aead::array::Array;
-use aead::consts::U16;
+use aead::array::{Array, AssocArraySize};
+use aead::consts::{U16, U256};
 use aeadkit_common::aes::{Aes, Aes128Key, Blocks, KeyedAes, in_memory as aes_in_memory};
 use aeadkit_common::cpu::target::{COMPACT, UNOPTIMISED, WIDE_WORDS};
 use aeadkit_common::cpu::{Block, HasBackend, Vector};
@@ -71,6 +71,8 @@ kernel! {
 }
 
 impl Cipher for KeyedAes {
+    type Gathered = U256;
+
     #[inline]
     fn new(key: &Array<u8, U16>, backend: Backend) -> Self {
         Self::expand(&key.0, backend)
@@ -137,6 +139,9 @@ kernel! {
 }
 
 impl Cipher for GiftKey {
+    /// Two sets of the widest planes take 64 chunks. A small CPU has no use for so many.
+    type Gathered = <[(); if WIDE_WORDS { 512 } else { 256 }] as AssocArraySize>::Size;
+
     #[inline]
     fn new(key: &Array<u8, U16>, backend: Backend) -> Self {
         Self::new(key, backend)

@@ -9,14 +9,11 @@ use aeadkit_common::mode::copy_piece;
 use aeadkit_common::secret::{Secret, wipe};
 use core::iter;
 
-/// Short pieces are gathered up to this many bytes, so that the cipher gets many chunks at once.
-const GATHERED: usize = 256;
-
 /// What has been taken in so far. The keys K1 and K2 are passed to each method.
 pub struct State<E: MacCipher> {
     sum: Secret<Array<u8, E::BlockSize>>,
     chunks: u64,
-    held: Secret<[u8; GATHERED]>,
+    held: Secret<Array<u8, E::Gathered>>,
     held_len: usize,
 }
 
@@ -36,7 +33,7 @@ impl<E: MacCipher> Clone for State<E> {
 
 impl<E: MacCipher> State<E> {
     const CHUNK: usize = E::BlockSize::USIZE - E::COUNTER_LEN;
-    const CAPACITY: usize = GATHERED / Self::CHUNK * Self::CHUNK;
+    const CAPACITY: usize = E::Gathered::USIZE / Self::CHUNK * Self::CHUNK;
 
     /// Whether the counter can number the chunks of `len` more bytes.
     #[inline]
