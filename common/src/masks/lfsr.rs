@@ -34,7 +34,9 @@ impl<W: Word, const N: usize> Window<W, N> {
     fn push(&mut self, word: W) {
         if Self::SHORT {
             let old = self.ring[0];
-            self.ring[0] = core::array::from_fn(|i| if i + 1 < N { old[i + 1] } else { word });
+            // Without the barrier, LLVM joins the words in memory, which defeats store forwarding.
+            self.ring[0] =
+                core::array::from_fn(|i| if i + 1 < N { old[i + 1].hide() } else { word });
         } else {
             let oldest = self.start % N;
             (self.ring[0][oldest], self.ring[1][oldest]) = (word, word);
