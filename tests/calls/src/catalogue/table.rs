@@ -122,7 +122,7 @@ catalogue! { $
                 lightmac::over_aes::<4>, max_key_size = 672, aes_rounds = Some([10.0 * 16.0 / 12.0, 0.0]);
         }
         digest mac () {
-            LightMacGift128 [key verify] lightmac::over_gift, max_key_size = 940;
+            LightMacGift128 [key verify] lightmac::over_gift, max_key_size = 1196;
         }
         digest foreign_mac (measured = Never, vectors = Some("LightMacGift128")) {
             LightMacOverGift128b = LightMac<aeadkit_gift::Gift128b> [key verify]
