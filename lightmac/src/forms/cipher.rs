@@ -6,13 +6,19 @@ use aead::array::{Array, ArraySize};
 use aead::consts::U16;
 use aeadkit_common::Backend;
 use aeadkit_common::cpu::{Block, HasBackend, Simd};
+use aeadkit_common::secret::Zero;
+
+/// An array of bytes. `Array` would do, but zeroing one takes an extra copy on 32-bit ARM.
+pub trait Bytes: Zero + Clone + AsRef<[u8]> + AsMut<[u8]> {}
+
+impl<const N: usize> Bytes for [u8; N] {}
 
 /// What LightMAC needs from a keyed block cipher, with a counter of a fixed size.
 pub trait MacCipher {
     type BlockSize: ArraySize;
     const COUNTER_LEN: usize;
-    /// Short pieces are gathered up to this many bytes, so that the cipher gets many chunks at once.
-    type Gathered: ArraySize;
+    /// Short pieces are gathered in this, so that the cipher gets many chunks at once.
+    type Gathered: Bytes;
 
     fn encrypt_block(&self, block: &mut Array<u8, Self::BlockSize>);
 
@@ -23,7 +29,7 @@ pub trait MacCipher {
 /// One of our own ciphers, which picks the code that suits its back end.
 pub trait Cipher: HasBackend {
     /// See [`MacCipher::Gathered`].
-    type Gathered: ArraySize;
+    type Gathered: Bytes;
 
     fn new(key: &Array<u8, U16>, backend: Backend) -> Self;
     fn encrypt_block(&self, block: &mut Block);

@@ -3,7 +3,6 @@
 use super::cipher::MacCipher;
 use aead::array::ArraySize;
 use aead::array::typenum::Unsigned;
-use aead::consts::U256;
 use aeadkit_common::secret::{FOREIGN_CIPHER, wipe, wiping_stack};
 use cipher::{
     Block, BlockCipherEncBackend, BlockCipherEncClosure, BlockCipherEncrypt, BlockSizeUser,
@@ -18,7 +17,7 @@ pub struct Foreign<C, S>(pub C, pub PhantomData<S>);
 impl<C: BlockCipherEncrypt, S: ArraySize> MacCipher for Foreign<C, S> {
     type BlockSize = C::BlockSize;
     const COUNTER_LEN: usize = S::USIZE;
-    type Gathered = U256;
+    type Gathered = [u8; 256];
 
     fn encrypt_block(&self, block: &mut Block<C>) {
         wiping_stack(FOREIGN_CIPHER, || self.0.encrypt_block(block));

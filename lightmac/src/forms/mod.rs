@@ -11,8 +11,8 @@ pub mod pieces;
 mod pool;
 
 use crate::mode::ctr;
-use aead::array::{Array, AssocArraySize};
-use aead::consts::{U16, U256};
+use aead::array::Array;
+use aead::consts::U16;
 use aeadkit_common::aes::{Aes, Aes128Key, Blocks, KeyedAes, in_memory as aes_in_memory};
 use aeadkit_common::cpu::target::{COMPACT, UNOPTIMISED, WIDE_WORDS};
 use aeadkit_common::cpu::{Block, HasBackend, Vector};
@@ -71,7 +71,7 @@ kernel! {
 }
 
 impl Cipher for KeyedAes {
-    type Gathered = U256;
+    type Gathered = [u8; 256];
 
     #[inline]
     fn new(key: &Array<u8, U16>, backend: Backend) -> Self {
@@ -140,7 +140,7 @@ kernel! {
 
 impl Cipher for GiftKey {
     /// Two sets of the widest planes take 64 chunks. A small CPU has no use for so many.
-    type Gathered = <[(); if WIDE_WORDS { 512 } else { 256 }] as AssocArraySize>::Size;
+    type Gathered = [u8; if WIDE_WORDS { 512 } else { 256 }];
 
     #[inline]
     fn new(key: &Array<u8, U16>, backend: Backend) -> Self {

@@ -13,7 +13,7 @@ use core::iter;
 pub struct State<E: MacCipher> {
     sum: Secret<Array<u8, E::BlockSize>>,
     chunks: u64,
-    held: Secret<Array<u8, E::Gathered>>,
+    held: Secret<E::Gathered>,
     held_len: usize,
 }
 
@@ -33,7 +33,7 @@ impl<E: MacCipher> Clone for State<E> {
 
 impl<E: MacCipher> State<E> {
     const CHUNK: usize = E::BlockSize::USIZE - E::COUNTER_LEN;
-    const CAPACITY: usize = E::Gathered::USIZE / Self::CHUNK * Self::CHUNK;
+    const CAPACITY: usize = size_of::<E::Gathered>() / Self::CHUNK * Self::CHUNK;
 
     /// Whether the counter can number the chunks of `len` more bytes.
     #[inline]
@@ -54,7 +54,7 @@ impl<E: MacCipher> State<E> {
 
     #[inline]
     fn hold(&mut self, bytes: &[u8]) {
-        copy_piece(bytes, &mut self.held[self.held_len..][..bytes.len()]);
+        copy_piece(bytes, &mut self.held.as_mut()[self.held_len..][..bytes.len()]);
         self.held_len += bytes.len();
     }
 
@@ -67,7 +67,7 @@ impl<E: MacCipher> State<E> {
             if self.held_len < Self::CAPACITY {
                 return;
             }
-            k1.add_chunks(self.chunks + 1, &self.held[..Self::CAPACITY], &mut self.sum);
+            k1.add_chunks(self.chunks + 1, &self.held.as_ref()[..Self::CAPACITY], &mut self.sum);
             (self.chunks, self.held_len) = (self.chunks + (Self::CAPACITY / Self::CHUNK) as u64, 0);
         }
         let (bulk, rest) = data.split_at(data.len() - data.len() % Self::CAPACITY);
@@ -103,7 +103,7 @@ impl<E: MacCipher> Sums for Ending<'_, E> {
     const CHUNK: usize = State::<E>::CHUNK;
 
     fn each(&mut self) -> impl Iterator<Item = (&mut [u8], &[u8])> {
-        iter::once((&mut self.sum[..], &self.state.held[..self.state.held_len]))
+        iter::once((&mut self.sum[..], &self.state.held.as_ref()[..self.state.held_len]))
     }
 
     fn add_chunks(&mut self) {
@@ -111,7 +111,7 @@ impl<E: MacCipher> Sums for Ending<'_, E> {
         if *held_len >= Self::CHUNK {
             self.keys[0].add_chunks(
                 chunks + 1,
-                &held[..held_len - held_len % Self::CHUNK],
+                &held.as_ref()[..held_len - held_len % Self::CHUNK],
                 self.sum,
             );
         }
