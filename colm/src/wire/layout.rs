@@ -2,6 +2,7 @@
 
 use crate::forms::steps::check_len;
 use aead::{Error, Result};
+use aeadkit_common::cpu::Block;
 use aeadkit_common::mode::Next;
 
 /// How a message is cut into segments, each of which is followed by 16 bytes.
@@ -29,13 +30,30 @@ impl Layout {
         if layout.inner_tags + 1 == segments { Ok(layout) } else { Err(Error) }
     }
 
-    /// Each segment's start in the message and on the wire, its length, and what follows it.
+    /// From segment `first` on: its start in the message and on the wire, its length, and what follows it.
     #[inline]
-    pub fn segments(&self) -> impl DoubleEndedIterator<Item = (usize, usize, usize, Next)> {
-        (0..self.inner_tags + 1).map(|index| {
+    pub fn segments(
+        &self,
+        first: usize,
+    ) -> impl DoubleEndedIterator<Item = (usize, usize, usize, Next)> {
+        (first..self.inner_tags + 1).map(|index| {
             let start = index * self.segment_len;
             let next = if index < self.inner_tags { Next::Tag } else { Next::End };
             (start, start + 16 * index, self.segment_len.min(self.len - start), next)
         })
+    }
+
+    /// Moves the segments, which lie together at the start of `wire`, to their places. Then puts `tags`
+    /// after the first ones.
+    ///
+    /// If this were generic or inlined, a user's debug build would compile it unoptimised.
+    #[inline(never)]
+    pub fn spread(&self, wire: &mut [u8], tags: &[Block]) {
+        for (start, on_wire, len, _) in self.segments(1).rev() {
+            wire.copy_within(start..start + len, on_wire);
+        }
+        for (tag, (_, on_wire, len, _)) in tags.iter().zip(self.segments(0)) {
+            wire[on_wire + len..][..16].copy_from_slice(tag);
+        }
     }
 }

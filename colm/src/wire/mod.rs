@@ -104,30 +104,25 @@ fn seal_segments<const TAU: usize, K: Steps>(
     kept.extend(iter::repeat_n([0; 16], layout.inner_tags.min(KEPT_TAGS)));
     K::seal_segments(&mut progress.segments(key), &mut text[..kept.len() * 16 * TAU], kept);
     let (mut after_kept, mut last_tag) = (progress.clone(), [0; 16]);
-    for (start, _, len, next) in layout.segments().skip(kept.len()) {
+    for (start, _, len, next) in layout.segments(kept.len()) {
         last_tag = progress.seal(key, text[start..][..len].as_mut().into(), next);
     }
 
     let others = iter::repeat_n(&[0; 16][..], layout.inner_tags + 1 - kept.len());
     if append(buffer, iter::once(kept.as_flattened()).chain(others)).is_err() {
         let (text, mut progress) = (buffer.as_mut(), first);
-        for (start, _, len, next) in layout.segments() {
+        for (start, _, len, next) in layout.segments(0) {
             _ = progress.open(key, text[start..][..len].as_mut().into(), next, &last_tag);
         }
         return Err(Error);
     }
 
     let wire = buffer.as_mut();
-    for (start, on_wire, len, _) in layout.segments().rev().take(layout.inner_tags) {
-        wire.copy_within(start..start + len, on_wire);
-    }
-    for (index, (_, on_wire, len, next)) in layout.segments().enumerate() {
+    layout.spread(wire, kept);
+    for (_, on_wire, len, next) in layout.segments(kept.len()) {
         let (segment, rest) = wire[on_wire..].split_at_mut(len);
-        rest[..16].copy_from_slice(&match kept.get(index) {
-            Some(tag) => *tag,
-            None if next == Next::Tag => after_kept.tag_after(key, segment),
-            None => last_tag,
-        });
+        let tag = if next == Next::Tag { after_kept.tag_after(key, segment) } else { last_tag };
+        rest[..16].copy_from_slice(&tag);
     }
     Ok(())
 }
