@@ -30,7 +30,8 @@ impl Layout {
         if layout.inner_tags + 1 == segments { Ok(layout) } else { Err(Error) }
     }
 
-    /// From segment `first` on: its start in the message and on the wire, its length, and what follows it.
+    /// Yields each segment from number `first` on, as its start in the message, its start on the wire, its
+    /// length, and what follows it.
     #[inline]
     pub fn segments(
         &self,
@@ -43,8 +44,8 @@ impl Layout {
         })
     }
 
-    /// Moves the segments, which lie together at the start of `wire`, to their places. Then puts `tags`
-    /// after the first ones.
+    /// Moves the segments, which lie together at the start of `wire`, apart to leave room for a tag after
+    /// each. Then writes `tags[i]` after segment `i`. The caller writes any tags that `tags` lacks.
     ///
     /// If this were generic or inlined, a user's debug build would compile it unoptimised.
     #[inline(never)]
