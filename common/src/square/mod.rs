@@ -98,6 +98,7 @@ pub fn inverse_round<T: Copy>(state: &mut [T; 16], inverse_g: &impl Mix<T>, toge
 }
 
 /// The call of G, from 4 to 7, that position `i` of the rows makes in the diagonal step.
+#[inline(always)]
 pub const fn diagonal_at(i: usize) -> usize {
     4 + (i + 3) % 4
 }
