@@ -1,6 +1,7 @@
 //! The end of every decryption.
 
 use super::{SMALL_HELPERS, WIPES_STACK, wipe_below};
+use crate::cpu::target::WIDE_WORDS;
 use aead::{Error, Result};
 use core::ops::BitAnd;
 use subtle::ConstantTimeEq;
@@ -55,7 +56,11 @@ pub fn release(verdict: Verdict, output: &mut [u8]) -> Result<()> {
     /// It stays out of line so that the one permitted branch on a secret has one address.
     #[inline(never)]
     fn decide(verdict: Verdict, output: &mut [u8]) -> Result<()> {
-        if bool::from(verdict.differences.ct_eq(&0)) {
+        // `subtle` keeps a narrow CPU from branching on each part of the word. Its call would cost a wide one
+        // five stores, and the store queue limits how far a short message overlaps the next.
+        let differences = verdict.differences;
+        let accepts = if WIDE_WORDS { differences == 0 } else { differences.ct_eq(&0).into() };
+        if accepts {
             return Ok(());
         }
         // An empty slice may have an address that is not mapped, where `memset` takes 600 cycles with AVX-512.
