@@ -48,10 +48,10 @@ pub fn under_own_keys<S: Simd>(keys: &[&GiftKey; MAX_WIDTH], count: usize, body:
         // An array of options would be built in one place and then copied.
         let (mut first, mut second) = (OwnKeys::<S>::empty(), None);
         let mut room;
-        first.expand(keys, count);
+        first.expand(keys);
         if const { most_lanes::<S>() > 8 * S::Wide::LANES } && count > set {
             room = OwnKeys::<S>::empty();
-            room.expand(&keys[set..], count - set);
+            room.expand(&keys[set..]);
             second = Some(&room);
         }
         body(&|blocks, count| {

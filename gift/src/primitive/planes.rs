@@ -36,21 +36,27 @@ fn shuffled<V: Vector>([a, b, c, d]: [V; 4], order: &Block) -> [V; 4] {
 
 const REVERSED: Block = [15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0];
 
-/// Turns the first eight vectors of `blocks` into planes. All callers share one copy of the code.
+/// Turns eight vectors of blocks into planes.
+#[inline(always)]
+fn planes_of<S: Simd>(layout: Layout, blocks: [S::Wide; 8]) -> Planes<S::Wide> {
+    const BY_COLUMN: Block = [3, 7, 11, 15, 2, 6, 10, 14, 1, 5, 9, 13, 0, 4, 8, 12];
+    let [b0, b1, b2, b3, b4, b5, b6, b7] = transposed::<S>(blocks);
+    let (even, odd, order) = match layout {
+        Layout::Nibbles => ([b0, b1, b2, b3], [b4, b5, b6, b7], &REVERSED),
+        Layout::Slices => {
+            (transpose_words([b0, b2, b4, b6]), transpose_words([b1, b3, b5, b7]), &BY_COLUMN)
+        }
+    };
+    by_slice([shuffled(even, order), shuffled(odd, order)])
+}
+
+/// Turns the first eight vectors of `blocks` into states. All callers share one copy of the code.
 #[inline(always)]
 fn enter<S: Simd>(layout: Layout, blocks: &[u8], set: &mut Planes<S::Wide>) {
-    const BY_COLUMN: Block = [3, 7, 11, 15, 2, 6, 10, 14, 1, 5, 9, 13, 0, 4, 8, 12];
     S::call(inlined!(move || {
         let blocks = &blocks[..8 * S::Wide::BYTES];
-        let [b0, b1, b2, b3, b4, b5, b6, b7] =
-            transposed::<S>(array!(i => Vector::load(&blocks[i * S::Wide::BYTES..])));
-        let (even, odd, order) = match layout {
-            Layout::Nibbles => ([b0, b1, b2, b3], [b4, b5, b6, b7], &REVERSED),
-            Layout::Slices => {
-                (transpose_words([b0, b2, b4, b6]), transpose_words([b1, b3, b5, b7]), &BY_COLUMN)
-            }
-        };
-        *set = complemented(by_slice([shuffled(even, order), shuffled(odd, order)]));
+        let vectors = array!(i => Vector::load(&blocks[i * S::Wide::BYTES..]));
+        *set = complemented(planes_of::<S>(layout, vectors));
     }));
 }
 
@@ -140,24 +146,20 @@ impl<S: Simd> OwnKeys<S> {
         Self(Scratch::default())
     }
 
-    /// Fills in the first `count` of `keys`, which are enough for a whole set.
+    /// Fills in the first `keys`, which must be enough for a whole set.
     #[inline(always)]
-    pub fn expand(&mut self, keys: &[&GiftKey], count: usize) {
-        // `enter` complements slice 1, which suits a state but not a key.
-        let complement = S::Wide::splat_u128(0xffff_ffff << 32);
-        let mut blocks = Scratch([0; 8 * 64]);
-        for (pair, sets) in self.0.iter_mut().enumerate() {
-            for (phase, set) in sets.iter_mut().enumerate() {
-                for i in 0..count.div_ceil(S::Wide::LANES).min(8) {
-                    let keys = &keys[i * S::Wide::LANES..][..S::Wide::LANES];
-                    let words =
-                        S::Wide::from_lanes(inlined!(|n| keys[n].period_pairs(phase, pair)));
-                    (swap_bytes::<u32, _>(words) ^ complement)
-                        .store(&mut blocks[i * S::Wide::BYTES..]);
+    pub fn expand(&mut self, keys: &[&GiftKey]) {
+        S::call(inlined!(move || {
+            let keys = &keys[..8 * S::Wide::LANES];
+            for (pair, sets) in self.0.iter_mut().enumerate() {
+                for (phase, set) in sets.iter_mut().enumerate() {
+                    let words = array!(i => swap_bytes::<u32, _>(S::Wide::from_lanes(inlined!(|n| {
+                        keys[i * S::Wide::LANES + n].period_pairs(phase, pair)
+                    }))));
+                    *set = planes_of::<S>(Layout::Slices, words);
                 }
-                enter::<S>(Layout::Slices, &*blocks, set);
             }
-        }
+        }));
     }
 }
 
