@@ -4,8 +4,8 @@ use super::many_states::{Group, Lanes, OneByOne};
 use super::one_state::{Form, Rows, STEP_FRAME};
 use crate::mode::{Branches, Duplexes, OneState, Piece, norx};
 use crate::primitive::{Domain, Key, State, Width};
-use aeadkit_common::cpu::Simd;
 use aeadkit_common::cpu::target::WIDE_WORDS;
+use aeadkit_common::cpu::{Portable, Simd};
 use aeadkit_common::inlined;
 use aeadkit_common::mode::{Direction, Job};
 use aeadkit_common::secret::{Scratch, Zero, wipe_below};
@@ -92,8 +92,11 @@ pub fn parallel<S: Simd, F: Form, W: Width, G: Group<S, W>>(
         }))
     };
     match lanes {
-        // The room has a frame of its own, which the other instances then need not wipe.
-        [] => S::call(inlined!(|| with_lanes(&mut Scratch::<[_; ROOM]>::default()[..G::WIDTH]))),
+        // The room has a frame of its own, which the other instances then need not wipe. LLVM would inline so
+        // short a subroutine if it had the kernel's target features.
+        [] => Portable::call(inlined!(|| with_lanes(
+            &mut Scratch::<[_; ROOM]>::default()[..G::WIDTH]
+        ))),
         lanes => with_lanes(lanes),
     }
 }
