@@ -53,6 +53,14 @@ fn fewest_sliced_blocks<S: Simd>(count: usize) -> usize {
     if S::Wide::LANES > 1 { 4 } else { count / 2 + 1 }
 }
 
+/// The first chunk must also repay slicing the key and wiping a large frame. With AVX2, that takes one more
+/// block of Prøst-128.
+#[inline(always)]
+fn is_worth_slicing<S: Simd, P: Size>(blocks: usize) -> bool {
+    let for_setup = usize::from(S::Wide::LANES == 2 && P::BYTES == 32);
+    SlicedBlocks::<P, S>::pays_for(blocks.saturating_sub(for_setup))
+}
+
 /// Runs `work` if so many independent `blocks` are faster sliced. The mode takes whatever is left one block
 /// at a time. The gain is for a long message of `Proest128Otr`.
 #[inline(always)]
@@ -62,7 +70,7 @@ fn slice_if_faster<S: Simd, P: Size>(
     work: impl FnOnce(&SlicedKey<'_, P, S>),
 ) {
     choose! {
-        Sliced if S::HAS_VECTORS, SlicedBlocks::<P, S>::pays_for(blocks) => SlicedKey::with(key, work),
+        Sliced if S::HAS_VECTORS, is_worth_slicing::<S, P>(blocks) => SlicedKey::with(key, work),
             tested: "x86_64 ssse3", gain: "3.3 with SSSE3, 6.2 with AVX2 and 12 with AVX-512 on Zen 5";
         BlockByBlock => (),
             tested: "x86_64 portable";
