@@ -73,8 +73,9 @@ kernel! {
     /// A batch.
     fn aes_grouping<A: Aes>() -> Option<&'static Grouping<Key<KeyedAes>>> {
         choose! {
+            // Empty messages never gain, so here their break-even count is above the width.
             AesGroupsOutOfOrder if A::HARDWARE && !A::Many::KEY_FIRST
-                => Some(&const { Grouping::new(MAX_WIDTH, 8, with_instructions::<A>).in_lanes(1.7).with_overhead(4) }),
+                => Some(&const { Grouping::new(MAX_WIDTH, 34, with_instructions::<A>).in_lanes(1.7).with_overhead(4) }),
                 tested: "x86_64 ssse3-aesni", gain: "3.3 for 32 messages of 64 bytes on Zen 5";
             AesGroupsInLanes if A::HARDWARE
                 => Some(&const { Grouping::new(MAX_WIDTH, 10, with_instructions::<A>).in_lanes(3.4) }),
