@@ -1,7 +1,6 @@
 //! The end of every decryption.
 
 use super::{SMALL_HELPERS, WIPES_STACK, wipe_below};
-use crate::cpu::target::WIDE_WORDS;
 use aead::{Error, Result};
 use core::ops::BitAnd;
 use subtle::ConstantTimeEq;
@@ -59,7 +58,8 @@ pub fn release(verdict: Verdict, output: &mut [u8]) -> Result<()> {
         // `subtle` keeps a narrow CPU from branching on each part of the word. Its call would cost a wide one
         // five stores, and the store queue limits how far a short message overlaps the next.
         let differences = verdict.differences;
-        let accepts = if WIDE_WORDS { differences == 0 } else { differences.ct_eq(&0).into() };
+        let accepts =
+            if cfg!(wide_words) { differences == 0 } else { differences.ct_eq(&0).into() };
         if accepts {
             return Ok(());
         }
