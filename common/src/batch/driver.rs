@@ -3,9 +3,8 @@
 use super::message::{Message, Status};
 use super::sort::{SORTED_AT_ONCE, longest_first};
 use crate::cpu::forms::{Event, report};
-use crate::cpu::target::UNOPTIMISED;
 use crate::cpu::{Backend, HasBackend};
-use crate::mode::{Direction, Grouping, MAX_WIDTH, Mode, Outline};
+use crate::mode::{Direction, Grouping, HAS_GROUPS, MAX_WIDTH, Mode, Outline};
 use aead::{AeadCore, Error, Result};
 use arrayvec::ArrayVec;
 use core::marker::PhantomData;
@@ -53,7 +52,7 @@ where
         let backend = parts(first).0.backend();
         let driver = Self { backend, parts, direction, types: PhantomData };
         report(Event::GroupingRequested);
-        let completed: usize = if const { !UNOPTIMISED }
+        let completed: usize = if const { HAS_GROUPS }
             && let Some(grouping) =
                 M::grouping(backend, Outline { count: items.len(), has_one_key })
             && driver.could_pay(items, grouping)

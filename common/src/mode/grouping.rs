@@ -1,7 +1,11 @@
 //! What a mode tells the batch driver: which messages it can run together faster than one by one.
 
 use super::{Direction, Job};
-use crate::cpu::target::WIDE_WORDS;
+use crate::cpu::target::{UNOPTIMISED, WIDE_WORDS};
+
+/// Whether a batch may run in groups, which need large frames. A 16-bit chip has little RAM for those, and
+/// on AVR LLVM can miscompile a multiplication in one.
+pub const HAS_GROUPS: bool = !UNOPTIMISED && usize::BITS > 16;
 
 /// The most messages in a group. A CPU without wide words has little stack.
 pub const MAX_WIDTH: usize = if WIDE_WORDS { 32 } else { 8 };

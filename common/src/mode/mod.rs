@@ -7,7 +7,7 @@ mod pieces;
 mod wire;
 
 pub use data::Data;
-pub use grouping::{CryptGroup, Grouping, MAX_WIDTH, Outline};
+pub use grouping::{CryptGroup, Grouping, HAS_GROUPS, MAX_WIDTH, Outline};
 pub use io::{Io, pad, tail};
 pub use pieces::{Buffered, Next, OnePass, Progress, copy_piece};
 pub use wire::{Wire, append, check_lengths};

@@ -15,7 +15,9 @@ use aead::consts::U16;
 use aeadkit_common::aes::{Aes, Blocks, KeyedAes, Rounds};
 use aeadkit_common::cpu::target::X86_64;
 use aeadkit_common::cpu::{HasBackend, Simd, Vector};
-use aeadkit_common::mode::{Direction, Foreign, Grouping, Job, MAX_WIDTH, Mode, Outline};
+use aeadkit_common::mode::{
+    Direction, Foreign, Grouping, HAS_GROUPS, Job, MAX_WIDTH, Mode, Outline,
+};
 use aeadkit_common::secret::{SMALL_HELPERS, Secret, wiping_stack};
 use aeadkit_common::{Backend, choose, inlined, kernel};
 use aeadkit_gift::internal::{Columns, GiftKey, Scalar, most_lanes, prefers_columns};
@@ -86,7 +88,7 @@ kernel! {
             AesSixteenInPlanes if A::BITSLICES
                 => Some(&const { aes_planes::<A>(7, 7.6) }),
                 tested: "x86_64 avx2", gain: "6.3 for 16 messages of 64 bytes on Zen 5";
-            AesInOneVector if Blocks::<A>::LANES > 1
+            AesInOneVector if HAS_GROUPS && Blocks::<A>::LANES > 1
                 => Some(&const { Grouping::new(Blocks::<A>::LANES, 2, groups::aes_in_one_vector::<A>).in_lanes(1.9).with_overhead(16) }),
                 tested: "x86_64 portable", gain: "3.7 for 4 messages of 64 bytes on Zen 5";
             AesOneByOne => None,
