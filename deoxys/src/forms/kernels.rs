@@ -6,10 +6,11 @@
 
 use super::alone::{Alone, Tweakable};
 use super::bc::Bc;
+use super::lookahead::Lookahead;
 use super::phases::InPhases;
 use super::pieces::{ProgressI, ProgressII};
 use super::skinny::Skinny;
-use super::{crypt_vector, expand, grouping_i, grouping_ii, message_i, message_ii};
+use super::{crypt_vector, expand, grouping_i, grouping_ii, message_i, message_ii, take_piece_ii};
 use crate::mode::MAX_LEN;
 use crate::mode::deoxys_ii::deoxys_ii;
 use crate::primitive::bc::Schedule;
@@ -81,8 +82,18 @@ kernel! {
     }
 
     #[cfg_attr(not(debug_assertions), inline)]
-    fn piece_ii<A: Aes>(progress: &mut ProgressII, job: &mut Job<'_, Schedule>, next: Next) {
+    pub fn piece_ii<A: Aes>(progress: &mut ProgressII, job: &mut Job<'_, Schedule>, next: Next) {
         progress.decrypt::<A>(job.reborrow(), next);
+    }
+
+    #[cfg_attr(not(debug_assertions), inline)]
+    pub fn keystream_stretch<A: Aes>(key: &Schedule, progress: &ProgressII, stretch: &mut [u8]) {
+        progress.write_keystream::<A>(key, stretch);
+    }
+
+    #[cfg_attr(not(debug_assertions), inline)]
+    pub fn hash_stretch<A: Aes>(key: &Schedule, progress: &mut ProgressII, plaintext: &[u8]) {
+        progress.hash::<A>(key, plaintext);
     }
 
     pub fn encrypt_bc<A: Aes>(key: &Schedule, tweak: &Block, block: &mut [u8]) {
@@ -162,15 +173,15 @@ impl Progress for ProgressI {
 }
 
 impl OnePass for DeoxysII {
-    type Progress = ProgressII;
+    type Progress = Lookahead;
 
     #[cfg_attr(not(debug_assertions), inline)]
-    fn start(job: &mut Job<'_, Schedule>) -> ProgressII {
-        ProgressII::new(job, Secret(hash_ad(job.key.backend(), job)))
+    fn start(job: &mut Job<'_, Schedule>) -> Lookahead {
+        Lookahead::new(ProgressII::new(job, Secret(hash_ad(job.key.backend(), job))))
     }
 }
 
-impl Progress for ProgressII {
+impl Progress for Lookahead {
     type Key = Schedule;
     type BlockSize = U16;
 
@@ -178,6 +189,6 @@ impl Progress for ProgressII {
     #[cfg_attr(not(debug_assertions), inline)]
     fn advance(&mut self, job: &mut Job<'_, Schedule>, next: Next, direction: Direction) {
         debug_assert!(direction == Decrypt);
-        piece_ii(job.key.backend(), self, job, next);
+        take_piece_ii(self, job, next);
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! A message enters through [`kernels`], and is [`alone`] or in a group. Its cipher is then [`packet`], [`bc`]
 //! or [`skinny`]. The first two take a string in [`steps`] of several vectors. A group runs in [`phases`], where
-//! the shortest messages go [`side_by_side`].
+//! the shortest messages go [`side_by_side`]. A message in [`pieces`] may keep a [`lookahead`] between them.
 
 /// Calls a function of SKINNY's bitsliced form, on the widest words that the level has.
 macro_rules! on_sliced_words {
@@ -20,6 +20,7 @@ pub mod alone;
 mod bc;
 mod bitsliced_batch;
 pub mod kernels;
+mod lookahead;
 mod packet;
 mod passes;
 mod phases;
@@ -38,13 +39,14 @@ use crate::primitive::bc::{Schedule, schedule, software};
 use crate::primitive::skinny::Cells;
 use aeadkit_common::aes::{Aes, Blocks, Rounds};
 use aeadkit_common::cpu::target::{COMPACT, UNOPTIMISED};
-use aeadkit_common::cpu::{Packed, Simd, Vector};
-use aeadkit_common::mode::{Direction, Grouping, Job, MAX_WIDTH};
+use aeadkit_common::cpu::{HasBackend, Packed, Simd, Vector};
+use aeadkit_common::mode::{Direction, Grouping, Job, MAX_WIDTH, Next};
 use aeadkit_common::{Backend, choose, inlined, kernel};
 use alone::Alone;
 use bc::Bc;
 use bitsliced_batch::BitslicedBatch;
-use kernels::{in_one_kernel, in_phases};
+use kernels::{in_one_kernel, in_phases, piece_ii};
+use lookahead::{Lookahead, STRETCH};
 use packet::{LONGEST_HEADER, LONGEST_TEXT, Packet, is_packet};
 use passes::Pass;
 use phases::Phase;
@@ -76,6 +78,21 @@ fn message_i<A: Aes, Only>(job: &mut Job<'_, Schedule>, direction: Direction) {
             => deoxys_i(&mut Alone::new(Packet::<A, Only>::new(job.key), job), direction),
             tested: "x86_64 ssse3-aesni", gain: "1.9 on Zen 5, for 65 to 256 bytes";
         AnyLengthI => deoxys_i(&mut Alone::new(Bc::<A, Only>::new(job.key), job), direction),
+            tested: "x86_64 portable";
+    }
+}
+
+/// Decrypts a piece of Deoxys-II.
+#[inline(always)]
+fn take_piece_ii(message: &mut Lookahead, job: &mut Job<'_, Schedule>, next: Next) {
+    choose! {
+        FromLookahead if STRETCH > 0, message.continues_run(job.io.len(), next)
+            => message.decrypt(job.key, job.io.reborrow()),
+            tested: "x86_64 portable", gain: "1.6 on Zen 5, for pieces of 16 to 100 bytes";
+        PieceByItself => {
+            message.catch_up(job.key);
+            piece_ii(job.key.backend(), &mut message.progress, job, next);
+        },
             tested: "x86_64 portable";
     }
 }

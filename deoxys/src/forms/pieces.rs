@@ -1,13 +1,14 @@
 //! A message that arrives in pieces.
 
-use super::alone::Alone;
+use super::alone::{Alone, Tweakable};
 use super::bc::Bc;
-use crate::mode::deoxys_i;
 use crate::mode::deoxys_ii::Messages;
+use crate::mode::prefix::MESSAGE;
+use crate::mode::{deoxys_i, tweak};
 use crate::primitive::bc::Schedule;
 use aeadkit_common::aes::Aes;
 use aeadkit_common::cpu::{Block, Vector};
-use aeadkit_common::mode::{Direction, Job, Next};
+use aeadkit_common::mode::{Direction, Job, Next, Tag};
 use aeadkit_common::secret::Secret;
 
 /// A message of Deoxys-I between two pieces.
@@ -62,6 +63,32 @@ impl ProgressII {
             blocks: 0,
             auth,
         }
+    }
+
+    /// How many bytes of the text have been hashed.
+    #[inline(always)]
+    pub(super) fn hashed_len(&self) -> u64 {
+        16 * self.blocks
+    }
+
+    /// Writes the keystream that follows those bytes.
+    #[inline(always)]
+    pub(super) fn write_keystream<A: Aes>(&self, key: &Schedule, stretch: &mut [u8]) {
+        let tag = &mut Tag::default();
+        tag[..16].copy_from_slice(&self.received);
+        stretch.fill(0);
+        let job = &mut Job { key, nonce: &self.nonce, ad: &[], io: stretch.into(), tag };
+        let piece = &mut Alone::new(Bc::<A>::new(key), job);
+        piece.first = self.blocks;
+        piece.xor_keystream();
+    }
+
+    /// Hashes whole blocks that have been decrypted already.
+    #[inline(always)]
+    pub(super) fn hash<A: Aes>(&mut self, key: &Schedule, plaintext: &[u8]) {
+        let hash = Bc::<A>::new(key).hash_blocks(tweak(MESSAGE, 0), self.blocks, plaintext);
+        *self.auth = (hash ^ Vector::load(&*self.auth)).to_block();
+        self.blocks += plaintext.len() as u64 / 16;
     }
 
     #[inline(always)]

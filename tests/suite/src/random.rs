@@ -60,6 +60,12 @@ impl Split {
         Self { lengths: vec![1, 15, 16, 40, 64, 130, 256, 600, 1100], ends_with_empty_piece: false }
     }
 
+    /// One fixed split for 3500 bytes: runs of short pieces, with a long one between each two.
+    pub fn in_runs() -> Self {
+        let lengths = [&[7; 100][..], &[300], &[16; 9], &[290], &[100; 12], &[256, 273], &[33; 11]];
+        Self { lengths: lengths.concat(), ends_with_empty_piece: false }
+    }
+
     /// Cuts `data` into its pieces.
     pub fn pieces<'a>(&self, mut data: &'a [u8]) -> Vec<&'a [u8]> {
         let mut pieces = Vec::new();

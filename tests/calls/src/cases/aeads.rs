@@ -145,7 +145,7 @@ fn feed(secrets: &Secrets, mut encryptor: impl Encryptor) {
 /// Runs the verifier and the decryptor on an authentic message and on a forged one.
 pub fn tag_first<A: PiecewiseDecrypt + AeadInOut + FromKey>(secrets: &Secrets, backend: Backend) {
     let (cipher, nonce, ad) = (secrets.keyed::<A>(0, backend), secrets.nonce(), secrets.bytes(21));
-    for (len, is_forged) in [(1007, false), (47, true)] {
+    for (len, short_pieces, is_forged) in [(1007, 20, false), (47, 1, true)] {
         let (mut body, mut buffer) = (secrets.message(len), secrets.message(1200));
         let mut tag = secrets
             .call(|| cipher.encrypt_inout_detached(&nonce, ad, body.as_mut().into()))
@@ -159,12 +159,15 @@ pub fn tag_first<A: PiecewiseDecrypt + AeadInOut + FromKey>(secrets: &Secrets, b
             secrets.call(|| Verifier::with_tag(&cipher, &nonce, ad, &tag)).expect("legal");
         let mut decryptor =
             secrets.call(|| Decryptor::with_tag(&cipher, &nonce, ad, &tag)).expect("legal");
-        let (first, rest) = body.as_ref().split_at(35);
+        let (first, rest) = body.as_ref().split_at(35 * short_pieces);
         secrets
             .call(|| verifier.update(first))
             .and(secrets.call(|| verifier.update(rest)))
             .expect("legal");
-        secrets.call(|| decryptor.update(first, buffer.as_mut())).expect("room");
+        // A run of short pieces has a form of its own in Deoxys-II.
+        for piece in first.chunks(35) {
+            secrets.call(|| decryptor.update(piece, buffer.as_mut())).expect("room");
+        }
         buffer.as_mut()[..rest.len()].copy_from_slice(rest);
         secrets.call(|| decryptor.update_in_place(buffer.as_mut(), rest.len())).expect("room");
         assert_eq!(secrets.call(|| verifier.finish(&tag)).is_err(), is_forged);

@@ -114,11 +114,12 @@ impl Subject {
             let (body, tag) = wire.split_at(inputs.message.len());
             self.check_opened_in_pieces(inputs, &split.pieces(body), tag);
         });
-        // One piece that is longer than a verifier's scratch space.
+        // One piece that is longer than a verifier's scratch space, and runs that outlast a lookahead.
         let long = self.inputs(1, 5, 3500);
         let wire = (self.model)(&long);
         let (body, tag) = wire.split_at(long.message.len());
         self.check_opened_in_pieces(&long, &[body], tag);
+        self.check_opened_in_pieces(&long, &Split::in_runs().pieces(body), tag);
 
         for len in [0, 1, 16, 17, 96, 261] {
             let inputs = self.inputs(len as u64, len % 37, len);

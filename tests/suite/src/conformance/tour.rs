@@ -69,7 +69,9 @@ impl Subject {
             }
             if self.has_verifier() {
                 let (body, tag) = wire.split_at(inputs.message.len());
-                self.check_opened_in_pieces(&inputs, &split.pieces(body), tag);
+                for split in [split, Split::in_runs()] {
+                    self.check_opened_in_pieces(&inputs, &split.pieces(body), tag);
+                }
             }
         }
     }
