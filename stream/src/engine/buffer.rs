@@ -1,8 +1,9 @@
 //! Memory that leaves nothing behind.
 
+use super::spares;
 use crate::wipe;
-use core::ops::Deref;
-use std::{vec, vec::Vec};
+use core::{mem, ops::Deref};
+use std::vec::Vec;
 
 /// Large buffers start at a page. On AMD Zen 3 the kernel's copy is four times slower into one that
 /// starts 16 bytes past a page, as a large `Vec` does.
@@ -34,7 +35,7 @@ impl Buffer {
     pub fn grow_to(&mut self, capacity: usize) {
         if capacity > self.capacity() {
             let padding = if capacity >= 8 * PAGE { PAGE } else { 0 };
-            let mut memory = vec![0; capacity + padding];
+            let mut memory = spares::take(capacity + padding);
             let start = (memory.as_ptr().addr().wrapping_neg() % PAGE).min(padding);
             let end = start + self.len();
             memory[start..end].copy_from_slice(self);
@@ -95,8 +96,10 @@ impl Deref for Buffer {
 
 impl Drop for Buffer {
     fn drop(&mut self) {
-        if !self.is_public {
+        // With AVX-512, `memset` is very slow on the dangling pointer of an empty `Vec`.
+        if !self.is_public && !self.memory.is_empty() {
             wipe::bytes(&mut self.memory[self.start..self.touched.max(self.end)]);
         }
+        spares::give_back(mem::take(&mut self.memory));
     }
 }

@@ -17,6 +17,7 @@ mod opening;
 mod queue;
 mod sealing;
 mod signal;
+mod spares;
 mod window;
 mod workers;
 

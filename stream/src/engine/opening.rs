@@ -382,7 +382,7 @@ impl<S: Suite> Opening<S> {
         let asked = self.chunks_asked(request) as u64;
         let ahead = if self.wants_range { read_ahead_in_range(self.streak) } else { u64::MAX };
         // Memory stays in proportion to the stream, however large the request is.
-        let earned = (self.received / Self::FULL as u64).saturating_mul(8);
+        let earned = (self.received / Self::FULL as u64).saturating_mul(BATCH as u64);
         let window = window::<S>(self.streak.max(asked), self.queue.threads()) as u64;
         asked.max(ahead).min(earned).clamp(1, window) as usize
     }

@@ -124,12 +124,10 @@ impl<S: Suite> Sealing<S> {
         &mut self,
         fill: impl FnOnce(&mut [u8]) -> Result<usize, E>,
     ) -> Result<usize, E> {
-        // Memory stays in proportion to the stream. The first chunk stops a byte short, so that it is not
+        // A tiny stream needs no room for a window. The first chunk stops a byte short, so that it is not
         // sealed alone before there is room for a batch.
-        let earned = match self.streak + ((self.waiting.len() + 1) / CHUNK_LEN) as u64 {
-            0 => CHUNK_LEN - 1,
-            chunks_so_far => (8 * chunks_so_far).min(BATCH as u64) as usize * CHUNK_LEN,
-        };
+        let is_tiny_so_far = self.streak == 0 && self.waiting.len() < CHUNK_LEN - 1;
+        let earned = if is_tiny_so_far { CHUNK_LEN - 1 } else { JOB_LEN };
         let room = self.waiting_limit()?.min(earned) - self.waiting.len();
         if room == 0 {
             return Err(Error::TooLong.into());

@@ -21,6 +21,8 @@ const PLAIN: u8 = b'p';
 const KEY: u8 = 0xb3;
 const SALT: [u8; 24] = [1; 24];
 const LEN: usize = 14 << 20;
+/// The most that a thread keeps between streams.
+const SPARES: usize = 544 << 10;
 
 static HELD: AtomicUsize = AtomicUsize::new(0);
 static PEAK: AtomicUsize = AtomicUsize::new(0);
@@ -69,7 +71,7 @@ fn peak<T>(work: impl FnOnce() -> T) -> (usize, T) {
 
 fn check_writer_and_reader<S: Suite>(key: &Key<S::Aead>, plain: &[u8], threads: usize) {
     let (mut sealed, mut buffer) = (Vec::with_capacity(LEN + (1 << 20)), vec![0; 4 << 20]);
-    let limit = if plain.len() == 100 { 4 << 10 } else { threads * (4 << 20) };
+    let limit = if plain.len() == 100 { 4 << 10 } else { threads * (4 << 20) - SPARES };
     for call in [50_000, 4 << 20] {
         sealed.clear();
         let (writing, ()) = peak(|| {
@@ -135,6 +137,27 @@ fn check_other_ways<S: Suite>(key: &Key<S::Aead>, plain: &[u8]) {
     assert!(peak(|| open::<S>(key, b"", &sealed)).1.is_err());
 }
 
+/// A thread reuses its large buffers, keeps no secret in them, and frees them when it ends.
+fn check_spares<S: Suite>(key: &Key<S::Aead>, plain: &[u8]) {
+    let sealed = seal::<S>(key, b"", plain).unwrap();
+    let one_stream_each_way = || {
+        let mut reader = Reader::<S, _>::new(key, b"", &sealed[..]).unwrap();
+        io::copy(&mut reader, &mut io::sink()).unwrap();
+        drop(reader);
+        let mut writer = Writer::<S, _>::new(key, b"", io::sink()).unwrap();
+        plain.chunks(8192).for_each(|piece| writer.write_all(piece).unwrap());
+    };
+    let on_a_new_thread = || {
+        let before = HELD.load(SeqCst);
+        (0..3).for_each(|_| one_stream_each_way());
+        assert!(HELD.load(SeqCst) - before <= SPARES, "too much is kept");
+        assert!(peak(one_stream_each_way).0 < 128 << 10, "a window was allocated again");
+    };
+    let before = HELD.load(SeqCst);
+    peak(|| std::thread::scope(|scope| scope.spawn(on_a_new_thread).join().unwrap()));
+    assert!(HELD.load(SeqCst) < before + 4096, "the spares outlive their thread");
+}
+
 fn check<S: Suite>(plain: &[u8]) {
     let key = Key::<S::Aead>::from_fn(|_| KEY);
     let stream_key = Model::<S>::new(&key, &SALT, b"").key;
@@ -148,6 +171,7 @@ fn check<S: Suite>(plain: &[u8]) {
         check_writer_and_reader::<S>(&key, &plain[..len], threads);
     }
     [100, 1_000_000].into_iter().for_each(|len| check_other_ways::<S>(&key, &plain[..len]));
+    check_spares::<S>(&key, &plain[..3_000_000]);
 }
 
 #[test]
