@@ -39,7 +39,9 @@ pub fn give_back(memory: Vec<u8>) {
 fn with_spares<T>(len: usize, work: impl FnOnce(&mut [Vec<u8>; 2]) -> T) -> Option<T> {
     let in_order = |spares: &RefCell<[Vec<u8>; 2]>| {
         let spares = &mut *spares.borrow_mut();
-        spares.sort_unstable_by_key(Vec::len);
+        if spares[0].len() > spares[1].len() {
+            spares.reverse();
+        }
         work(spares)
     };
     KEPT_SIZES.contains(&len).then(|| SPARES.try_with(in_order).ok())?
