@@ -12,8 +12,11 @@ use aeadkit_common::cpu::{HasBackend, Portable, Simd, Vector};
 use aeadkit_common::mode::{Io, Next};
 use aeadkit_common::secret::Secret;
 
-/// The most bytes in a stretch. A small CPU has no memory to spare for one.
-pub const STRETCH: usize = if PREFERS_CALLS { 0 } else { 512 };
+/// A small CPU has no memory to spare for a stretch.
+pub const HAS_LOOKAHEAD: bool = !PREFERS_CALLS;
+
+/// The most bytes in a stretch.
+const STRETCH: usize = if HAS_LOOKAHEAD { 512 } else { 0 };
 
 /// A piece is short if it has at most this many bytes.
 const SHORT: usize = 256;
@@ -74,7 +77,7 @@ impl Lookahead {
     /// Hashes the plaintext that waits, and gives up any keystream after it.
     #[inline(always)]
     pub(super) fn catch_up(&mut self, key: &Schedule) {
-        if const { STRETCH > 0 }
+        if const { HAS_LOOKAHEAD }
             && let (Some(stretch), 1..) = (&self.stretch, self.used)
         {
             hash_stretch(key.backend(), key, &mut self.progress, &stretch[..self.used]);

@@ -46,7 +46,7 @@ use alone::Alone;
 use bc::Bc;
 use bitsliced_batch::BitslicedBatch;
 use kernels::{in_one_kernel, in_phases, piece_ii};
-use lookahead::{Lookahead, STRETCH};
+use lookahead::{HAS_LOOKAHEAD, Lookahead};
 use packet::{LONGEST_HEADER, LONGEST_TEXT, Packet, is_packet};
 use passes::Pass;
 use phases::Phase;
@@ -86,7 +86,7 @@ fn message_i<A: Aes, Only>(job: &mut Job<'_, Schedule>, direction: Direction) {
 #[inline(always)]
 fn take_piece_ii(message: &mut Lookahead, job: &mut Job<'_, Schedule>, next: Next) {
     choose! {
-        FromLookahead if STRETCH > 0, message.continues_run(job.io.len(), next)
+        FromLookahead if HAS_LOOKAHEAD, message.continues_run(job.io.len(), next)
             => message.decrypt(job.key, job.io.reborrow()),
             tested: "x86_64 portable", gain: "1.6 on Zen 5, for pieces of 16 to 100 bytes";
         PieceByItself => {
