@@ -76,8 +76,8 @@ fn batches(bytes: &[u8], chunk_len: usize) -> impl Iterator<Item = Chunks<'_>> {
     (0..).step_by(BATCH).zip(all).map(|(first, (bytes, is_last))| Chunks { first, bytes, is_last })
 }
 
-/// Whether to use huge pages is left to the program's allocator. They fault in several times faster, but
-/// several times slower in a virtual machine that has returned its free memory to the host.
+/// Whether to use huge pages is left to the program's allocator. In a virtual machine they faulted in
+/// several times faster just after others were freed, but several times slower after a pause.
 fn allocate(len: usize) -> Result<Vec<u8>, Error> {
     let mut bytes = Vec::new();
     bytes.try_reserve_exact(len).map_err(|_| Error::OutOfMemory)?;
